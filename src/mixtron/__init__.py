@@ -1,0 +1,24 @@
+"""Structured perceptrons, their rivals, and parameter mixing.
+
+>>> model = mixtron.train("train.conll", task="ner", dev="dev.conll")
+>>> model.predict([["Ada", "lives", "in", "London"]])
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from mixtron.errors import InputError
+
+if TYPE_CHECKING:
+    from mixtron.api import Corpus, Model, load, read, score, train
+
+__version__ = "0.1.0"
+__all__ = ["Corpus", "InputError", "Model", "load", "read", "score", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that `--help` and the Snakefile do not pay for importing numba.
+    if name in __all__:
+        from mixtron import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'mixtron' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Corpora: where they come from, their file formats, tag schemes and splits."""

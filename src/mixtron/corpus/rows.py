@@ -1,0 +1,139 @@
+"""Cutting lines into the rows and sentences of a column file or of CoNLL-U."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from conllu.exceptions import ParseException
+from conllu.parser import parse_line
+
+from mixtron.corpus.layout import CONLLU_FIELDS, DOCUMENT_START, Layout
+from mixtron.errors import InputError
+from mixtron.limits import MAX_SENTENCE_TOKENS
+
+
+@dataclass
+class Rows:
+    """The tokens read so far. Those past `ends[-1]` belong to a sentence that is still open."""
+
+    layout: Layout
+    source: str
+    cells: list[str] = field(default_factory=list)  # row after row, `layout.width` each
+    lines: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=lambda: [0])
+    documents: list[int] = field(default_factory=list)
+    oddities: Counter[str] = field(default_factory=Counter)
+    document: int = 0
+    sentence_id: str = ""
+
+    @property
+    def open_tokens(self) -> int:
+        return len(self.lines) - self.ends[-1]
+
+    def end_sentence(self) -> None:
+        if self.open_tokens:
+            self._refuse_endless_sentence()
+            self.ends.append(len(self.lines))
+            self.documents.append(self.document)
+
+    def forget_ended(self) -> None:
+        del self.cells[: self.ends[-1] * self.layout.width]
+        del self.lines[: self.ends[-1]]
+        self.ends, self.documents = [0], []
+
+    def add(self, block: list[str], first_line: int) -> None:
+        skip = max(0, self.layout.skipped + 1 - first_line)
+        if self.layout.format == "conllu":
+            for number, line in enumerate(block[skip:], first_line + skip):
+                self._add_conllu(line.strip(" \t"), number)
+        else:
+            self._add_columns(block[skip:], first_line + skip)
+        self._refuse_endless_sentence()
+
+    def _add_columns(self, block: list[str], first_line: int) -> None:
+        separator, width = self.layout.separator, self.layout.width
+        # Nearly every line of nearly every file needs no more than one split.
+        troubles = {" ": ("\t",), "\t": (" \t", "\t ", " \n", "\n ")}.get(separator, ("\n",))
+        text = "\n".join(["", *block, ""])
+        if "sentence" in self.layout.names or any(trouble in text for trouble in troubles):
+            width = -1
+        extend, append = self.cells.extend, self.lines.append
+        for number, line in enumerate(block, first_line):
+            cells = line.split(separator)
+            if len(cells) == width and "" not in cells and line[0] not in "#-":
+                extend(cells)
+                append(number)
+            elif line:
+                self._add_with_care(line, number)
+            else:
+                self.end_sentence()
+
+    def _add_with_care(self, line: str, number: int) -> None:
+        layout = self.layout
+        cells = layout.split(line)
+        if not cells:
+            self.end_sentence()
+            self.oddities["separator lines that are not empty"] += 1
+        elif DOCUMENT_START in cells[: 2 if layout.names else 1]:
+            self.end_sentence()
+            self.document += 1
+            self.oddities[f"{DOCUMENT_START} lines"] += 1
+        elif cells[0][:1] == "#" and not self.open_tokens and layout.is_comment(line.strip(), cells):
+            self._note_comment(line)
+        else:
+            if "sentence" in layout.names:
+                self._follow_sentence_id(cells)
+            if len(cells) != layout.width:
+                raise self._ragged(len(cells), number)
+            if "" in cells:
+                raise InputError(f"column {cells.index('')} is empty", self.source, number)
+            self.cells.extend(cells)
+            self.lines.append(number)
+
+    def _follow_sentence_id(self, cells: list[str]) -> None:
+        """Spreadsheets give a sentence's id on every row, or on its first alone."""
+        position = self.layout.names["sentence"]
+        if len(cells) == self.layout.width - 1 and self.layout.separator == "\t":
+            cells.insert(position, "")
+        if position < len(cells):
+            if cells[position] not in ("", self.sentence_id):
+                self.end_sentence()
+                self.sentence_id = cells[position]
+            cells[position] = self.sentence_id or "_"
+
+    def _add_conllu(self, line: str, number: int) -> None:
+        if not line:
+            return self.end_sentence()
+        if line[0] == "#":
+            return self._note_comment(line)
+        if (found := line.count("\t") + 1) != len(CONLLU_FIELDS):
+            raise self._ragged(found, number)
+        try:
+            # conllu would also split at two spaces, which a form may hold. Text has no NUL.
+            token = parse_line(line.replace("  ", "\0"), ("id",))
+        except (ParseException, ValueError) as error:
+            raise InputError(f"{error!s:.80}", self.source, number) from error
+        if isinstance(token["id"], tuple):
+            self.oddities["multiword tokens" if token["id"][1] == "-" else "empty nodes"] += 1
+        elif token["id"] != self.open_tokens + 1:
+            cause = f"expected token {self.open_tokens + 1}, found {token['id']}"
+            hint = "; a blank line must end each sentence" if token["id"] == 1 else ""
+            raise InputError(cause + hint, self.source, number)
+        else:
+            self.cells.extend([cell.strip(" ") or "_" for cell in line.split("\t")])
+            self.lines.append(number)
+        return None
+
+    def _note_comment(self, line: str) -> None:
+        self.document += line.lstrip("# ").startswith("newdoc")
+        self.oddities["comment lines"] += 1
+
+    def _ragged(self, found: int, number: int) -> InputError:
+        cause = f"expected {self.layout.width} columns, found {found}"
+        if not self.lines and number <= 10:
+            cause += f"; if this is a title, pass --skip-lines {number}"
+        return InputError(cause, self.source, number)
+
+    def _refuse_endless_sentence(self) -> None:
+        if self.open_tokens > MAX_SENTENCE_TOKENS:
+            cause = f"a sentence of over {MAX_SENTENCE_TOKENS:,} tokens; blank lines must part them"
+            raise InputError(cause, self.source, self.lines[self.ends[-1]])

@@ -1,0 +1,1 @@
+"""From templates and a corpus to arrays of predicate ids."""

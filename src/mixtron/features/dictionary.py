@@ -1,0 +1,139 @@
+"""The predicates of some templates: a dense id for each, and a witness by which to name it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mixtron.compiled import kernel
+from mixtron.corpus.table import Column, Corpus
+from mixtron.features.keys import ABSENT, KeyMaker, combine, hash_strings, template_seeds
+from mixtron.features.templates import Template
+from mixtron.limits import require_memory
+from mixtron.vectors import prefetch
+
+_ENTRY = np.dtype([("key", np.uint64), ("id", np.uint32)])
+_LOOK_AHEAD = 24
+
+
+@kernel
+def _probe(
+    table: np.ndarray, keys: np.ndarray, ids: np.ndarray, next_id: int, origins: np.ndarray
+) -> int:
+    """Open addressing. With a `next_id`, add unknown keys and note where each new one stood."""
+    mask = np.uint64(len(table) - 1)
+    added = 0
+    for index in range(len(keys)):
+        if index + _LOOK_AHEAD < len(keys):
+            prefetch(table, keys[index + _LOOK_AHEAD] >> np.uint64(8) & mask)
+        key = keys[index]
+        place = key >> np.uint64(8) & mask
+        while table[place].key != key and table[place].key:
+            place = place + np.uint64(1) & mask
+        if next_id and table[place].key != key and key:
+            table[place].key = key
+            table[place].id = next_id + added
+            origins[added] = index
+            added += 1
+        ids[index] = table[place].id if key else ABSENT
+    return added
+
+
+def _table_of(keys: np.ndarray, room: int) -> np.ndarray:
+    """keys[i] gets id i + 1, in a table that `room` keys would fill to at most a half."""
+    table = np.zeros(1 << (2 * room).bit_length(), _ENTRY)
+    _probe(table, keys, np.empty(len(keys), np.uint32), 1, np.empty(len(keys), np.int64))
+    return table
+
+
+@dataclass(frozen=True, eq=False)
+class Dictionary:
+    """Predicate i + 1 is `templates[origin[i]]` with the `strings` at `values[i]`.
+
+    Ids follow first occurrence, so a sentence's rare predicates lie side by side in memory.
+    """
+
+    templates: Sequence[Template]
+    origin: np.ndarray
+    values: np.ndarray
+    strings: list[str]
+
+    @classmethod
+    def empty(cls, templates: Sequence[Template]) -> "Dictionary":
+        arity = max((len(template.atoms) for template in templates), default=0)
+        return cls(templates, np.zeros(0, np.uint16), np.zeros((0, arity), np.int32), [""])
+
+    def __len__(self) -> int:
+        """The number of ids, ABSENT included."""
+        return len(self.origin) + 1
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        keys = np.empty(len(self.origin), np.uint64)
+        hashes, seeds = hash_strings(self.strings), template_seeds(self.templates)
+        for k, template in enumerate(self.templates):
+            own = np.flatnonzero(self.origin == k)
+            atoms, own_keys = np.arange(len(template.atoms))[None], np.empty((len(own), 1), np.uint64)
+            combine(seeds[k : k + 1], atoms, self.values[own].T.copy(), hashes, own_keys)
+            keys[own] = own_keys[:, 0]
+        return keys
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        return _table_of(self.keys, len(self))
+
+    def _id_array(self, corpus: Corpus) -> np.ndarray:
+        require_memory(4 * corpus.tokens * len(self.templates), f"the features of {corpus.source}")
+        return np.empty((corpus.tokens, len(self.templates)), np.uint32)
+
+    def look_up(self, corpus: Corpus) -> np.ndarray:
+        """Ids [token, template]; a predicate that is not here is ABSENT."""
+        ids = self._id_array(corpus)
+        if self.templates:
+            for tokens, keys, _ in KeyMaker(self.templates, corpus).chunks():
+                _probe(self._table, keys.ravel(), ids[tokens].ravel(), 0, np.empty(0, np.int64))
+        return ids
+
+    def extended(self, corpus: Corpus) -> tuple["Dictionary", np.ndarray]:
+        """A dictionary that also has this corpus's predicates, and the corpus's ids in it."""
+        ids = self._id_array(corpus)
+        if not self.templates:
+            return self, ids
+        maker = KeyMaker(self.templates, corpus)
+        known, origin, values = [self.keys], [self.origin], [self.values]
+        table, size = np.zeros(0, _ENTRY), len(self)
+        for tokens, keys, atom_values in maker.chunks():
+            if 2 * (size + keys.size) > len(table):
+                table = _table_of(np.concatenate(known), 2 * (size + keys.size))
+            origins = np.empty(keys.size, np.int64)
+            added = _probe(table, keys.ravel(), ids[tokens].ravel(), size, origins)
+            token, template = np.divmod(origins[:added], len(self.templates))
+            atoms = maker.atoms_of[template]
+            witnesses = atom_values[atoms, token[:, None]] + np.int32(len(self.strings))
+            known.append(keys[token, template])
+            origin.append(template.astype(np.uint16))
+            values.append(np.where(atoms < 0, np.int32(ABSENT), witnesses))
+            size += added
+        strings = self.strings + maker.strings
+        grown = Dictionary(self.templates, np.concatenate(origin), np.concatenate(values), strings)
+        grown.__dict__.update(keys=np.concatenate(known), _table=table)  # already computed
+        return grown, ids
+
+    def keeping(self, ids: np.ndarray) -> "Dictionary":
+        """Only these predicates, renumbered from 1, and only the strings that they need."""
+        values = self.values[ids - 1]
+        needed = np.zeros(len(self.strings), bool)
+        needed[values] = True
+        needed[ABSENT] = False
+        strings = Column.of([self.strings[value] for value in np.flatnonzero(needed).tolist()])
+        renumbered = np.zeros(len(self.strings), np.int32)
+        renumbered[needed] = strings.codes + 1
+        return Dictionary(
+            self.templates, self.origin[ids - 1], renumbered[values], ["", *strings.types]
+        )
+
+    def name(self, predicate: int) -> str:
+        template = self.templates[self.origin[predicate - 1]]
+        values = self.values[predicate - 1, : len(template.atoms)]
+        return template.name(self.strings[value].replace("\0", "_B") for value in values)

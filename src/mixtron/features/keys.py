@@ -1,0 +1,130 @@
+"""A 64-bit key for each template at each token.
+
+Strings are touched once per word type, where mmh3 hashes them; templates then combine integers.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import mmh3
+import numpy as np
+
+from mixtron.compiled import kernel
+from mixtron.corpus.table import Corpus
+from mixtron.features.attributes import attribute
+from mixtron.features.templates import MAX_OFFSET, Step, Template
+
+ABSENT = 0  # as a key, a value and a predicate id: the template does not fire
+_CHUNK_TOKENS = 2048  # a chunk's keys stay in the processor's cache
+# What a template sees beyond the sentence, by distance. No token holds a NUL.
+_BEYOND = [f"\0{distance:+}" for distance in range(-MAX_OFFSET, MAX_OFFSET + 1)]
+_BEYOND_ZERO = 1 + MAX_OFFSET
+
+
+def hash_strings(strings: Sequence[str]) -> np.ndarray:
+    """The first string stands for ABSENT."""
+    digests = b"".join(map(mmh3.mmh3_x64_128_digest, (s.encode(errors="replace") for s in strings)))
+    hashes = np.frombuffer(digests, "<u8")[::2] | np.uint64(1)
+    hashes[ABSENT] = 0
+    return hashes
+
+
+def template_seeds(templates: Sequence[Template]) -> np.ndarray:
+    return hash_strings(["", *("\0".join(template.pattern) for template in templates)])[1:]
+
+
+@kernel
+def combine(
+    seeds: np.ndarray, atoms: np.ndarray, values: np.ndarray, hashes: np.ndarray, keys: np.ndarray
+) -> None:
+    """keys[t, k] chains template k's seed with `hashes[values[a, t]]` for each a in atoms[k].
+
+    Each link is SplitMix64's finaliser, a bijection, so order matters and "a b"+"c" != "a"+"b c".
+    """
+    for k in range(len(seeds)):
+        for t in range(len(keys)):
+            keys[t, k] = seeds[k]
+        for atom in atoms[k]:
+            if atom < 0:
+                break
+            for t in range(len(keys)):
+                value, key = hashes[np.uint32(values[atom, t])], keys[t, k]
+                mixed = key + value
+                mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+                mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+                keys[t, k] = mixed ^ (mixed >> np.uint64(31)) if value and key else np.uint64(0)
+
+
+@kernel
+def _shift(
+    codes: np.ndarray, by_type: np.ndarray, offsets: np.ndarray, offset: int, values: np.ndarray
+) -> None:
+    """values[t] is the value of the token `offset` away from token offsets[0] + t."""
+    for sentence in range(len(offsets) - 1):
+        start, end = offsets[sentence], offsets[sentence + 1]
+        for token in range(start, end):
+            other = token + offset
+            if other < start:
+                value = _BEYOND_ZERO + other - start
+            elif other >= end:
+                value = _BEYOND_ZERO + other - end + 1
+            else:
+                value = by_type[np.uint32(codes[np.uint64(other)])]
+            values[np.uint64(token - offsets[0])] = value
+
+
+class KeyMaker:
+    """Applies templates to one corpus. A *value* is a position in `strings`."""
+
+    def __init__(self, templates: Sequence[Template], corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.strings = ["", *_BEYOND]
+        self._seeds = template_seeds(templates)
+        self._atoms = list(dict.fromkeys(a for template in templates for a in template.atoms))
+        arity = max((len(template.atoms) for template in templates), default=0)
+        self.atoms_of = np.full((len(templates), arity), -1)
+        for row, template in zip(self.atoms_of, templates, strict=True):
+            row[: len(template.atoms)] = [self._atoms.index(atom) for atom in template.atoms]
+        self._by_type: dict[tuple[str, tuple[Step, ...]], np.ndarray] = {}
+        for atom in self._atoms:
+            self._values_by_type(atom.column, atom.steps)
+        self._hashes = hash_strings(self.strings)
+
+    def _values_by_type(self, column: str, steps: tuple[Step, ...]) -> np.ndarray:
+        if (column, steps) not in self._by_type:
+            if steps:
+                inputs, inverse = np.unique(
+                    self._values_by_type(column, steps[:-1]), return_inverse=True
+                )
+                texts = map(self.strings.__getitem__, inputs.tolist())
+                values = self._intern(list(map(attribute(*steps[-1]), texts)))
+                values[inputs == ABSENT] = ABSENT
+                self._by_type[column, steps] = values[inverse]
+            else:
+                self._by_type[column, steps] = self._intern(self.corpus.column(column).types)
+        return self._by_type[column, steps]
+
+    def _intern(self, texts: Sequence[str | None]) -> np.ndarray:
+        distinct = [text for text in dict.fromkeys(texts) if text is not None]
+        first = len(self.strings)
+        value: dict[str | None, int] = {None: ABSENT}
+        value.update(zip(distinct, range(first, first + len(distinct)), strict=True))
+        self.strings += distinct
+        return np.fromiter(map(value.__getitem__, texts), np.int32, len(texts))
+
+    def chunks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        """Yield some tokens, their keys [token, template] and their values [atom, token]."""
+        offsets = self.corpus.offsets
+        cuts = np.searchsorted(offsets, np.arange(0, self.corpus.tokens, _CHUNK_TOKENS))
+        sources = [
+            (self.corpus.column(a.column).codes, self._by_type[a.column, a.steps], a.offset)
+            for a in self._atoms
+        ]
+        for first, last in pairwise(np.unique([*cuts, len(self.corpus)]).tolist()):
+            part = offsets[first : last + 1]
+            values = np.empty((len(sources), part[-1] - part[0]), np.int32)
+            for row, (codes, by_type, offset) in zip(values, sources, strict=True):
+                _shift(codes, by_type, part, offset, row)
+            keys = np.empty((values.shape[1], len(self._seeds)), np.uint64)
+            combine(self._seeds, self.atoms_of, values, self._hashes, keys)
+            yield slice(part[0], part[-1]), keys, values

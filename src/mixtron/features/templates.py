@@ -1,0 +1,161 @@
+"""Feature templates: our language and CRF++'s, parsed to the same thing.
+
+A template yields one *predicate* per token, and a feature is a predicate paired with a label.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from mixtron.corpus.text import read_text
+from mixtron.errors import InputError, unknown
+from mixtron.features.attributes import PLAIN, SIZED
+from mixtron.limits import MAX_TEMPLATES
+
+PRESETS = Path(__file__).parent / "presets"
+MAX_OFFSET = 100
+MAX_ATOMS = 16
+
+_GROUP = re.compile(r"\[([\w-]+)\]")
+_ATOM = re.compile(r"(?P<column>\w{1,40})\[(?P<offset>[+-]?[0-9]{1,9})\](?P<steps>(\.[^.]+)*)")
+_STEP = re.compile(r"(\w+)(?:\(([0-9]{1,3})\))?")
+_CRFPP_LINE = re.compile(r"[UB]([^\s\[%]*($|:|%)| *%)")
+_CRFPP_MACRO = re.compile(r"%x\[ *([+-]?[0-9]{1,9}) *, *([0-9]{1,9}) *\]")
+
+Step = tuple[str, int]  # an attribute's name, and its size or 0
+
+
+@dataclass(frozen=True)
+class Atom:
+    """An attribute of one cell, `offset` tokens from the current one."""
+
+    column: str
+    offset: int
+    steps: tuple[Step, ...] = ()
+
+    def __str__(self) -> str:
+        steps = "".join(f".{name}({size})" if size else f".{name}" for name, size in self.steps)
+        return f"{self.column}[{self.offset}]{steps}"
+
+
+@dataclass(frozen=True)
+class Template:
+    atoms: tuple[Atom, ...]
+    pattern: tuple[str, ...]  # the text round the atoms' values; equal patterns share predicates
+    on_pairs: bool  # joined with the previous label as well as the current one
+    group: str
+    line: int
+
+    def name(self, values: Iterable[str]) -> str:
+        pieces = zip(self.pattern, [*values, ""], strict=True)
+        return "".join(text + value for text, value in pieces)
+
+
+@dataclass(frozen=True)
+class TemplateSet:
+    templates: tuple[Template, ...]
+    transitions: bool  # False for a CRF++ file with no bare `B` line
+    source: str
+
+    @property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(template.group for template in self.templates))
+
+    def without(self, groups: Iterable[str]) -> "TemplateSet":
+        dropped = set(groups)
+        for group in sorted(dropped.difference(self.groups)):
+            raise InputError(unknown("feature group", group, self.groups), self.source)
+        return self.keeping(t for t in self.templates if t.group not in dropped)
+
+    def keeping(self, templates: Iterable[Template]) -> "TemplateSet":
+        kept = tuple(templates)
+        if not kept:
+            raise InputError("no template is left to make features from", self.source)
+        return TemplateSet(kept, self.transitions, self.source)
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.txt"))
+
+
+def template_text(features: str) -> str:
+    """The text of a preset, or of a file."""
+    if features in preset_names():
+        return read_text(PRESETS / f"{features}.txt")
+    if re.fullmatch(r"[\w-]{1,100}", features) and not Path(features).exists():
+        raise InputError(unknown("feature preset or file", features, preset_names()))
+    return read_text(features)
+
+
+def parse_templates(text: str, source: str) -> TemplateSet:
+    templates: list[Template] = []
+    group = ""
+    all_crfpp, bare_bigram = True, False
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = raw.strip()
+        try:
+            if _CRFPP_LINE.match(line):
+                template = _crfpp_template(line, group, number)
+                if template.on_pairs and not template.atoms:
+                    bare_bigram = True
+                else:
+                    templates.append(template)
+            elif heading := _GROUP.fullmatch(line := line.partition("#")[0].strip()):
+                group = heading[1]
+            elif line:
+                templates.append(_own_template(line, group, number))
+                all_crfpp = False
+        except ValueError as error:
+            raise InputError(str(error), source, number) from error
+        if len(templates) > MAX_TEMPLATES:
+            raise InputError(f"more than {MAX_TEMPLATES} templates", source, number)
+    if not templates:
+        raise InputError("there are no templates in this file", source)
+    return TemplateSet(tuple(templates), bare_bigram or not all_crfpp, source)
+
+
+def _crfpp_template(line: str, group: str, number: int) -> Template:
+    pieces = _CRFPP_MACRO.split(line)
+    pattern = tuple(pieces[::3])
+    if any("%" in text for text in pattern):
+        raise ValueError(f"a macro must look like %x[row,column] in {line!r:.60}")
+    cells = zip(pieces[1::3], pieces[2::3], strict=True)
+    atoms = _checked([Atom(str(int(column)), int(row)) for row, column in cells])
+    return Template(atoms, pattern, line[0] == "B", group or line.partition(":")[0], number)
+
+
+def _own_template(line: str, group: str, number: int) -> Template:
+    on_pairs = line.startswith("pair:")
+    words = line.removeprefix("pair:").split()
+    if not words:
+        raise ValueError("`pair:` must be followed by a template")
+    atoms = _checked([] if words == ["bias"] else [_atom(word) for word in words])
+    pattern = [f"{' ' * (index > 0)}{atom}=" for index, atom in enumerate(atoms)]
+    return Template(
+        atoms, (*pattern, "") if atoms else ("bias",), on_pairs, group or f"line-{number}", number
+    )
+
+
+def _atom(text: str) -> Atom:
+    match = _ATOM.fullmatch(text)
+    if not match:
+        raise ValueError(f"expected something like word[-1] or word[0].lower, found {text!r:.60}")
+    steps = []
+    for step in match["steps"].split(".")[1:]:
+        parts = _STEP.fullmatch(step)
+        name, size = (parts[1], int(parts[2] or 0)) if parts else (step, 0)
+        if name not in PLAIN and name not in SIZED:
+            raise ValueError(unknown("attribute", name, [*PLAIN, *SIZED]))
+        if (name in SIZED) != (size > 0):
+            raise ValueError(f"write {name}(3), with a length" if size == 0 else f"write {name} alone")
+        steps.append((name, size))
+    return Atom(match["column"].lower(), int(match["offset"]), tuple(steps))
+
+
+def _checked(atoms: list[Atom]) -> tuple[Atom, ...]:
+    if len(atoms) > MAX_ATOMS:
+        raise ValueError(f"a template may join at most {MAX_ATOMS} cells")
+    if any(abs(atom.offset) > MAX_OFFSET for atom in atoms):
+        raise ValueError(f"a template may look at most {MAX_OFFSET} tokens away")
+    return tuple(atoms)

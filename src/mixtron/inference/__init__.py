@@ -1,0 +1,1 @@
+"""Score arrays in, best structure out. Nothing here knows of features or weights."""

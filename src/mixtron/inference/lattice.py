@@ -1,0 +1,41 @@
+"""The scores of one sentence's labellings, as every chain decoder takes them.
+
+A labelling y of n tokens scores the sum over t of
+
+    emit[t, y[t]] + pair[t, y[t-1], y[t]] + triple[y[t-2], y[t-1], y[t]]
+
+With L labels, "label" L stands for everything before the sentence. The last axis is padded to
+whole blocks: with -inf in `emit`, with 0 elsewhere. Minus infinity in `emit` or `pair` forbids.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mixtron.compiled import inner
+from mixtron.vectors import LANES, filled, lanes_at_least, largest, load, lowest_lane, maximum
+
+
+class Lattice(NamedTuple):
+    emit: np.ndarray  # [n or more, width]
+    pair: np.ndarray  # [1, L + 1, width] if the same at every position, else [n or more, ...]
+    triple: np.ndarray  # [L + 1, L + 1, width], or empty at first order
+
+
+@inner
+def row_maximum(rows: np.ndarray, row: int) -> float:
+    best = filled(-np.inf)
+    for j in range(0, rows.shape[1], LANES):
+        best = maximum(best, load(rows, (row, j)))
+    return largest(best)
+
+
+@inner
+def row_argmax(rows: np.ndarray, row: int) -> int:
+    """The first of equals."""
+    best = row_maximum(rows, row)
+    for j in range(0, rows.shape[1], LANES):
+        mask = lanes_at_least(load(rows, (row, j)), best)
+        if mask:
+            return j + lowest_lane(mask)
+    return 0

@@ -1,0 +1,147 @@
+"""Exact decoding over label trigrams, with exact pruning.
+
+A state is a pair of labels (a, b) at t-1 and t. Whatever labels c, d follow, two states' futures
+differ only in triple[a, b, c] + pair[t+1, b, c] + triple[b, c, d]. We bound that sum from above
+and below, and drop a state whose best case is under another's worst case. With trained weights a
+handful of the L^2 states survive.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mixtron.compiled import inner, kernel
+from mixtron.inference.lattice import Lattice
+from mixtron.vectors import (
+    LANES,
+    filled,
+    lanes_at_least,
+    largest,
+    load,
+    lowest_lane,
+    maximum,
+    minimum,
+    padded,
+    smallest,
+    store,
+    zeros,
+)
+
+_STATE = np.dtype([("a", np.uint16), ("b", np.uint16), ("score", np.float32)])
+_FEASIBLE = np.float32(-1e30)  # any score that is not minus infinity
+
+
+class Beam(NamedTuple):
+    """Working memory. `most` and `least` must be kept true of `triple`, by `bound_history`."""
+
+    most: np.ndarray  # [a, b]: max(0, the largest triple[a, b, :])
+    least: np.ndarray
+    most_next: np.ndarray  # [b]: the largest pair[t+1, b, c] + most[b, c]
+    least_next: np.ndarray
+    reach: np.ndarray  # [b, c]: the best score of the state (b, c) at this position
+    reached: np.ndarray  # the labels b whose row of `reach` is in use
+    states: np.ndarray  # survivors, position after position
+    starts: np.ndarray  # [t + 1]: where the survivors of position t start
+    seen: np.ndarray  # [b]: whether b is among `reached`
+
+
+def beam_bytes(labels: int, longest: int) -> int:
+    return _STATE.itemsize * (longest * labels**2 + 1)
+
+
+def new_beam(labels: int, longest: int) -> Beam:
+    histories, width = labels + 1, padded(labels)
+    return Beam(
+        *(zeros(histories, padded(histories)) for _ in range(2)),
+        *(zeros(width) for _ in range(2)),
+        zeros(histories, width),
+        np.zeros(histories, np.int64),
+        np.empty(longest * labels**2 + 1, _STATE),
+        np.zeros(longest + 2, np.int64),
+        np.zeros(histories, np.bool_),
+    )
+
+
+@kernel
+def bound_history(triple: np.ndarray, beam: Beam, a: int, b: int) -> None:
+    most = least = filled(0)  # 0 is also what a transition past the sentence's end adds
+    for j in range(0, triple.shape[2], LANES):
+        most, least = maximum(most, load(triple, (a, b, j))), minimum(least, load(triple, (a, b, j)))
+    beam.most[a, b], beam.least[a, b] = largest(most), smallest(least)
+
+
+@inner
+def _bound_next(pair: np.ndarray, t: int, beam: Beam) -> None:
+    for b in range(pair.shape[1] - 1):
+        most = least = filled(0)
+        for j in range(0, pair.shape[2], LANES):
+            most = maximum(most, load(pair, (t, b, j)) + load(beam.most, (b, j)))
+            least = minimum(least, load(pair, (t, b, j)) + load(beam.least, (b, j)))
+        beam.most_next[b], beam.least_next[b] = largest(most), smallest(least)
+
+
+@inner
+def _expand(triple: np.ndarray, beam: Beam, t: int) -> int:
+    """reach[b, c] = max over surviving (a, b) of its score + triple[a, b, c]."""
+    count = 0
+    for index in range(beam.starts[t], beam.starts[t + 1]):
+        state = beam.states[index]
+        again = beam.seen[state.b]
+        beam.seen[state.b] = True
+        beam.reached[count] = state.b
+        count += not again
+        for j in range(0, triple.shape[2], LANES):
+            scores = load(triple, (state.a, state.b, j)) + state.score
+            if again:
+                scores = maximum(scores, load(beam.reach, (state.b, j)))
+            store(beam.reach, (state.b, j), scores)
+    return count
+
+
+@kernel
+def trigram_viterbi(lattice: Lattice, length: int, beam: Beam, path: np.ndarray) -> None:
+    """Write the best labelling to `path`."""
+    emit, pair, triple = lattice
+    labels, width = pair.shape[1] - 1, pair.shape[2]
+    varies = len(pair) > 1
+    states, starts, reach = beam.states, beam.starts, beam.reach
+    states[0].a, states[0].b, states[0].score = labels, labels, 0
+    starts[0], starts[1] = 0, 1
+    for t in range(length):
+        if t + 1 < length and (varies or t == 0):
+            _bound_next(pair, (t + 1) * varies, beam)
+        reached = beam.reached[: _expand(triple, beam, t)]
+        best = sure = filled(_FEASIBLE)
+        for b in reached:
+            beam.seen[b] = False
+            for j in range(0, width, LANES):
+                scores = load(reach, (b, j)) + load(pair, (t * varies, b, j)) + load(emit, (t, j))
+                store(reach, (b, j), scores)
+                best = maximum(best, scores)
+                sure = maximum(sure, scores + load(beam.least, (b, j)) + load(beam.least_next, j))
+        top, threshold, end = largest(best), largest(sure), starts[t + 1]
+        for b in reached:
+            for j in range(0, width, LANES):
+                hope = load(reach, (b, j)) + load(beam.most, (b, j)) + load(beam.most_next, j)
+                alive = lanes_at_least(hope, threshold)
+                while alive:
+                    c = j + lowest_lane(alive)
+                    states[end].a, states[end].b, states[end].score = b, c, reach[b, c] - top
+                    alive &= alive - 1
+                    end += 1
+        if end == starts[t + 1]:  # everything is forbidden; carry on from an arbitrary state
+            states[end].a, states[end].b, states[end].score = reached[0], 0, 0
+            end += 1
+        starts[t + 2] = end
+
+    winner = starts[length]
+    for index in range(starts[length], starts[length + 1]):
+        if states[index].score > states[winner].score:
+            winner = index
+    for t in range(length - 1, -1, -1):
+        b, c, score = states[winner].a, states[winner].b, -np.inf
+        path[t] = c
+        for index in range(starts[t], starts[t + 1]):
+            state = states[index]
+            if state.b == b and state.score + triple[state.a, b, c] > score:
+                winner, score = index, state.score + triple[state.a, b, c]

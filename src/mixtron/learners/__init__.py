@@ -1,0 +1,1 @@
+"""How weights are learned: update rules for the one online loop, and batch learners."""

@@ -1,0 +1,54 @@
+"""The MaxEnt tagger (an MEMM): a softmax over each token's labels, given the gold labels before it."""
+
+import math
+
+import numpy as np
+
+from mixtron.compiled import kernel
+from mixtron.inference.lattice import row_maximum
+from mixtron.learners.likelihood import Likelihood
+from mixtron.structures.tagging import Tagging
+from mixtron.structures.weights import Weights
+from mixtron.vectors import LANES, exp, filled, load, prefetch, store, total, zeros
+
+_TOKENS_AHEAD = 4
+
+
+@kernel
+def _accumulate(
+    slots: np.ndarray, gold: np.ndarray, values: np.ndarray, gradient: np.ndarray, scratch: np.ndarray
+) -> float:
+    """scratch[0] is minus infinity in the padding lanes; scratch[1] is free."""
+    width, loss = values.shape[1], 0.0
+    for token in range(len(slots)):
+        for slot in slots[min(token + _TOKENS_AHEAD, len(slots) - 1)]:
+            prefetch(values, (slot, 0))
+            prefetch(gradient, (slot, 0))
+        for j in range(0, width, LANES):
+            score = load(scratch, (0, j))
+            for slot in slots[token]:
+                score += load(values, (slot, j))
+            store(scratch, (1, j), score)
+        top, sums = row_maximum(scratch, 1), filled(0)
+        loss += top - scratch[1, gold[token]]
+        for j in range(0, width, LANES):
+            store(scratch, (1, j), exp(load(scratch, (1, j)) - top))
+            sums += load(scratch, (1, j))
+        partition = total(sums)
+        loss += math.log(np.float64(partition))
+        scratch[1, gold[token]] -= partition
+        for j in range(0, width, LANES):
+            residual = load(scratch, (1, j)) * (1 / partition)  # p(label) - [label is gold]
+            for slot in slots[token]:
+                store(gradient, (slot, j), load(gradient, (slot, j)) + residual)
+    return loss
+
+
+class LocalLikelihood(Likelihood):
+    def __init__(self, problem: Tagging, cutoff: int, start: Weights | None = None) -> None:
+        super().__init__(problem, cutoff, start)
+        self._scratch = zeros(2, problem.shape.width)
+        self._scratch[0, problem.rows.labels :] = -np.inf
+
+    def accumulate(self, weights: Weights, gradient: np.ndarray) -> float:
+        return _accumulate(self.slots, self.gold, weights.values, gradient, self._scratch)

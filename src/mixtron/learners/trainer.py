@@ -1,0 +1,35 @@
+"""What every way of training offers: one epoch at a time, and a state to resume from."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from mixtron.archive import Arrays
+from mixtron.structures.weights import Weights
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What one epoch, or one iteration of a batch learner, did."""
+
+    mistakes: int | None = None  # training examples decoded wrongly
+    train_error: float | None = None  # percent of their parts
+    objective: float | None = None
+    finished: bool = False  # further epochs would change nothing
+    compute_seconds: float = 0.0  # CPU time, summed over shards
+    slowest_seconds: float = 0.0  # of the slowest shard, summed over rounds
+    mixing_seconds: float = 0.0
+    exchange_seconds: float = 0.0  # between MPI ranks, not counting the wait for the slowest
+    update_bytes: int = 0
+
+
+class Trainer(Protocol):
+    kinds: tuple[str, ...]  # of weights: "last", and perhaps "averaged"
+
+    def epoch(self, number: int) -> Progress: ...
+
+    def weights(self, kind: str) -> Weights:
+        """A copy that further training leaves alone."""
+
+    def state(self) -> Arrays: ...
+
+    def restore(self, state: Arrays) -> None: ...

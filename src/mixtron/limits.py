@@ -1,0 +1,21 @@
+"""The sizes past which we refuse at once instead of thrashing."""
+
+import psutil
+
+from mixtron.errors import InputError
+
+MAX_LABELS = {0: 4096, 1: 4096, 2: 256}  # by Markov order: a token costs labels^(order + 1)
+MAX_SENTENCE_TOKENS = 1_000_000
+MAX_LINE_CHARACTERS = 1_000_000
+MAX_TEMPLATES = 1000
+MAX_NBEST = 10_000
+
+_ALWAYS_FITS = 64 << 20
+
+
+def require_memory(needed: int, purpose: str) -> None:
+    if needed > _ALWAYS_FITS and needed > (available := psutil.virtual_memory().available):
+        raise InputError(
+            f"{purpose} needs up to {needed / 2**30:.1f} GB of memory,"
+            f" and {available / 2**30:.1f} GB is available"
+        )

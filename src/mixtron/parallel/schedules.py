@@ -1,0 +1,165 @@
+"""The four systems of McDonald, Hall and Mann 2010.
+
+`iterative` is the general one. `serial` is that with one shard, and `subsample` with only the
+first of several. `mix` keeps the shards apart, and mixes only to give an answer.
+"""
+
+import time
+from typing import Any
+
+import numpy as np
+
+from mixtron.archive import Arrays
+from mixtron.learners.online import Pass
+from mixtron.learners.trainer import Progress
+from mixtron.parallel.mixture import Mixture
+from mixtron.parallel.shards import deal, visiting_order
+from mixtron.parallel.team import Team
+from mixtron.parallel.workers import Job, Workers
+from mixtron.settings import Settings
+from mixtron.structures.seam import Problem
+from mixtron.structures.weights import UPDATE, Weights, nonzero, snapshot
+
+_NO_UPDATES = np.zeros(0, UPDATE)
+
+
+class IterativeMixing:
+    kinds: tuple[str, ...] = ("averaged", "last")
+
+    def __init__(
+        self, problem: Problem, rule: Any, settings: Settings, team: Team, start: Weights | None
+    ) -> None:
+        self.settings, self.team, self.shape = settings, team, problem.shape
+        shards = deal(len(problem.parts), settings.shards, settings.assignment, settings.seed)
+        if settings.system == "subsample":
+            shards = shards[:1]
+        self.shards = len(shards)
+        self._parts = sum(int(problem.parts[shard].sum()) for shard in shards)
+        self._mine = {i: shards[i] for i in range(team.rank, len(shards), team.size)}
+        if team.size > 1:  # keep only this rank's examples
+            examples = np.concatenate([np.zeros(0, np.int64), *self._mine.values()])
+            problem = problem.select(examples)
+            ends = np.cumsum([len(shard) for shard in self._mine.values()])
+            renumbered = np.split(np.arange(len(examples)), ends)
+            self._mine = dict(zip(self._mine, renumbered, strict=False))
+        self._start = _NO_UPDATES if start is None else nonzero(start)
+        self.mixture = Mixture(self.shape, self._start)
+        self._workers = Workers(problem, rule, max(1, min(team.threads, len(self._mine))))
+        self._workers.follow(self.mixture.weights, [self._start])
+
+    def epoch(self, number: int) -> Progress:
+        orders = {
+            shard: visiting_order(examples, self.settings.seed, shard, number)
+            for shard, examples in self._mine.items()
+        }
+        rounds = self.settings.rounds if self.settings.system == "iterative" else 1
+        totals = np.zeros(7)
+        for current in range(rounds):
+            jobs = []
+            for shard, order in orders.items():
+                first, last = (len(order) * r // rounds for r in (current, current + 1))
+                clock = (number - 1) * len(order) + first
+                jobs.append(Job(shard, order[first:last], clock, self._own(shard)))
+            by_shard, sending = self.team.exchange(self._workers.run(jobs, self._shared()))
+            passes = [by_shard[shard] for shard in range(self.shards)]
+            mixing = self._mix(passes)
+            totals += [
+                sum(done.mistakes for done in passes),
+                sum(done.wrong_parts for done in passes),
+                sum(done.cpu_seconds for done in passes),
+                max(done.cpu_seconds for done in passes),
+                mixing,
+                sending,
+                sum(done.updates.nbytes for done in passes),
+            ]
+        mistakes, wrong_parts, compute, slowest, mixing, sending, size = totals.tolist()
+        return Progress(
+            mistakes=int(mistakes),
+            train_error=100 * wrong_parts / max(self._parts, 1),
+            finished=not mistakes,
+            compute_seconds=compute,
+            slowest_seconds=slowest,
+            mixing_seconds=mixing,
+            exchange_seconds=sending,
+            update_bytes=int(size),
+        )
+
+    def _shared(self) -> Weights:
+        return self.mixture.weights
+
+    def _own(self, shard: int) -> np.ndarray | None:
+        return None
+
+    def _mix(self, passes: list[Pass]) -> float:
+        """Return the CPU time of mixing, and of handing the result to one worker."""
+        started = time.thread_time()
+        self.mixture.mix(passes, self.settings.mixing)
+        spent = time.thread_time() - started
+        return spent + self._workers.follow(self._shared(), [done.updates for done in passes])
+
+    def weights(self, kind: str) -> Weights:
+        return self.mixture.averaged() if kind == "averaged" else snapshot(self.mixture.weights)
+
+    def state(self) -> Arrays:
+        return self.mixture.state()
+
+    def restore(self, state: Arrays) -> None:
+        self.mixture.restore(state)
+        self._workers.follow(self._shared(), [self._start, nonzero(self._shared())])
+
+
+class OneShotMixing(IterativeMixing):
+    """After each epoch, the weights are what mixing the shards at that moment would give."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._origin = self.mixture.weights
+        self._so_far = [Pass(_NO_UPDATES, 0, 0, 0, 0.0)] * self.shards
+        self._mixing_seconds = 0.0
+
+    def _shared(self) -> Weights:
+        return self._origin
+
+    def _own(self, shard: int) -> np.ndarray:
+        return self._so_far[shard].updates
+
+    def _mix(self, passes: list[Pass]) -> float:
+        """Only the final mix would be paid for, so return how much dearer it has become."""
+        self._so_far = [_followed_by(*pair) for pair in zip(self._so_far, passes, strict=True)]
+        before, started = self._mixing_seconds, time.thread_time()
+        self._mix_once()
+        self._mixing_seconds = max(before, time.thread_time() - started)
+        return self._mixing_seconds - before
+
+    def _mix_once(self) -> None:
+        self.mixture = Mixture(self.shape, self._start)
+        self.mixture.mix(self._so_far, self.settings.mixing)
+
+    def state(self) -> Arrays:
+        return {
+            "updates": np.concatenate([done.updates.view(np.uint32) for done in self._so_far]),
+            "counts": np.array([(len(done.updates), *done[1:4]) for done in self._so_far]),
+        }
+
+    def restore(self, state: Arrays) -> None:
+        logs = np.split(state["updates"].view(UPDATE), np.cumsum(state["counts"][:, 0]))
+        self._so_far = [
+            Pass(updates, examples, mistakes, wrong, 0.0)
+            for updates, (_, examples, mistakes, wrong) in zip(
+                logs, state["counts"].tolist(), strict=False
+            )
+        ]
+        self._mix_once()
+
+
+def _followed_by(first: Pass, second: Pass) -> Pass:
+    updates = np.concatenate([done.updates.view(np.uint32) for done in (first, second)]).view(UPDATE)
+    updates["step"][len(first.updates) :] += first.examples
+    return Pass(updates, *(a + b for a, b in zip(first[1:], second[1:], strict=True)))
+
+
+def schedule(
+    problem: Problem, rule: Any, settings: Settings, team: Team, start: Weights | None = None
+) -> IterativeMixing:
+    apart = settings.system == "mix" and settings.shards > 1
+    return (OneShotMixing if apart else IterativeMixing)(problem, rule, settings, team, start)

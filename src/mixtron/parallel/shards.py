@@ -1,0 +1,19 @@
+"""Dealing examples to shards. Everything follows from the seed, and nothing from the workers."""
+
+import numpy as np
+
+from mixtron.errors import InputError
+
+
+def deal(examples: int, shards: int, assignment: str, seed: int) -> list[np.ndarray]:
+    if shards > examples:
+        raise InputError(f"{shards:,} shards are too many for {examples:,} training sentences")
+    order = np.arange(examples)
+    if assignment == "random":
+        order = np.random.default_rng([seed, 0, 0]).permutation(examples)
+    return [np.sort(shard) for shard in np.array_split(order, shards)]
+
+
+def visiting_order(examples: np.ndarray, seed: int, shard: int, epoch: int) -> np.ndarray:
+    """Epochs count from 1, which keeps these streams apart from the one that deals."""
+    return np.random.default_rng([seed, shard, epoch]).permutation(examples)

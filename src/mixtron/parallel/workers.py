@@ -1,0 +1,75 @@
+"""Running one rank's shards on its threads.
+
+Shards are logical and workers physical. A worker has one private copy of the weights, which it
+puts right after each shard by copying back just what was touched, so 100 shards cost no more
+memory than 2.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from mixtron.learners.online import OnlineLearner, Pass
+from mixtron.structures.seam import Problem
+from mixtron.structures.weights import Weights, apply, copy_touched, zero_weights
+
+T = TypeVar("T")
+
+
+class Job(NamedTuple):
+    shard: int
+    order: np.ndarray
+    clock: int  # examples that this shard has visited before
+    own: np.ndarray | None = None  # updates that take the shared weights to the shard's own
+
+
+class _Worker(OnlineLearner):
+    def __init__(self, problem: Problem, rule: Any) -> None:
+        super().__init__(problem.structure(), rule, zero_weights(problem.shape))
+        self.stale: list[np.ndarray] = []  # where the copy may differ from the shared weights
+
+    def refresh(self, shared: Weights) -> None:
+        for updates in self.stale:
+            copy_touched(shared, self.weights, updates)
+        self.stale = []
+
+    def run(self, jobs: Iterator[Job], shared: Weights) -> dict[int, Pass]:
+        passes = {}
+        for job in jobs:
+            self.refresh(shared)
+            if job.own is not None:
+                apply(self.weights, job.own)
+                self.stale.append(job.own)
+            passes[job.shard] = self.learn(job.order, job.clock)
+            self.stale.append(passes[job.shard].updates)
+        return passes
+
+
+class Workers:
+    def __init__(self, problem: Problem, rule: Any, threads: int) -> None:
+        self._workers = [_Worker(problem, rule) for _ in range(threads)]
+        self._pool = ThreadPoolExecutor(max(threads - 1, 1))
+
+    def _on_each(self, work: Callable[[_Worker], T]) -> list[T]:
+        others = [self._pool.submit(work, worker) for worker in self._workers[1:]]
+        return [work(self._workers[0]), *(other.result() for other in others)]
+
+    def run(self, jobs: list[Job], shared: Weights) -> dict[int, Pass]:
+        queue = iter(jobs)  # shared: a free worker takes the next job
+        results = self._on_each(lambda worker: worker.run(queue, shared))
+        return {shard: done for passes in results for shard, done in passes.items()}
+
+    def follow(self, shared: Weights, changes: Iterable[np.ndarray]) -> float:
+        """Take up changes to the shared weights. Return the CPU time that one worker needed."""
+        changed = {id(updates): updates for updates in changes}
+
+        def catch_up(worker: _Worker) -> float:
+            started = time.thread_time()
+            worker.stale = [*(u for u in worker.stale if id(u) not in changed), *changed.values()]
+            worker.refresh(shared)
+            return time.thread_time() - started
+
+        return max(self._on_each(catch_up))

@@ -1,0 +1,158 @@
+"""What a run can be told: one flat set of names for the config, the CLI, the API and the tables.
+
+A field's default is its neutral value. It is left out of a run's hash and so must never change;
+what `mixtron train` does unless told otherwise is in `TASK_DEFAULTS`.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from mixtron.errors import InputError, unknown
+
+Task = Literal["pos", "chunk", "ner"]
+TASKS: tuple[str, ...] = get_args(Task)
+SPAN_TASKS = ("chunk", "ner")
+ONLINE_LEARNERS = ("perceptron",)
+
+Integer = Annotated[int, Field(strict=True)]
+Seed = Annotated[Integer, Field(ge=0, lt=2**63)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)]
+Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: (v,) if isinstance(v, str) else v)]
+
+
+class Closed(BaseModel):
+    """A frozen record that refuses unknown keys."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
+    )
+
+
+class Settings(Closed):
+    features: str = "words"
+    """A preset's name, or the path of a template file."""
+    without: Names = ()
+    """Feature groups to leave out."""
+    cutoff: Integer = Field(0, ge=0)
+    """Keep the (predicate, label) pairs seen this often in the gold training data; 0 keeps all."""
+    order: Integer = Field(1, ge=0, le=2)
+    """How many previous labels a label is scored with."""
+    scheme: Literal["input", "io", "iob1", "iob2", "iobes", "bilou"] = "input"
+    """The tag scheme to learn spans in. Output is always in the input's."""
+    legal: bool = False
+    """Decode only label sequences that the scheme allows."""
+
+    learner: Literal["perceptron", "maxent"] = "perceptron"
+    """What learns the weights."""
+    weights: Literal["averaged", "last"] = "averaged"
+    """Which of an online learner's weights the model keeps."""
+    optimizer: Literal["lbfgs", "gis"] = "lbfgs"
+    """MaxEnt's: L-BFGS with a Gaussian prior, or generalised iterative scaling with none."""
+    variance: Positive = 16.0
+    """Of the Gaussian prior."""
+
+    system: Literal["serial", "subsample", "mix", "iterative"] = "serial"
+    """All data in turn; one shard only; shards mixed once; shards mixed every round."""
+    shards: Integer = Field(1, ge=1)
+    """How many parts the training data is cut into. More than 1 implies `iterative`."""
+    mixing: Literal["uniform", "error"] = "uniform"
+    """Weigh the shards equally, or by their mistakes."""
+    assignment: Literal["random", "contiguous"] = "random"
+    """How sentences are dealt to shards."""
+    rounds: Integer = Field(1, ge=1, le=100_000)
+    """How often in an epoch `iterative` mixes."""
+
+    epochs: Integer = Field(20, ge=1)
+    """The most passes over the data; for a batch learner, iterations."""
+    patience: Integer = Field(0, ge=0)
+    """Stop after this many dev scores without a new best; 0 never does."""
+    tolerance: float = Field(0.0, ge=0, allow_inf_nan=False, strict=True)
+    """Converged: training accuracy moved by less than this many points over three epochs."""
+    score_every: Integer = Field(1, ge=1)
+    """Score dev after every so many epochs."""
+    fraction: Positive = Field(1.0, le=1)
+    """Train on this share of the training sentences, drawn by the seed."""
+    refit: bool = False
+    """Train again on train plus dev, for the number of epochs that dev chose."""
+    seed: Seed = 1
+    """Of the shuffles, the shards and the fraction."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shards_imply_mixing(cls, values: Any) -> Any:
+        if isinstance(values, dict) and values.get("shards", 1) != 1:
+            return {"system": "iterative", **values}
+        return values
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        if not self.online and self.system != "serial":
+            raise ValueError(f"{self.learner} is a batch learner, so it takes no shards or system")
+        if self.system == "serial" and self.shards > 1:
+            raise ValueError(f"system serial contradicts {self.shards} shards")
+        if self.optimizer == "gis" and self.learner != "maxent":
+            raise ValueError(f"optimizer gis is for maxent, not for {self.learner}")
+        return self
+
+    @property
+    def online(self) -> bool:
+        return self.learner in ONLINE_LEARNERS
+
+    def idle(self, task: str) -> set[str]:
+        """The settings that can have no effect, given the others."""
+        idle_when = {
+            ("scheme", "legal"): task not in SPAN_TASKS,
+            ("weights", "tolerance"): not self.online,
+            ("variance",): self.online or self.optimizer == "gis",
+            ("system", "assignment"): self.shards == 1,
+            ("mixing",): self.shards == 1 or self.system == "subsample",
+            ("rounds",): self.shards == 1 or self.system != "iterative",
+            ("seed",): not self.online and self.fraction == 1,
+        }
+        return {name for names, idle in idle_when.items() if idle for name in names}
+
+    def essential(self, task: str) -> dict[str, Any]:
+        """The settings that are neither neutral nor idle."""
+        values = self.model_dump(mode="json", exclude_defaults=True, exclude=self.idle(task))
+        return {"system": self.system, **values} if self.shards > 1 else values
+
+
+_SPANS = {"legal": True, "epochs": 30, "patience": 5}
+TASK_DEFAULTS: dict[str, dict[str, Any]] = {
+    "pos": {"features": "ratnaparkhi", "epochs": 30, "patience": 5},
+    "chunk": {"features": "collins-chunk", **_SPANS},
+    "ner": {"features": "ner", **_SPANS},
+}
+# A batch iteration achieves far less than an online epoch.
+_BATCH_DEFAULTS = {"epochs": 300, "score_every": 10}
+_LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {"maxent": {**_BATCH_DEFAULTS, "order": 2}}
+
+
+def settings_for(task: str, given: Mapping[str, Any]) -> Settings:
+    """The task's defaults, overridden by what the user gave."""
+    if task not in TASKS:
+        raise InputError(unknown("task", task, TASKS))
+    defaults = TASK_DEFAULTS[task] | _LEARNER_DEFAULTS.get(str(given.get("learner")), {})
+    try:
+        return Settings.model_validate({**defaults, **given})
+    except ValidationError as error:
+        raise InputError(explain(error, Settings)[1]) from error
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[Any, ...], str]:
+    """The path to the first offending key, and one line on what is wrong with it."""
+    first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    path = first["loc"]
+    if first["type"] == "extra_forbidden":
+        schema = model.model_json_schema()
+        records = [schema] if len(path) == 1 else schema.get("$defs", {}).values()
+        known = sorted({key for record in records for key in record.get("properties", ())})
+        where, cause = path[:-1], unknown("key", path[-1], known)
+    elif first["type"] in ("value_error", "missing"):
+        where, cause = path, first["msg"].removeprefix("Value error, ")
+    else:
+        expected = first["msg"].replace("Input should", "should").replace("tuple", "list")
+        where, cause = path, f"{expected}, not {first['input']!r:.60}"
+    return path, f"{'.'.join(map(str, where))}: {cause}" if where else cause

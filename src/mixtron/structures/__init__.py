@@ -1,0 +1,1 @@
+"""Structures turn weights into scores, and outputs back into features."""

@@ -1,0 +1,45 @@
+"""All that online learning knows of a structure.
+
+A structure is a named tuple of arrays: its examples and some working memory. It implements the
+operations below with `@implements`, and so gets every update rule and every schedule.
+"""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from mixtron.structures.weights import Shape, Weights
+
+
+def decode(structure: Any, weights: Weights, example: int, cost: float) -> int:
+    """Find the output with the best score + cost x (its wrong parts), remember it, count those."""
+    raise NotImplementedError
+
+
+def difference(structure: Any, example: int, updates: np.ndarray) -> int:
+    """Write gold's features minus the remembered output's to `updates`, and return how many.
+
+    One weight may be listed more than once.
+    """
+    raise NotImplementedError
+
+
+def expect(structure: Any, example: int) -> int:
+    """Start fetching an example that comes soon. Return the longest its difference can be."""
+    raise NotImplementedError
+
+
+class Problem(Protocol):
+    """A training set for some structure."""
+
+    @property
+    def shape(self) -> Shape: ...
+
+    @property
+    def parts(self) -> np.ndarray:
+        """For each example, how many parts `decode` can get wrong."""
+
+    def select(self, examples: np.ndarray) -> "Problem": ...
+
+    def structure(self) -> Any:
+        """The named tuple for kernels, with working memory of its own."""

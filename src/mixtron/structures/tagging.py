@@ -1,0 +1,125 @@
+"""Sentences to label, as a `Problem` over chains."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mixtron.corpus.schemes import Legality
+from mixtron.corpus.table import tokens_of
+from mixtron.features.extractor import Features
+from mixtron.inference.kbest import k_best
+from mixtron.inference.lattice import Lattice
+from mixtron.inference.local import LocalNormaliser
+from mixtron.inference.trigram import beam_bytes, new_beam
+from mixtron.limits import require_memory
+from mixtron.structures.chain import Chain, best_path, fill_lattice, label_all
+from mixtron.structures.chain_rows import ChainRows, active_rows, count_pairs, shape_of
+from mixtron.structures.weights import Shape, Weights
+from mixtron.vectors import zeros
+
+
+@dataclass(frozen=True, eq=False)
+class Tagging:
+    features: Features
+    rows: ChainRows
+    legality: Legality | None = None
+    locally_normalised: bool = False
+    gold: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
+    allowed: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.bool_))
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(self.rows)
+
+    @property
+    def parts(self) -> np.ndarray:
+        return np.diff(self.features.offsets)
+
+    def select(self, examples: np.ndarray) -> "Tagging":
+        tokens, _ = tokens_of(self.features.offsets, examples)
+        return replace(self, features=self.features.select(examples), gold=self.gold[tokens])
+
+    def with_cutoff(self, cutoff: int) -> "Tagging":
+        """Let updates reach only the features that gold has at least `cutoff` times."""
+        active = active_rows(self.rows, self.features, self.gold)
+        cells, counts = count_pairs(active, self.gold, self.rows.labels)
+        allowed = np.zeros((self.rows.end, self.rows.labels), np.bool_)
+        allowed.flat[cells[counts >= cutoff]] = True
+        return replace(self, allowed=allowed)
+
+    def structure(self) -> Chain:
+        labels, width, second_order = self.rows.labels, self.shape.width, self.rows.order == 2
+        longest = int(self.parts.max(initial=2))
+        pair_tables = longest if self.features.edges.shape[1] else 1
+        table_bytes = 4 * (labels + 1) * width
+        require_memory(
+            8 * longest * width
+            + table_bytes * (pair_tables + 12 * longest * self.locally_normalised)
+            + beam_bytes(labels, longest) * second_order,
+            f"decoding a sentence of {longest:,} tokens with {labels:,} labels",
+        )
+        stands = zeros(2, width)
+        stands[:, labels:] = -np.inf
+        follows = zeros(labels + 1, width)
+        if self.legality:
+            follows[:, :labels][~self.legality.follows] = -np.inf
+            stands[1, :labels][~self.legality.closes] = -np.inf
+        histories = (labels + 1) * second_order
+        lattice = Lattice(
+            zeros(longest, width),
+            zeros(pair_tables, labels + 1, width),
+            zeros(histories, histories, width),
+        )
+        return Chain(
+            self.features,
+            self.gold,
+            self.rows,
+            self.allowed,
+            follows,
+            stands,
+            np.empty((longest, self.features.nodes.shape[1]), np.uint32),
+            lattice,
+            zeros(longest, width),
+            new_beam(labels * second_order, longest),
+            np.zeros(longest, np.int32),
+        )
+
+    def predict(self, weights: Weights) -> np.ndarray:
+        """The best label of every token."""
+        labels = np.empty(self.features.offsets[-1], np.int32)
+        if self.locally_normalised:
+            for start, (_, path) in zip(self.features.offsets, self.decoded(weights), strict=False):
+                labels[start : start + len(path)] = path
+        else:
+            label_all(self.structure(), _unseen(weights), labels)
+        return labels
+
+    def predict_k_best(self, weights: Weights, k: int) -> Iterator[list[tuple[list[int], float]]]:
+        for lattice, path in self.decoded(weights):
+            yield list(k_best(lattice, path.tolist(), k)) if len(path) else [([], 0.0)]
+
+    def decoded(self, weights: Weights) -> Iterator[tuple[Lattice, np.ndarray]]:
+        """Each sentence's lattice and best labelling, valid until the next is asked for."""
+        chain, weights = self.structure(), _unseen(weights)
+        # Probabilities are over all labels, as in training; legality comes in after normalising.
+        scoring = chain
+        if self.locally_normalised:
+            anywhere = np.stack([chain.stands[0]] * 2)
+            scoring = chain._replace(follows=np.zeros_like(chain.follows), stands=anywhere)
+        normalise = None
+        for sentence in range(len(self.parts)):
+            length, lattice = fill_lattice(scoring, weights, sentence), chain.lattice
+            if self.locally_normalised and length:
+                normalise = normalise or LocalNormaliser(lattice.triple)
+                lattice = normalise(lattice, length)
+                if self.legality:
+                    lattice.pair[:] += chain.follows
+                    lattice.emit[length - 1] += chain.stands[1]
+            best_path(chain, lattice, length)
+            yield lattice, chain.guess[:length]
+
+
+def _unseen(weights: Weights) -> Weights:
+    """Every row is new to a new chain. With flags of its own, it never writes to shared weights."""
+    return weights._replace(changed=np.ones_like(weights.changed))

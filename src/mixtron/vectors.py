@@ -1,0 +1,216 @@
+"""All of our vector code: a `Block` of 16 floats that stays in registers inside a kernel.
+
+LLVM vectorises short loops over labels poorly, so rows of labels are padded to whole blocks, and
+kernels say `load(row, j) + load(other, j)` themselves. This is generic LLVM, which becomes one
+AVX-512 instruction, two of AVX2, or four of SSE or NEON. A block is also one cache line.
+
+An index is an integer, or a tuple of them for an array of several dimensions, and is never checked.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INT = ir.IntType(32)
+
+
+def padded(labels: int) -> int:
+    return -(-labels // LANES) * LANES
+
+
+def zeros(*shape: int) -> np.ndarray:
+    """Float32 zeros that start on a cache line. Pages cost memory only once they are written."""
+    size = math.prod(shape)
+    raw = np.zeros(size + LANES, np.float32)
+    start = -raw.ctypes.data // raw.itemsize % LANES
+    return raw[start : start + size].reshape(shape)
+
+
+class Block(types.Type):
+    pass
+
+
+block = Block("Block")
+
+
+@register_model(Block)
+class _BlockModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _FLOATS)
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, pointee: Any) -> Any:
+    array_type, index_type = signature.args[:2]
+    indices, index_types = [args[1]], [index_type]
+    if isinstance(index_type, types.BaseTuple):
+        indices, index_types = cgutils.unpack_tuple(builder, args[1]), list(index_type)
+    indices = [
+        context.cast(builder, *pair, types.intp) for pair in zip(indices, index_types, strict=True)
+    ]
+    array = context.make_array(array_type)(context, builder, args[0])
+    pointer = cgutils.get_item_pointer(context, builder, array_type, array, indices)
+    return builder.bitcast(pointer, pointee.as_pointer())
+
+
+def _call(builder: Any, name: str, result: Any, args: list[Any]) -> Any:
+    function_type = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, function_type, name), args)
+
+
+def _as_block(context: Any, builder: Any, value: Any, value_type: Any) -> Any:
+    if value_type == block:
+        return value
+    scalar = context.cast(builder, value, value_type, types.float32)
+    first = builder.insert_element(_FLOATS(ir.Undefined), scalar, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)([0] * LANES))
+
+
+def _holds_floats(array: Any) -> bool:
+    return bool(array.dtype == types.float32 and array.layout == "C")
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    def emit(*call: Any) -> Any:
+        return call[1].load(_address(*call, _FLOATS), align=4)
+
+    return (block(array, index), emit) if _holds_floats(array) else None
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """A scalar value fills the block."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        filled = _as_block(context, builder, args[2], value)
+        builder.store(filled, _address(context, builder, signature, args, _FLOATS), align=4)
+
+    return (types.void(array, index, value), emit) if _holds_floats(array) else None
+
+
+@intrinsic
+def filled(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _as_block(context, builder, args[0], value)
+
+    return block(value), emit
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    def emit(*call: Any) -> None:
+        read, keep_close, data = _INT(0), _INT(3), _INT(1)
+        address = _address(*call, ir.IntType(8))
+        _call(call[1], "llvm.prefetch.p0", ir.VoidType(), [address, read, keep_close, data])
+
+    return types.void(array, index), emit
+
+
+def _lanewise(combine: Callable[[Any, Any, Any], Any], result: Any = block) -> Any:
+    """An operation on two blocks; a scalar stands for a block full of it."""
+
+    @intrinsic
+    def operation(_: Any, left: Any, right: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            pairs = zip(args, signature.args, strict=True)
+            return combine(builder, *(_as_block(context, builder, *pair) for pair in pairs))
+
+        return result(left, right), emit
+
+    return operation
+
+
+def _larger(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+
+def _smaller(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", left, right), left, right)
+
+
+def _at_least(builder: Any, left: Any, right: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered(">=", left, right), ir.IntType(LANES))
+    return builder.zext(bits, ir.IntType(64))
+
+
+def _across(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    """Reduce a block to a scalar by halves, in the same order on every CPU."""
+
+    @intrinsic
+    def reduction(_: Any, value: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            lanes, half = args[0], LANES // 2
+            while half:
+                swapped = ir.VectorType(_INT, LANES)([lane ^ half for lane in range(LANES)])
+                lanes = combine(builder, lanes, builder.shuffle_vector(lanes, lanes, swapped))
+                half //= 2
+            return builder.extract_element(lanes, _INT(0))
+
+        return types.float32(block), emit
+
+    return reduction
+
+
+@intrinsic
+def lowest_lane(_: Any, mask: Any) -> Any:
+    """The lowest set bit of a mask that is not 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
+def exp(_: Any, value: Any) -> Any:
+    """For values up to 0, to a relative 1e-6; below -69 it is 0, so no result is subnormal.
+
+    exp(x) = 2^k exp(r), with k = round(x / ln 2), and a Taylor series in r = x - k ln 2.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def each(number: float, vector: Any = _FLOATS) -> Any:
+            return vector([number] * LANES)
+
+        integers, x = ir.VectorType(_INT, LANES), _larger(builder, args[0], each(-69.0))
+        k = builder.fptosi(builder.fsub(builder.fmul(x, each(1 / math.log(2))), each(0.5)), integers)
+        r = x
+        for piece in (0.693359375, math.log(2) - 0.693359375):  # k times the first is exact
+            r = builder.fsub(r, builder.fmul(builder.sitofp(k, _FLOATS), each(piece)))
+        series = each(0.0)
+        for n in range(6, -1, -1):
+            series = builder.fadd(builder.fmul(series, r), each(1 / math.factorial(n)))
+        exponent = builder.shl(builder.add(k, each(127, integers)), each(23, integers))
+        result = builder.fmul(series, builder.bitcast(exponent, _FLOATS))
+        return builder.select(builder.fcmp_ordered(">", x, each(-69.0)), result, each(0.0))
+
+    return block(block), emit
+
+
+maximum, minimum = _lanewise(_larger), _lanewise(_smaller)
+lanes_at_least = _lanewise(_at_least, types.int64)  # bit i says whether left[i] >= right[i]
+largest, smallest, total = _across(_larger), _across(_smaller), _across(ir.IRBuilder.fadd)
+
+
+def _define(symbols: list[Any], combine: Callable[[Any, Any, Any], Any]) -> None:
+    operation = _lanewise(combine)
+
+    def choose(left: Any, right: Any) -> Any:
+        return (lambda left, right: operation(left, right)) if block in (left, right) else None
+
+    for symbol in symbols:
+        overload(symbol, strict=False)(choose)
+
+
+_define([operator.add, operator.iadd], ir.IRBuilder.fadd)
+_define([operator.sub, operator.isub], ir.IRBuilder.fsub)
+_define([operator.mul, operator.imul], ir.IRBuilder.fmul)
