@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from mixtron.errors import InputError
 
 if TYPE_CHECKING:
-    from mixtron.api import Corpus, Model, load, read, score, train
+    from mixtron.api import Corpus, Model, load, predict, read, save, score, train
 
 __version__ = "0.1.0"
-__all__ = ["Corpus", "InputError", "Model", "load", "read", "score", "train"]
+__all__ = ["Corpus", "InputError", "Model", "load", "predict", "read", "save", "score", "train"]
 
 
 def __getattr__(name: str) -> Any:

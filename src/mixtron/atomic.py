@@ -1,5 +1,6 @@
 """Writing files so that a reader sees the old version or the whole new one."""
 
+import glob
 import os
 import uuid
 from collections.abc import Iterator
@@ -26,6 +27,12 @@ def writing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that a killed writer left. Only for a path that nobody else is writing."""
+    for draft in path.parent.glob(f".{glob.escape(path.name[:100])}.*.part"):
+        draft.unlink(missing_ok=True)
 
 
 def write(path: Path, content: str | bytes) -> None:

@@ -101,7 +101,7 @@ def kernel(function: F) -> F:
 
 def inner(function: F) -> F:
     """Compile a step of a kernel. It is cached as part of its callers; Python cannot call it."""
-    return numba.njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    return numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
 
 
 def implements(operation: Callable[..., Any], owner: type) -> Callable[[F], F]:

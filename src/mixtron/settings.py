@@ -130,13 +130,20 @@ _BATCH_DEFAULTS = {"epochs": 300, "score_every": 10}
 _LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {"maxent": {**_BATCH_DEFAULTS, "order": 2}}
 
 
-def settings_for(task: str, given: Mapping[str, Any]) -> Settings:
-    """The task's defaults, overridden by what the user gave."""
+def require_task(task: str) -> None:
     if task not in TASKS:
         raise InputError(unknown("task", task, TASKS))
+
+
+def settings_for(task: str, given: Mapping[str, Any]) -> Settings:
+    """The task's defaults, overridden by what the user gave."""
     defaults = TASK_DEFAULTS[task] | _LEARNER_DEFAULTS.get(str(given.get("learner")), {})
+    return checked_settings({**defaults, **given})
+
+
+def checked_settings(values: Mapping[str, Any]) -> Settings:
     try:
-        return Settings.model_validate({**defaults, **given})
+        return Settings.model_validate(dict(values))
     except ValidationError as error:
         raise InputError(explain(error, Settings)[1]) from error
 

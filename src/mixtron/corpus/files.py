@@ -5,7 +5,7 @@ import io
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +55,21 @@ class Batch:
             for index, cells in zip(indices, zip(*added, strict=True), strict=True):
                 extend(index, cells)
         return "\n".join([*lines, ""])
+
+    def sentences(self) -> Iterator[tuple[str, "Batch"]]:
+        """Each sentence's own lines, after the text that precedes them; then the text left over."""
+        lines, offsets, done = self.corpus.lines - self.first_line, self.corpus.offsets, 0
+        for start, end in [*pairwise(offsets.tolist()), (offsets[-1], offsets[-1])]:
+            first, last = (lines[start], lines[end - 1] + 1) if end > start else (len(self.text),) * 2
+            if end > start and self.layout.format == "conllu":  # with its comments and ranges
+                while first > done and self.text[first - 1].strip():
+                    first -= 1
+                while last < len(self.text) and self.text[last].strip():
+                    last += 1
+            corpus = replace(self.corpus, lines=self.corpus.lines[start:end])
+            own = Batch(corpus, self.layout, self.text[first:last], self.first_line + first)
+            yield "\n".join([*self.text[done:first], ""]), own
+            done = last
 
     def filled(self, columns: dict[int, Sequence[str]]) -> str:
         """The text of a CoNLL-U file, with these columns replaced and all else as it was."""

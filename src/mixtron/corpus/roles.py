@@ -1,9 +1,15 @@
 """Deciding which of a file's columns hold the words, the POS tags and the labels."""
 
+from dataclasses import dataclass, replace
+
+import numpy as np
+
 from mixtron.corpus.layout import Layout
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError, unknown
 
+_ROLES = {"word", "pos", "label"}
 _CONLLX_NAMES = {"cpostag": "upos", "postag": "xpos"}
 
 
@@ -51,3 +57,24 @@ def _position(given: str, role: str, layout: Layout, source: str) -> int | None:
         cause = f"--{role}-column is {given}, but the columns are 0 to {layout.width - 1}"
         raise InputError(cause, source)
     return int(name) % layout.width
+
+
+@dataclass(frozen=True)
+class ColumnPlan:
+    """How a training corpus was laid out, so that later text can be read the same way."""
+
+    width: int
+    names: dict[str, int]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "ColumnPlan":
+        return cls(len(corpus.table), corpus.names)
+
+    def applied_to(self, corpus: Corpus) -> Corpus:
+        """Text of the same kind and width, with or without its labels, gets the same roles."""
+        if corpus.names.keys() - _ROLES != self.names.keys() - _ROLES:
+            return corpus
+        table = list(corpus.table)
+        if len(table) == self.width - 1:
+            table.insert(self.names["label"], Column(["_"], np.zeros(corpus.tokens, np.int32)))
+        return replace(corpus, table=table, names=self.names) if len(table) == self.width else corpus

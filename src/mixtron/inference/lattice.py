@@ -15,6 +15,8 @@ import numpy as np
 from mixtron.compiled import inner
 from mixtron.vectors import LANES, filled, lanes_at_least, largest, load, lowest_lane, maximum
 
+FEASIBLE = np.float32(-1e30)  # below every score but minus infinity
+
 
 class Lattice(NamedTuple):
     emit: np.ndarray  # [n or more, width]

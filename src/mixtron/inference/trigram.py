@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mixtron.compiled import inner, kernel
-from mixtron.inference.lattice import Lattice
+from mixtron.inference.lattice import FEASIBLE, Lattice
 from mixtron.vectors import (
     LANES,
     filled,
@@ -28,7 +28,6 @@ from mixtron.vectors import (
 )
 
 _STATE = np.dtype([("a", np.uint16), ("b", np.uint16), ("score", np.float32)])
-_FEASIBLE = np.float32(-1e30)  # any score that is not minus infinity
 
 
 class Beam(NamedTuple):
@@ -111,7 +110,7 @@ def trigram_viterbi(lattice: Lattice, length: int, beam: Beam, path: np.ndarray)
         if t + 1 < length and (varies or t == 0):
             _bound_next(pair, (t + 1) * varies, beam)
         reached = beam.reached[: _expand(triple, beam, t)]
-        best = sure = filled(_FEASIBLE)
+        best = sure = filled(FEASIBLE)
         for b in reached:
             beam.seen[b] = False
             for j in range(0, width, LANES):

@@ -69,8 +69,6 @@ class Likelihood(ABC):
 class PenalisedLikelihood:
     """Minimises -log p(data | w) + |w - w0|^2 / (2 variance), w0 being where training starts."""
 
-    kinds: tuple[str, ...] = ("last",)
-
     def __init__(self, likelihood: Likelihood, variance: float) -> None:
         self._likelihood, self._variance, self._centre = likelihood, variance, likelihood.point
         self._optimizer = LBFGS(self.objective, self._centre)
@@ -103,8 +101,6 @@ class IterativeScaling:
     Darroch and Ratcliff 1972, without the correction feature (Curran and Clark 2003). Only
     features seen in gold can take part, so the likelihood must have a cut-off of at least 1.
     """
-
-    kinds: tuple[str, ...] = ("last",)
 
     def __init__(self, likelihood: Likelihood) -> None:
         self._likelihood, self._point = likelihood, likelihood.point

@@ -23,12 +23,10 @@ class Progress:
 
 
 class Trainer(Protocol):
-    kinds: tuple[str, ...]  # of weights: "last", and perhaps "averaged"
-
     def epoch(self, number: int) -> Progress: ...
 
     def weights(self, kind: str) -> Weights:
-        """A copy that further training leaves alone."""
+        """The "last" or the "averaged" ones, as a copy that further training leaves alone."""
 
     def state(self) -> Arrays: ...
 

@@ -24,8 +24,6 @@ _NO_UPDATES = np.zeros(0, UPDATE)
 
 
 class IterativeMixing:
-    kinds: tuple[str, ...] = ("averaged", "last")
-
     def __init__(
         self, problem: Problem, rule: Any, settings: Settings, team: Team, start: Weights | None
     ) -> None:

@@ -15,5 +15,11 @@ def deal(examples: int, shards: int, assignment: str, seed: int) -> list[np.ndar
 
 
 def visiting_order(examples: np.ndarray, seed: int, shard: int, epoch: int) -> np.ndarray:
-    """Epochs count from 1, which keeps these streams apart from the one that deals."""
+    """Epochs count from 1, which keeps these streams apart from those that deal and sample."""
     return np.random.default_rng([seed, shard, epoch]).permutation(examples)
+
+
+def sample(examples: int, fraction: float, seed: int) -> np.ndarray:
+    """For one seed, a larger fraction holds every smaller one."""
+    order = np.random.default_rng([seed, 1, 0]).permutation(examples)
+    return np.sort(order[: max(1, round(fraction * examples))])

@@ -8,10 +8,10 @@ from mixtron.compiled import implements, inner, kernel
 from mixtron.features.extractor import Features
 from mixtron.inference.lattice import Lattice
 from mixtron.inference.trigram import Beam, bound_history, trigram_viterbi
-from mixtron.inference.viterbi import viterbi
+from mixtron.inference.viterbi import Trellis, viterbi
 from mixtron.structures import seam
 from mixtron.structures.chain_rows import ChainRows
-from mixtron.structures.weights import Weights
+from mixtron.structures.weights import Weights, fetch_rows, sum_rows
 from mixtron.vectors import LANES, load, prefetch, store
 
 _IDS_PER_CACHE_LINE = 16
@@ -26,29 +26,24 @@ class Chain(NamedTuple):
     follows: np.ndarray  # [previous label, label]
     stands: np.ndarray  # [0] anywhere, [1] at the end of a sentence
     # Working memory, for one sentence.
-    slots: np.ndarray
+    places: np.ndarray
     lattice: Lattice
-    best: np.ndarray
+    trellis: Trellis
     beam: Beam
     guess: np.ndarray
 
 
 @inner
 def _score_nodes(chain: Chain, weights: Weights, start: int, length: int) -> None:
-    values, emit, slots = weights.values, chain.lattice.emit, chain.slots
+    values, emit, places = weights.values, chain.lattice.emit, chain.places
     ids, slot_of = chain.features.nodes[start : start + length], weights.slot_of[chain.rows.nodes :]
     templates, width = ids.shape[1], values.shape[1]
     # Two passes, so that the rows are on their way from memory before the sums need them.
+    fetch_rows(values, slot_of, ids, places)
     for t in range(length):
-        for k in range(templates):
-            slots[t, k] = slot_of[ids[t, k]]
-            prefetch(values, (slots[t, k], 0))
-    for t in range(length):
+        rows = places[t * templates : (t + 1) * templates]
         for j in range(0, width, LANES):
-            score = load(chain.stands, (t == length - 1, j))
-            for k in range(templates):
-                score += load(values, (slots[t, k], j))
-            store(emit, (t, j), score)
+            store(emit, (t, j), sum_rows(values, rows, j) + load(chain.stands, (t == length - 1, j)))
 
 
 @inner
@@ -101,7 +96,7 @@ def best_path(chain: Chain, lattice: Lattice, length: int) -> None:
     if length and chain.rows.order == 2:
         trigram_viterbi(lattice, length, chain.beam, chain.guess)
     elif length:
-        viterbi(lattice, length, chain.best, chain.guess)
+        viterbi(lattice, length, chain.trellis, chain.guess)
 
 
 @kernel
@@ -172,7 +167,8 @@ def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
 def _expect(chain: Chain, sentence: int) -> int:
     nodes, edges, offsets = chain.features
     start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
-    prefetch(chain.gold, start)
+    for index in range(0, min(length, 64) + _IDS_PER_CACHE_LINE, _IDS_PER_CACHE_LINE):
+        prefetch(chain.gold, start + index)
     for index in range(0, min(length, 64) * nodes.shape[1], _IDS_PER_CACHE_LINE):
         prefetch(nodes, (start, index))
     return 2 * length * (nodes.shape[1] + edges.shape[1] + 2)

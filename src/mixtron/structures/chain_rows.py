@@ -17,6 +17,8 @@ from mixtron.features.extractor import Features
 from mixtron.features.keys import ABSENT
 from mixtron.structures.weights import Shape
 
+PAIRS, TRIPLES, NODES, EDGES = range(4)
+
 
 class ChainRows(NamedTuple):
     labels: int
@@ -40,7 +42,7 @@ def shape_of(rows: ChainRows) -> Shape:
 
 
 def locate(rows: ChainRows, row: np.ndarray) -> np.ndarray:
-    """[4, n]: the part (0 pairs, 1 triples, 2 nodes, 3 edges), predicate, label a and label b.
+    """[4, n]: the part (PAIRS to EDGES), predicate, label a and label b.
 
     What a part does not have is 0. A single previous label is b.
     """
@@ -48,15 +50,15 @@ def locate(rows: ChainRows, row: np.ndarray) -> np.ndarray:
     part = np.searchsorted(starts, row, side="right") - 1
     index = row - starts[part]
     high, low = np.divmod(index, rows.labels + 1)
-    predicate = np.select([part == 2, part == 3], [index, high])
-    return np.stack([part, predicate, high * (part == 1), low * (part != 2)])
+    predicate = np.select([part == NODES, part == EDGES], [index, high])
+    return np.stack([part, predicate, high * (part == TRIPLES), low * (part != NODES)])
 
 
 def row_at(rows: ChainRows, places: np.ndarray) -> np.ndarray:
     """The inverse of `locate`."""
     part, predicate, a, b = places
     starts = np.array([rows.pairs, rows.triples, rows.nodes, rows.edges])
-    return starts[part] + np.where(part == 2, predicate, (predicate + a) * (rows.labels + 1) + b)
+    return starts[part] + np.where(part == NODES, predicate, (predicate + a) * (rows.labels + 1) + b)
 
 
 def active_rows(rows: ChainRows, features: Features, labels: np.ndarray) -> np.ndarray:

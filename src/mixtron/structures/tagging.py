@@ -12,6 +12,7 @@ from mixtron.inference.kbest import k_best
 from mixtron.inference.lattice import Lattice
 from mixtron.inference.local import LocalNormaliser
 from mixtron.inference.trigram import beam_bytes, new_beam
+from mixtron.inference.viterbi import new_trellis
 from mixtron.limits import require_memory
 from mixtron.structures.chain import Chain, best_path, fill_lattice, label_all
 from mixtron.structures.chain_rows import ChainRows, active_rows, count_pairs, shape_of
@@ -78,9 +79,9 @@ class Tagging:
             self.allowed,
             follows,
             stands,
-            np.empty((longest, self.features.nodes.shape[1]), np.uint32),
+            np.empty(longest * self.features.nodes.shape[1], np.uint64),
             lattice,
-            zeros(longest, width),
+            new_trellis(labels, longest),
             new_beam(labels * second_order, longest),
             np.zeros(longest, np.int32),
         )

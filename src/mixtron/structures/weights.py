@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mixtron.archive import Arrays
 from mixtron.compiled import inner, kernel
-from mixtron.vectors import padded, prefetch, zeros
+from mixtron.limits import require_memory
+from mixtron.vectors import LANES, Block, filled, load, padded, prefetch, zeros
 
 # `step` is the example, counted within a shard's round, that caused the update.
 UPDATE = np.dtype([("row", "u4"), ("column", "u4"), ("value", "f4"), ("step", "u4")])
@@ -40,12 +42,6 @@ def zero_weights(shape: Shape, slots: int | None = None) -> Weights:
     return Weights(values, slot_of, np.array([shape.fixed]), np.ones(shape.fixed, np.bool_))
 
 
-def dense_weights(values: np.ndarray, fixed: int) -> Weights:
-    """Every row is its own slot."""
-    slot_of = np.arange(len(values), dtype=np.uint32)
-    return Weights(values, slot_of, np.array([len(values)]), np.ones(fixed, np.bool_))
-
-
 def snapshot(weights: Weights) -> Weights:
     """A copy with no room for new rows."""
     values = zeros(weights.used[0], weights.values.shape[1])
@@ -63,10 +59,61 @@ def nonzero(weights: Weights) -> np.ndarray:
     return updates
 
 
+def packed(updates: np.ndarray, shape: Shape) -> Arrays:
+    """What `nonzero` gave, for a file: how many weights each row has, their columns and values."""
+    counts = np.bincount(updates["row"], minlength=shape.rows).astype(np.uint16)
+    return {"counts": counts, "columns": updates["column"].astype(np.uint16), "values": updates["value"]}
+
+
+def unpacked(arrays: Arrays, shape: Shape) -> np.ndarray:
+    """Kernels check no bounds, so whatever would index wrongly is a ValueError here."""
+    counts, columns, values = (arrays[name] for name in ("counts", "columns", "values"))
+    if not (
+        (counts.dtype, columns.dtype, values.dtype) == (np.uint16, np.uint16, np.float32)
+        and counts.shape == (shape.rows,)
+        and columns.shape == values.shape == (counts.sum(),)
+        and counts[0] == 0
+        and np.all(columns < shape.columns)
+        and np.all(np.abs(values) < 1e20)
+    ):
+        raise ValueError("its weights do not fit its features")
+    updates = np.zeros(len(values), UPDATE)
+    updates["row"] = np.repeat(np.arange(shape.rows), counts)
+    updates["column"], updates["value"] = columns, values
+    return updates
+
+
 def weights_from(updates: np.ndarray, shape: Shape) -> Weights:
-    weights = zero_weights(shape, shape.fixed + len(np.unique(updates["row"])))
+    """The updates must be ordered by row."""
+    slots = shape.fixed + 1 + np.count_nonzero(np.diff(updates["row"]))
+    require_memory(4 * int(slots) * shape.width, "this model")
+    weights = zero_weights(shape, slots)
     apply(weights, updates)
     return weights
+
+
+@inner
+def fetch_rows(values: np.ndarray, slot_of: np.ndarray, rows: np.ndarray, places: np.ndarray) -> None:
+    """Note where each row starts in the flattened values, and start loading it."""
+    width, flat_rows = np.uint64(values.shape[1]), rows.flat
+    for index in range(rows.size):
+        places[index] = slot_of[flat_rows[index]] * width
+    for j in range(0, min(values.shape[1], 4 * LANES), LANES):
+        row = values[0, j:]
+        for index in range(rows.size):
+            prefetch(row, places[index])
+
+
+@inner
+def sum_rows(values: np.ndarray, places: np.ndarray, j: int) -> Block:
+    """Block j of the sum of some rows. Four at a time: a shorter loop runs at half the speed."""
+    total, row, whole = filled(0), values[0, j:], len(places) // 4 * 4
+    for quad in range(len(places) // 4):
+        first = load(row, places[4 * quad]) + load(row, places[4 * quad + 1])
+        total += first + (load(row, places[4 * quad + 2]) + load(row, places[4 * quad + 3]))
+    for place in places[whole:]:
+        total += load(row, place)
+    return total
 
 
 @inner

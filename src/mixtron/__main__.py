@@ -1,0 +1,3 @@
+from mixtron.cli.app import main
+
+main()

@@ -1,0 +1,99 @@
+"""The Python API. The command line is a thin layer over these functions."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from mixtron.corpus.files import read_corpus
+from mixtron.corpus.options import ReadOptions, read_options
+from mixtron.corpus.table import Corpus, from_sentences
+from mixtron.errors import InputError
+from mixtron.evaluation.scores import score_corpus
+from mixtron.models.loading import continued_settings, load_model
+from mixtron.models.model import Model, Sentences
+from mixtron.parallel.team import Team
+from mixtron.settings import require_task, settings_for
+from mixtron.training.fit import Circumstances, fit
+
+__all__ = ["Corpus", "Model", "load", "predict", "read", "save", "score", "train"]
+
+PathLike = str | os.PathLike[str]
+
+
+def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
+    """Read a column file or CoNLL-U.
+
+    The options are `encoding`, `word_column`, `label_column`, `pos_column`, `separator`,
+    `comments` and `skip_lines`. Pass `labelled=False` for text without labels.
+    """
+    return read_corpus(os.fspath(path), read_options(**options), labelled=labelled)
+
+
+def train(
+    data: PathLike | Sentences,
+    *,
+    task: str,
+    dev: PathLike | Sentences | None = None,
+    init: PathLike | Model | None = None,
+    threads: int = 1,
+    **settings: Any,
+) -> Model:
+    """Train on a file, a corpus, or sentences of tuples (word, [POS, ...,] label).
+
+    Other keywords are a run's settings, such as `learner`, `features`, `epochs` and `shards`.
+    With `dev`, the best epoch is kept. With `init`, training goes on from that model.
+    """
+    require_task(task)
+    given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in settings.items()}
+    start = init if isinstance(init, Model | None) else load(init)
+    resolved = settings_for(task, given) if start is None else continued_settings(start, task, given)
+    held_out = None if dev is None else _labelled(dev, task)
+    how = Circumstances(Team(max(threads, 1)))
+    (model,) = fit(task, resolved, _labelled(data, task), held_out, start, how).models.values()
+    return model
+
+
+def load(path: PathLike) -> Model:
+    return load_model(Path(path))
+
+
+def save(model: Model, path: PathLike) -> None:
+    model.save(path)
+
+
+def predict(model: Model | PathLike, data: PathLike | Sentences) -> list[list[str]]:
+    """Like `Model.predict`, but the model and the text may also be files."""
+    if isinstance(data, str | os.PathLike):
+        data = read(data, labelled=False)
+    return (model if isinstance(model, Model) else load(model)).predict(data)
+
+
+def score(
+    gold: PathLike | Corpus | Iterable[Sequence[str]],
+    predicted: PathLike | Corpus | Iterable[Sequence[str]],
+    *,
+    task: str,
+    strict: bool = False,
+) -> Mapping[str, Any]:
+    """Compare files, corpora or lists of label lists. The keys are those of `score --json`."""
+    require_task(task)
+    corpora, has_words = [], True
+    for side in (gold, predicted):
+        if not isinstance(side, str | os.PathLike | Corpus):
+            side, has_words = _from_labels(side), False
+        corpora.append(_labelled(side, task))
+    return score_corpus(task, *corpora, strict=strict, compare_words=has_words)
+
+
+def _labelled(data: PathLike | Sentences, task: str) -> Corpus:
+    if isinstance(data, str | os.PathLike):
+        return read_corpus(os.fspath(data), ReadOptions().for_task(task))
+    return data if isinstance(data, Corpus) else from_sentences(data, labelled=True)
+
+
+def _from_labels(sentences: Iterable[Sequence[str]]) -> Corpus:
+    rows = list(sentences)
+    if any(isinstance(labels, str) for labels in rows):
+        raise InputError("expected a list of labels for each sentence, not one flat list")
+    return from_sentences([[("_", label) for label in labels] for labels in rows], labelled=True)

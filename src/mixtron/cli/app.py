@@ -1,0 +1,202 @@
+"""The command line's grammar. Each command's work is in the module of its name."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from mixtron import __version__, console
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _option(metavar: str, text: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+Task = Annotated[Literal["pos", "chunk", "ner"], Option(help="What the labels are.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Encoding = Annotated[str | None, _option("NAME", "Of the input; UTF-8 by default.")]
+WordColumn = Annotated[str | None, _option("COLUMN", "A position from 0, or a name such as FORM.")]
+LabelColumn = Annotated[str | None, _option("COLUMN", "By default the last column, or UPOS.")]
+PosColumn = Annotated[str | None, _option("COLUMN", "By default the one after the word; or none.")]
+Separator = Annotated[str | None, _option("NAME", "tab, space, comma or semicolon; detected.")]
+Comments = Annotated[bool | None, Option(help="Whether # starts a comment; detected.")]
+SkipLines = Annotated[int | None, _option("N", "Lines of title before the data; detected.")]
+
+
+def _reading(arguments: dict[str, Any]) -> Any:
+    from mixtron.corpus.options import ReadOptions, read_options
+
+    return read_options(**{name: arguments[name] for name in ReadOptions.model_fields})
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"mixtron {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def mixtron(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Structured perceptrons, their rivals, and parameter mixing.
+
+    \b
+    Examples:
+      mixtron train train.conll -o ner.model --task ner --dev dev.conll
+      mixtron predict ner.model test.conll | mixtron score - --task ner
+      mixtron reproduce --configfile config/demo.yaml
+    """
+
+
+@app.command()
+def train(
+    corpus: Annotated[str, Argument(metavar="TRAIN", help="A column file or CoNLL-U.")],
+    output: Annotated[str, _option("MODEL", "Where to write the model.", "--output", "-o")],
+    task: Task,
+    dev: Annotated[str | None, _option("FILE", "Chooses the epoch, and stops training early.")] = None,
+    features: Annotated[str | None, _option("PRESET", "Such as ratnaparkhi or collins-chunk.")] = None,
+    template: Annotated[str | None, _option("FILE", "Feature templates, ours or CRF++'s.")] = None,
+    learner: Annotated[str | None, _option("NAME", "perceptron or maxent.")] = None,
+    order: Annotated[int | None, _option("{1,2}", "Label bigrams or trigrams.")] = None,
+    epochs: Annotated[int | None, _option("N", "The most passes over the data.")] = None,
+    shards: Annotated[int | None, _option("S", "Train by iterative parameter mixing.")] = None,
+    threads: Annotated[int, Option(metavar="T", min=1, help="They never change the model.")] = 1,
+    mpi: Annotated[int | None, _option("RANKS", "Started by an MPI launcher with so many.")] = None,
+    seed: Annotated[int | None, _option("N", "Of the shuffles and the shards.")] = None,
+    init: Annotated[str | None, _option("MODEL", "Go on from this model.")] = None,
+    overrides: Annotated[list[str] | None, _option("KEY=VALUE", "Any other setting.", "--set")] = None,
+    encoding: Encoding = None,
+    word_column: WordColumn = None,
+    label_column: LabelColumn = None,
+    pos_column: PosColumn = None,
+    separator: Separator = None,
+    comments: Comments = None,
+    skip_lines: SkipLines = None,
+) -> None:
+    """Train a model.
+
+    \b
+    Examples:
+      mixtron train train.conll -o ner.model --task ner --dev dev.conll
+      mixtron train ewt.conllu -o xpos.model --task pos --label-column XPOS --order 2
+      mixtron train train.txt -o np.model --task chunk --shards 10 --threads 2 --set mixing=error
+    """
+    reading = _reading(locals())
+    from mixtron.cli.train import gather_settings, run
+
+    flags = {"learner": learner, "order": order, "epochs": epochs, "shards": shards, "seed": seed}
+    given = gather_settings(flags, features, template, overrides or [])
+    run(corpus, dev, output, init, task, given, reading, threads, mpi)
+
+
+@app.command()
+def predict(
+    model: Annotated[str, Argument(metavar="MODEL")],
+    file: Annotated[str, Argument(metavar="FILE", help="With or without labels; - is stdin.")] = "-",
+    nbest: Annotated[int | None, _option("K", "Print the K best labellings, with scores.")] = None,
+    encoding: Encoding = None,
+    word_column: WordColumn = None,
+    label_column: Annotated[str | None, _option("COLUMN", "The CoNLL-U column to fill.")] = None,
+    pos_column: PosColumn = None,
+    separator: Separator = None,
+    comments: Comments = None,
+    skip_lines: SkipLines = None,
+) -> None:
+    """Label a file, to stdout: a column file gains a last column, CoNLL-U is filled in place.
+
+    \b
+    Examples:
+      mixtron predict ner.model test.conll > test.predicted
+      cat words.txt | mixtron predict pos.model --nbest 5
+    """
+    reading = _reading(locals())
+    from mixtron.cli.predict import run
+
+    run(model, file, reading, nbest)
+
+
+@app.command()
+def score(
+    gold: Annotated[str, Argument(metavar="GOLD", help="A file; - is stdin.")],
+    task: Task,
+    predicted: Annotated[
+        str | None,
+        Argument(metavar="PREDICTED", help="Without it, GOLD's last two columns are compared."),
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="An ill-formed span is no span.")] = False,
+    json: Json = False,
+    encoding: Encoding = None,
+    word_column: WordColumn = None,
+    label_column: LabelColumn = None,
+    separator: Separator = None,
+    comments: Comments = None,
+    skip_lines: SkipLines = None,
+) -> None:
+    """Score predictions as conlleval does, and show where the errors are.
+
+    \b
+    Examples:
+      mixtron score test.predicted --task ner
+      mixtron score gold.conllu predicted.conllu --task pos --json
+    """
+    reading = _reading(locals() | {"pos_column": None})
+    from mixtron.cli.score import run
+
+    run(gold, predicted, task, reading, strict=strict, as_json=json)
+
+
+@app.command()
+def inspect(
+    path: Annotated[str, Argument(metavar="PATH", help="A corpus or a model.")],
+    top: Annotated[int, Option(metavar="N", min=0, help="How many features to show.")] = 20,
+    json: Json = False,
+    encoding: Encoding = None,
+    word_column: WordColumn = None,
+    label_column: LabelColumn = None,
+    pos_column: PosColumn = None,
+    separator: Separator = None,
+    comments: Comments = None,
+    skip_lines: SkipLines = None,
+) -> None:
+    """Describe a corpus (counts, columns, scheme, oddities) or a model (settings, features).
+
+    \b
+    Examples:
+      mixtron inspect esp.train --encoding latin-1
+      mixtron inspect ner.model --top 50
+    """
+    reading = _reading(locals())
+    from mixtron.cli.inspect import run
+
+    run(path, reading, top, as_json=json)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def reproduce(context: typer.Context) -> None:
+    """Run the pipeline. All arguments go to Snakemake.
+
+    \b
+    Examples:
+      mixtron reproduce
+      mixtron reproduce --configfile config/demo.yaml
+      mixtron reproduce --profile workflow/profiles/slurm --configfile config/full.yaml
+    """
+    from mixtron.cli.reproduce import run
+
+    raise typer.Exit(run(context.args))
+
+
+def main() -> None:
+    with console.command():
+        app(prog_name="mixtron")

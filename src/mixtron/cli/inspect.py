@@ -1,0 +1,45 @@
+"""`mixtron inspect`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from mixtron.archive import is_archive
+from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.summary import summarise_file
+
+_MOST_LISTED = 60
+
+
+def run(path: str, reading: ReadOptions, top: int, *, as_json: bool) -> None:
+    summary = _model(Path(path), top) if is_archive(Path(path)) else summarise_file(path, reading)
+    text = json.dumps(summary, indent=2, ensure_ascii=False)
+    print(text if as_json else "\n".join(_as_text(summary)))
+
+
+def _model(path: Path, top: int) -> dict[str, Any]:
+    from mixtron.models.loading import load_model
+
+    model = load_model(path)
+    card = model._card
+    about = {"task": card.task, "epoch": card.epoch, "dev_score": card.dev_score}
+    return {"kind": "model", **about, "settings": model.settings, **model._summary(top)}
+
+
+def _as_text(summary: dict[str, Any]) -> Iterator[str]:
+    for key, value in summary.items():
+        if key == "features":
+            yield "strongest features:"
+            yield from ("{weight:12.3f}  {label:12} {feature}".format(**entry) for entry in value)
+        elif value is not None:
+            yield f"{key.replace('_', ' ') + ':':18} {_inline(value)}"
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [f"{name} {_inline(entry)}" for name, entry in value.items()]
+    if isinstance(value, list):
+        more = f", and {len(value) - _MOST_LISTED:,} more" if len(value) > _MOST_LISTED else ""
+        return ", ".join(map(str, value[:_MOST_LISTED])) + more or "none"
+    return f"{value:,}" if type(value) is int else f"{value:g}" if type(value) is float else str(value)

@@ -1,0 +1,74 @@
+"""`mixtron score`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from mixtron.corpus.files import read_corpus, read_with_layout
+from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.table import Corpus
+from mixtron.errors import InputError
+from mixtron.evaluation.scores import score_corpus
+
+
+def run(
+    gold_path: str,
+    predicted_path: str | None,
+    task: str,
+    reading: ReadOptions,
+    *,
+    strict: bool,
+    as_json: bool,
+) -> None:
+    if predicted_path is None:
+        gold, predicted = _from_one_file(gold_path, reading)
+    else:
+        gold = read_corpus(gold_path, reading)
+        predicted = _predictions(predicted_path, reading, gold)
+    scores = score_corpus(task, gold, predicted, strict=strict)
+    print(json.dumps(scores, indent=2) if as_json else "\n".join(_as_text(scores)))
+
+
+def _from_one_file(path: str, reading: ReadOptions) -> tuple[Corpus, Corpus]:
+    corpus, layout = read_with_layout(path, reading, labelled=False)
+    if layout.format == "conllu" or layout.width < 2:
+        cause = "it has no two last columns of gold and predicted labels; give a second file"
+        raise InputError(cause, corpus.source)
+    last = layout.width - 1
+    gold = corpus.names["label"] if reading.label_column else last - 1
+    return _labelled_by(corpus, gold), _labelled_by(corpus, last)
+
+
+def _predictions(path: str, reading: ReadOptions, gold: Corpus) -> Corpus:
+    """A file that is wider than gold came from `predict`: its labels are in the last column."""
+    corpus = read_corpus(path, reading)
+    return _labelled_by(corpus, len(corpus.table) - 1) if len(corpus.table) > len(gold.table) else corpus
+
+
+def _labelled_by(corpus: Corpus, position: int) -> Corpus:
+    return replace(corpus, names=corpus.names | {"label": position})
+
+
+def _rates(scores: dict[str, Any]) -> str:
+    return (
+        f"precision: {scores['precision']:6.2f}%; recall: {scores['recall']:6.2f}%;"
+        f" FB1: {scores['f1']:6.2f}"
+    )
+
+
+def _as_text(scores: dict[str, Any]) -> Iterator[str]:
+    yield (
+        f"processed {scores['tokens']} tokens with {scores['gold']} phrases;"
+        f" found: {scores['found']} phrases; correct: {scores['correct']}."
+    )
+    yield f"accuracy: {scores['accuracy']:6.2f}%; {_rates(scores)}"
+    for name, of_type in scores["types"].items():
+        yield f"{name:>17}: {_rates(of_type)}  {of_type['found']}"
+    if "errors" in scores:
+        kinds = (f"{kind.replace('_', ' ')}: {count}" for kind, count in scores["errors"].items())
+        yield "\n" + "; ".join(kinds)
+    if scores["confusions"]:
+        yield "\ncommonest confusions (gold -> predicted):"
+        for confusion in scores["confusions"]:
+            yield "{count:8}  {gold} -> {predicted}".format(**confusion)

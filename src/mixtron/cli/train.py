@@ -1,0 +1,119 @@
+"""`mixtron train`."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from mixtron import yamltext
+from mixtron.corpus.files import read_corpus
+from mixtron.corpus.options import ReadOptions
+from mixtron.errors import InputError, unknown
+from mixtron.features.templates import preset_names
+from mixtron.models.loading import continued_settings, load_model
+from mixtron.parallel.mpi import joined_team
+from mixtron.settings import SPAN_TASKS, settings_for
+from mixtron.training.fit import Circumstances, fit
+from mixtron.training.history import Epoch
+
+log = logging.getLogger(__name__)
+
+
+def gather_settings(
+    flags: dict[str, Any], preset: str | None, template: str | None, overrides: list[str]
+) -> dict[str, Any]:
+    if preset and template:
+        raise InputError("give --features or --template, not both")
+    if preset and preset not in preset_names():
+        raise InputError(unknown("preset", preset, preset_names()) + " (a file goes in --template)")
+    if template in preset_names():
+        template = f"./{template}"
+    given = {key: value for key, value in flags.items() if value is not None}
+    if preset or template:
+        given["features"] = preset or template
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not {override!r}")
+        given[key.strip()] = yamltext.parse(value, f"--set {key}")
+    return given
+
+
+def run(
+    train_path: str,
+    dev_path: str | None,
+    output: str,
+    init_path: str | None,
+    task: str,
+    given: dict[str, Any],
+    reading: ReadOptions,
+    threads: int,
+    ranks: int | None,
+) -> None:
+    with joined_team(threads, ranks) as team:
+        init = None if init_path is None else load_model(Path(init_path))
+        settings = continued_settings(init, task, given) if init else settings_for(task, given)
+        for name in sorted(settings.idle(task).intersection(given) - {"seed"}):
+            log.warning("%s has no effect with the other settings", name)
+        target = _writable(Path(output), [train_path, dev_path, settings.features])
+        reading = reading.for_task(task)
+        train = read_corpus(train_path, reading)
+        dev = None if dev_path is None else read_corpus(dev_path, reading)
+        log.info("%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}")
+        metric = "F" if task in SPAN_TASKS else "accuracy"
+        with _Display(settings.epochs, settings.score_every, metric) as display:
+            how = Circumstances(team, target.with_name(f"{target.name}.checkpoint"), display.show)
+            outcome = fit(task, settings, train, dev, init, how)
+        for model in outcome.models.values():
+            model.save(target)
+            how.remove_checkpoints()
+            card = model._card
+            score = "" if card.dev_score is None else f" (dev {metric} {card.dev_score:.2f})"
+            log.info("stopped: %s", outcome.stop.reason)
+            log.info("kept epoch %d%s in %s", card.epoch, score, target)
+
+
+def _writable(target: Path, inputs: list[str | None]) -> Path:
+    """Find out now, and not after the training."""
+    if target.is_dir():
+        raise InputError("this is a folder; -o takes the name of a file", target)
+    if target.exists() and not target.is_file():
+        raise InputError("this is not a regular file", target)
+    for path in map(Path, filter(None, inputs)):
+        if target.exists() and path.exists() and target.samefile(path):
+            raise InputError("the model would overwrite this input", target)
+    folder = next(parent for parent in target.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"cannot write into {folder}", target)
+    return target
+
+
+class _Display:
+    """A line for each epoch, above a progress bar if stderr is a terminal."""
+
+    def __init__(self, epochs: int, every: int, metric: str) -> None:
+        self._epochs, self._every, self._metric = epochs, every, metric
+        self._bar: tqdm[Any] | None = None
+
+    def __enter__(self) -> "_Display":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def show(self, epoch: Epoch) -> None:
+        if self._bar is None:
+            self._bar = tqdm(total=self._epochs, unit="epoch", leave=False, disable=None)
+        self._bar.update(epoch.number - self._bar.n)
+        if epoch.dev or epoch.number % self._every == 0:
+            parts = [f"epoch {epoch.number:3}"]
+            if epoch.progress.mistakes is not None:
+                parts.append(f"mistakes {epoch.progress.mistakes:6}")
+            if epoch.progress.objective is not None:
+                parts.append(f"objective {epoch.progress.objective:10.2f}")
+            parts += [f"dev {self._metric} {score:.2f}" for score in epoch.dev.values()]
+            tqdm.write("  ".join([*parts, f"{epoch.seconds:.2f} s"]), file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Comparing predictions with gold: scores, errors and significance."""

@@ -1,0 +1,54 @@
+"""Scores as sums of per-sentence counts, which is the form that the bootstrap needs.
+
+Counts end in an axis of (correct, predicted, gold). For tokens the last two are equal, so the one
+formula F = 2 correct / (predicted + gold) gives accuracy as well as span F.
+"""
+
+import numpy as np
+
+from mixtron.corpus.schemes import Spans, spans_of
+from mixtron.corpus.table import Column
+from mixtron.settings import SPAN_TASKS
+
+
+def percent(part: float, whole: float) -> float:
+    return 100 * float(part) / float(whole) if whole else 0.0
+
+
+def f_score(totals: np.ndarray) -> np.ndarray:
+    return 200 * totals[..., 0] / np.maximum(totals[..., 1] + totals[..., 2], 1)
+
+
+def score_of(counts: np.ndarray) -> float:
+    return float(f_score(counts.sum(axis=0)))
+
+
+def agreement(gold: Column, predicted: Column) -> np.ndarray:
+    return predicted.codes_in(gold.types) == gold.codes
+
+
+def same_extent(spans: Spans, others: Spans) -> tuple[np.ndarray, np.ndarray]:
+    """For each span, whether one of `others` has its extent; and whether also its type."""
+    if not len(others):
+        return np.zeros(len(spans), bool), np.zeros(len(spans), bool)
+    at = np.minimum(np.searchsorted(others.starts, spans.starts), len(others) - 1)
+    extent = (others.starts[at] == spans.starts) & (others.lasts[at] == spans.lasts)
+    kinds = Column(spans.types, spans.kinds).codes_in(others.types)
+    return extent, extent & (others.kinds[at] == kinds)
+
+
+def token_counts(correct: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    lengths = np.diff(offsets)
+    return np.stack([_per_sentence(np.flatnonzero(correct), offsets), lengths, lengths], axis=1)
+
+
+def sentence_counts(task: str, gold: Column, predicted: Column, offsets: np.ndarray) -> np.ndarray:
+    if task not in SPAN_TASKS:
+        return token_counts(agreement(gold, predicted), offsets)
+    truth, found = spans_of(gold, offsets), spans_of(predicted, offsets)
+    starts = found.starts[same_extent(found, truth)[1]], found.starts, truth.starts
+    return np.stack([_per_sentence(tokens, offsets) for tokens in starts], axis=1)
+
+
+def _per_sentence(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    return np.diff(np.searchsorted(tokens, offsets))

@@ -1,0 +1,99 @@
+"""The full account of one set of predictions: by type, by confusion, and by kind of error."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from mixtron.corpus.schemes import Spans, detect_scheme, require_span_labels, spans_of, well_formed
+from mixtron.corpus.table import Column, Corpus
+from mixtron.evaluation.alignment import require_aligned
+from mixtron.evaluation.counts import agreement, percent, same_extent
+from mixtron.settings import SPAN_TASKS
+
+CONFUSIONS = 10
+
+
+def score_corpus(
+    task: str, gold: Corpus, predicted: Corpus, *, strict: bool = False, compare_words: bool = True
+) -> dict[str, Any]:
+    require_aligned(gold, predicted, compare_words=compare_words)
+    truth, guess = gold.column("label"), predicted.column("label")
+    if task in SPAN_TASKS:
+        require_span_labels(gold, truth)
+        require_span_labels(predicted, guess)
+    return score_labels(task, truth, guess, gold.offsets, strict=strict)
+
+
+def score_labels(
+    task: str, gold: Column, predicted: Column, offsets: np.ndarray, *, strict: bool = False
+) -> dict[str, Any]:
+    """Percentages as conlleval defines them. With `strict`, an ill-formed span is no span.
+
+    For POS tags the unit is the token, so precision, recall and F all equal accuracy.
+    """
+    correct = agreement(gold, predicted)
+    if task in SPAN_TASKS:
+        truth, found = spans_of(gold, offsets), spans_of(predicted, offsets)
+        if strict:
+            scheme = detect_scheme(gold, offsets)
+            truth = truth.keep(well_formed(truth, gold, offsets, scheme))
+            found = found.keep(well_formed(found, predicted, offsets, scheme))
+    else:
+        tokens = np.arange(len(correct))
+        truth, found = (Spans(tokens, tokens, c.codes, c.types) for c in (gold, predicted))
+    extent, exact = same_extent(found, truth)
+    tallies = [_by_type(spans) for spans in (found.keep(exact), found, truth)]
+    scores = {
+        "tokens": len(correct),
+        "accuracy": percent(correct.sum(), len(correct)),
+        **_rates(*(tally.total() for tally in tallies)),
+        "types": {
+            name: _rates(*(tally[name] for tally in tallies))
+            for name in sorted(tallies[1] | tallies[2])
+        },
+        "confusions": _confusions(gold, predicted, ~correct),
+    }
+    if task in SPAN_TASKS:
+        scores["errors"] = {
+            "missed": int((~_overlaps(truth, found)).sum()),
+            "spurious": int((~_overlaps(found, truth)).sum()),
+            "wrong_type": int((extent & ~exact).sum()),
+            "wrong_boundary": int((_overlaps(found, truth) & ~extent).sum()),
+        }
+    return scores
+
+
+def unknown_word_accuracy(words: Column, known: list[str], correct: np.ndarray) -> float | None:
+    unknown = words.codes_in(known) < 0
+    return percent(correct[unknown].sum(), unknown.sum()) if unknown.any() else None
+
+
+def _rates(correct: int, found: int, gold: int) -> dict[str, Any]:
+    return {
+        "precision": percent(correct, found),
+        "recall": percent(correct, gold),
+        "f1": percent(2 * correct, found + gold),
+        "correct": correct,
+        "found": found,
+        "gold": gold,
+    }
+
+
+def _by_type(spans: Spans) -> Counter[str]:
+    counts = np.bincount(spans.kinds, minlength=len(spans.types)).tolist()
+    return +Counter(dict(zip(spans.types, counts, strict=True)))
+
+
+def _overlaps(spans: Spans, others: Spans) -> np.ndarray:
+    """For each span, whether any of `others` shares a token with it."""
+    ended_before = np.searchsorted(others.lasts, spans.starts)
+    return np.searchsorted(others.starts, spans.lasts, side="right") > ended_before
+
+
+def _confusions(gold: Column, predicted: Column, wrong: np.ndarray) -> list[dict[str, Any]]:
+    pairs = Counter(zip(gold.codes[wrong].tolist(), predicted.codes[wrong].tolist(), strict=True))
+    return [
+        {"gold": gold.types[truth], "predicted": predicted.types[guess], "count": count}
+        for (truth, guess), count in pairs.most_common(CONFUSIONS)
+    ]

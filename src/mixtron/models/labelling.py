@@ -1,0 +1,77 @@
+"""A tagger's labels: those it learns, and their way back to the scheme of the user's files."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixtron.corpus import schemes
+from mixtron.corpus.table import Column, Corpus
+from mixtron.errors import InputError
+from mixtron.limits import MAX_LABELS
+from mixtron.settings import SPAN_TASKS, Settings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Labelling:
+    labels: list[str]
+    scheme: str | None = None  # of `labels`; None if they mark no spans
+    output_scheme: str | None = None
+
+    @classmethod
+    def learn(
+        cls, corpus: Corpus, task: str, settings: Settings, before: "Labelling | None" = None
+    ) -> tuple["Labelling", np.ndarray]:
+        """The labelling of a training corpus, after any labels known `before`, and gold in it."""
+        gold, scheme, found = corpus.column("label"), None, None
+        _refuse_too_many(corpus, gold.types, settings.order)
+        if task in SPAN_TASKS:
+            schemes.require_span_labels(corpus, gold)
+            found = schemes.detect_scheme(gold, corpus.offsets)
+            scheme = found if settings.scheme == "input" else settings.scheme
+            scheme = (before and before.scheme) or scheme
+            log.info("tag scheme %s%s", found.upper(), f", learned as {scheme.upper()}" * (scheme != found))
+            if scheme != found or settings.legal:  # legal decoding could never match ill-formed gold
+                gold = schemes.convert(gold, corpus.offsets, scheme)
+        labels = list(dict.fromkeys([*(before.labels if before else []), *gold.types]))
+        _refuse_too_many(corpus, labels, settings.order)
+        return cls(labels, scheme, found), gold.codes_in(labels)
+
+    def legality(self, settings: Settings) -> schemes.Legality | None:
+        return schemes.legality(self.labels, self.scheme) if self.scheme and settings.legal else None
+
+    def written(self, codes: np.ndarray, offsets: np.ndarray) -> Column:
+        column = Column(self.labels, codes)
+        if self.output_scheme is None or self.output_scheme == self.scheme:
+            return column
+        return schemes.convert(column, offsets, self.output_scheme)
+
+
+def _refuse_too_many(corpus: Corpus, labels: list[str], order: int) -> None:
+    if len(labels) > MAX_LABELS[order]:
+        hint = "is --label-column pointing at the words?"
+        if len(labels) <= MAX_LABELS[1]:
+            hint = f"use --order 1, or else {hint}"
+        raise InputError(
+            f"{len(labels):,} different labels ({', '.join(labels[:3]):.60}, ...) are more than"
+            f" the {MAX_LABELS[order]:,} allowed at order {order}; {hint}",
+            corpus.source,
+        )
+
+
+def check_held_out(train: Corpus, held_out: Corpus, task: str) -> None:
+    """Refuse labels of the wrong kind, and warn once of those that training never saw."""
+    labels, known = held_out.column("label"), set(train.column("label").types)
+    if task in SPAN_TASKS:
+        schemes.require_span_labels(held_out, labels)
+    if unseen := [label for label in labels.types if label not in known]:
+        log.warning(
+            "%s:%d: training never saw the label%s %s, so %s as errors",
+            held_out.source,
+            held_out.first_line(labels, unseen[0]),
+            "s" * (len(unseen) > 1),
+            ", ".join(unseen[:5]) + ", ..." * (len(unseen) > 5),
+            "their tokens count" if len(unseen) > 1 else "its tokens count",
+        )

@@ -1,0 +1,95 @@
+"""What every trained model offers its user."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mixtron import __version__
+from mixtron.archive import Arrays, Format
+from mixtron.corpus.roles import ColumnPlan
+from mixtron.corpus.table import Column, Corpus, Token, from_sentences
+from mixtron.errors import InputError
+from mixtron.limits import MAX_NBEST
+from mixtron.settings import Settings
+
+MODEL_FORMAT = Format("model", 1)
+
+Sentences = Corpus | Iterable[Sequence[Token]]
+Candidates = list[tuple[list[str], float]]
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a model knows about its own training."""
+
+    task: str
+    settings: Settings
+    columns: ColumnPlan
+    epoch: int = 0
+    dev_score: float | None = None
+
+
+class Model(ABC):
+    """A trained model. It never changes, so threads may share it."""
+
+    _card: Card
+
+    def __repr__(self) -> str:
+        return f"<Model: {self.task}, {self._card.settings.learner}, {len(self.labels)} labels>"
+
+    @property
+    def task(self) -> str:
+        return self._card.task
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self._card.settings.model_dump(mode="json")
+
+    @property
+    @abstractmethod
+    def labels(self) -> list[str]:
+        """Those that it learned, in the scheme it learned them in."""
+
+    def predict(self, sentences: Sentences) -> list[list[str]]:
+        """Label sentences. A token is a word, or a tuple of columns as in training."""
+        corpus = self._as_corpus(sentences)
+        return corpus.by_sentence(self._label(corpus))
+
+    def predict_nbest(self, sentences: Sentences, k: int) -> list[Candidates]:
+        """For each sentence its k best labellings, exactly, each with its score."""
+        if not 1 <= k <= MAX_NBEST:
+            raise InputError(f"the n-best size must be from 1 to {MAX_NBEST:,}, not {k}")
+        return self._label_nbest(self._as_corpus(sentences), k)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file that holds all that prediction needs."""
+        header, arrays = self._stored()
+        card = {
+            "task": self.task,
+            "settings": self.settings,
+            "columns": vars(self._card.columns),
+            "epoch": self._card.epoch,
+            "dev_score": self._card.dev_score,
+        }
+        MODEL_FORMAT.write(Path(path), {"mixtron": __version__, **card, **header}, arrays)
+
+    def _as_corpus(self, sentences: Sentences) -> Corpus:
+        if not isinstance(sentences, Corpus):
+            sentences = from_sentences(sentences, labelled=False)
+        return sentences if "label" in sentences.names else self._card.columns.applied_to(sentences)
+
+    @abstractmethod
+    def _label(self, corpus: Corpus) -> Column: ...
+
+    @abstractmethod
+    def _label_nbest(self, corpus: Corpus, k: int) -> list[Candidates]: ...
+
+    @abstractmethod
+    def _stored(self) -> tuple[dict[str, Any], Arrays]: ...
+
+    @abstractmethod
+    def _summary(self, top: int) -> dict[str, Any]:
+        """For `mixtron inspect`, with the `top` strongest features."""

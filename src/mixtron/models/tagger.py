@@ -1,0 +1,168 @@
+"""A trained sequence labeller."""
+
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mixtron.archive import Arrays
+from mixtron.corpus.schemes import has_span_labels
+from mixtron.corpus.table import Column, Corpus
+from mixtron.errors import InputError
+from mixtron.features.extractor import Extractor, Features
+from mixtron.limits import MAX_LABELS
+from mixtron.models.labelling import Labelling
+from mixtron.models.model import Candidates, Card, Model
+from mixtron.structures.chain_rows import EDGES, NODES, TRIPLES, ChainRows, chain_rows, locate, row_at
+from mixtron.structures.chain_rows import shape_of
+from mixtron.structures.tagging import Tagging
+from mixtron.structures.weights import Weights, nonzero, packed, unpacked, weights_from
+
+_START = "<start>"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A tagger, but for its weights."""
+
+    card: Card
+    labelling: Labelling
+    extractor: Extractor
+
+    @property
+    def rows(self) -> ChainRows:
+        extractor, labels = self.extractor, len(self.labelling.labels)
+        sizes = len(extractor.nodes), len(extractor.edges)
+        return chain_rows(labels, self.card.settings.order, extractor.templates.transitions, *sizes)
+
+    def tagging(self, features: Features) -> Tagging:
+        settings = self.card.settings
+        legality = self.labelling.legality(settings)
+        return Tagging(features, self.rows, legality, settings.learner == "maxent")
+
+    def tagging_of(self, corpus: Corpus) -> Tagging:
+        for name in self.extractor.columns:
+            position = corpus.position(name)
+            if position is None or (name == "pos" and self._are_labels(corpus.table[position])):
+                cause = f"the model's features need column {name}, which this text lacks"
+                raise InputError(cause + "; see --pos-column" * (name == "pos"), corpus.source)
+        return self.tagging(self.extractor.extract(corpus))
+
+    def _are_labels(self, column: Column) -> bool:
+        return len(column.types) > 1 and "O" in column.types and has_span_labels(column)
+
+
+class Tagger(Model):
+    def __init__(self, design: Design, weights: Weights) -> None:
+        self._card, self._design, self._weights = design.card, design, weights
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._design.labelling.labels)
+
+    def _label(self, corpus: Corpus) -> Column:
+        if not corpus.tokens:
+            return Column.of([])
+        codes = self._design.tagging_of(corpus).predict(self._weights)
+        return self._design.labelling.written(codes, corpus.offsets)
+
+    def _label_nbest(self, corpus: Corpus, k: int) -> list[Candidates]:
+        def written(path: list[int]) -> list[str]:
+            codes, offsets = np.array(path, np.int32), np.array([0, len(path)])
+            return self._design.labelling.written(codes, offsets).values()
+
+        if not corpus.tokens:
+            return [[([], 0.0)] for _ in range(len(corpus))]
+        lists = self._design.tagging_of(corpus).predict_k_best(self._weights, k)
+        return [[(written(path), score) for path, score in candidates] for candidates in lists]
+
+    def _weights_in(self, wider: Design) -> Weights:
+        """For a design that has this one's labels and predicates, and more after them."""
+        updates = nonzero(self._weights)
+        places = locate(self._design.rows, updates["row"])
+        history = places[2:]
+        history[history == len(self.labels)] = wider.rows.labels
+        updates["row"] = row_at(wider.rows, places)
+        return weights_from(updates, shape_of(wider.rows))
+
+    def _stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Only predicates with a weight are kept."""
+        updates, extractor = nonzero(self._weights), self._design.extractor
+        places = locate(self._design.rows, updates["row"])
+        kept = {}
+        for part, kind in ((NODES, "nodes"), (EDGES, "edges")):
+            ids, renumbered = np.unique(places[1, places[0] == part], return_inverse=True)
+            places[1, places[0] == part] = renumbered + 1
+            kept[kind] = getattr(extractor, kind).keeping(ids)
+        design = replace(self._design, extractor=replace(extractor, **kept))
+        updates["row"] = row_at(design.rows, places)
+        features, arrays = design.extractor.stored()
+        header = {"labelling": vars(design.labelling), "features": features}
+        return header, arrays | packed(updates, shape_of(design.rows))
+
+    @classmethod
+    def _restored(cls, card: Card, header: dict[str, Any], arrays: Arrays) -> "Tagger":
+        labelling = Labelling(**header["labelling"])
+        labels = labelling.labels
+        if not (
+            isinstance(labels, list)
+            and {*map(type, labels)} == {str}
+            and len(labels) <= MAX_LABELS[card.settings.order]
+            and all(isinstance(s, str | None) for s in (labelling.scheme, labelling.output_scheme))
+        ):
+            raise ValueError("its labels are not a list of names")
+        design = Design(card, labelling, Extractor.restored(header["features"], arrays))
+        shape = shape_of(design.rows)
+        updates = unpacked(arrays, shape)
+        part, predicate = locate(design.rows, updates["row"])[:2]
+        if np.any((part >= NODES) & (predicate == 0)):
+            raise ValueError("a weight belongs to no predicate")
+        return cls(design, weights_from(updates, shape))
+
+    def _summary(self, top: int) -> dict[str, Any]:
+        updates, extractor = nonzero(self._weights), self._design.extractor
+        places = locate(self._design.rows, updates["row"])
+        strongest = np.argsort(-np.abs(updates["value"]), kind="stable")[:top]
+        return {
+            "labels": self.labels,
+            "scheme": self._design.labelling.scheme,
+            "output_scheme": self._design.labelling.output_scheme,
+            "templates": len(extractor.templates.templates),
+            "predicates": len(extractor.nodes) + len(extractor.edges) - 2,
+            "weights": len(updates),
+            "weights_sha256": self._digest(updates, places),
+            "features": [
+                {
+                    "feature": self._feature_name(*places[:, index].tolist()),
+                    "label": self.labels[updates["column"][index]],
+                    "weight": float(updates["value"][index]),
+                }
+                for index in strongest.tolist()
+            ],
+        }
+
+    def _feature_name(self, part: int, predicate: int, a: int, b: int) -> str:
+        extractor, labels = self._design.extractor, [*self.labels, _START]
+        previous = f"label[-1]={labels[b]}"
+        if part == NODES:
+            return extractor.nodes.name(predicate)
+        if part == EDGES:
+            return f"{extractor.edges.name(predicate)} {previous}"
+        return f"label[-2]={labels[a]} " * (part == TRIPLES) + previous
+
+    def _digest(self, updates: np.ndarray, places: np.ndarray) -> str:
+        """Over predicates' keys and labels' names, so that no order or numbering enters."""
+        part, predicate, a, b = places
+        keys = np.zeros(len(part), np.uint64)
+        extractor = self._design.extractor
+        for which, dictionary in ((NODES, extractor.nodes), (EDGES, extractor.edges)):
+            keys[part == which] = dictionary.keys[predicate[part == which] - 1]
+        names = sorted(self.labels)
+        rank = np.append(Column.of(self.labels).codes_in(names), len(names))
+        history = rank[a] * (part == TRIPLES), rank[b] * (part != NODES)
+        fields = part, keys, *history, rank[updates["column"]], updates["value"].view(np.uint32)
+        table = np.stack([field.astype("<u8") for field in fields])
+        ordered = table[:, np.lexsort(table)]
+        return hashlib.sha256(json.dumps(names).encode() + ordered.tobytes()).hexdigest()

@@ -1,0 +1,82 @@
+"""A team of MPI ranks. Every rank keeps the shared weights, and mixes all shards' updates itself."""
+
+import logging
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import numpy as np
+
+from mixtron.console import BAD_INPUT, describe
+from mixtron.errors import InputError
+from mixtron.learners.online import Pass
+from mixtron.parallel.team import Team
+from mixtron.structures.weights import UPDATE
+
+T = TypeVar("T")
+
+
+class MpiTeam(Team):
+    def __init__(self, threads: int, ranks: int) -> None:
+        try:
+            from mpi4py import MPI
+        except (ImportError, RuntimeError, OSError) as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(
+                f"MPI needs the extra mixtron[mpi], and an MPI library that it can load ({cause})"
+            ) from error
+        super().__init__(threads)
+        self.world = MPI.COMM_WORLD
+        self.rank, self.size = self.world.rank, self.world.size
+        if self.size != ranks:
+            raise InputError(
+                f"expected {ranks} MPI ranks, but the world has {self.size};"
+                f" start this with `mpiexec -n {ranks}`, from the MPI that mpi4py uses"
+            )
+
+    def exchange(self, passes: dict[int, Pass]) -> tuple[dict[int, Pass], float]:
+        self.world.Barrier()
+        started = time.perf_counter()
+        notes = [(shard, len(done.updates), done[1:]) for shard, done in passes.items()]
+        everyones = self.world.allgather(notes)
+        words = UPDATE.itemsize // 8
+        sizes = [words * sum(length for _, length, _ in theirs) for theirs in everyones]
+        sent = [np.zeros(0, np.uint64), *(done.updates.view(np.uint64) for done in passes.values())]
+        received = np.empty(sum(sizes), np.uint64)
+        self.world.Allgatherv(np.concatenate(sent), (received, sizes))
+        updates, start, merged = received.view(UPDATE), 0, {}
+        for shard, length, tallies in (note for theirs in everyones for note in theirs):
+            merged[shard] = Pass(updates[start : start + length], *tallies)
+            start += length
+        return merged, time.perf_counter() - started
+
+    def from_leader(self, compute: Callable[[], T]) -> T:
+        return self.world.bcast(compute() if self.leads else None)
+
+
+@contextmanager
+def joined_team(threads: int, ranks: int | None) -> Iterator[Team]:
+    """Threads alone, or MPI ranks of which any that fails ends all the others at once."""
+    if ranks is None:
+        yield Team(threads)
+        return
+    team = MpiTeam(threads, ranks)
+    if not team.leads:
+        logging.getLogger("mixtron").setLevel(logging.ERROR)
+    try:
+        yield team
+    except BaseException as error:
+        expected = isinstance(error, InputError | OSError | MemoryError)
+        if expected and not team.leads:
+            time.sleep(1)  # if all ranks met the same error, let the leader alone report it
+        if expected:
+            print(f"mixtron: error: rank {team.rank}: {describe(error)}", file=sys.stderr)
+        else:
+            traceback.print_exc()
+        sys.stderr.flush()
+        time.sleep(0.2)  # the launcher drops output that is still on its way
+        team.world.Abort(BAD_INPUT if expected else 1)
+        raise

@@ -1,0 +1,27 @@
+"""What a task must supply to be trained: a trainer, a dev score for any weights, and a model."""
+
+from typing import Protocol
+
+import numpy as np
+
+from mixtron.learners.trainer import Trainer
+from mixtron.models.model import Model
+from mixtron.parallel.team import Team
+from mixtron.structures.weights import Shape, Weights
+
+
+class Exercise(Protocol):
+    has_dev: bool
+
+    @property
+    def shape(self) -> Shape: ...
+
+    def trainer(self, team: Team) -> Trainer: ...
+
+    def dev_counts(self, weights: Weights) -> np.ndarray:
+        """[sentence, 3]"""
+
+    def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Model: ...
+
+    def identity(self) -> list[np.ndarray]:
+        """Arrays that, with the settings, determine the training: a checkpoint is tied to them."""

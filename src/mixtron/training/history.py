@@ -1,0 +1,101 @@
+"""What has happened in a training so far: its curve, its best weights, and whether to stop."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mixtron.archive import Arrays
+from mixtron.evaluation.counts import score_of
+from mixtron.learners.trainer import Progress
+from mixtron.settings import Settings
+from mixtron.structures.weights import Shape, Weights, nonzero, packed, unpacked, weights_from
+
+_STEADY_EPOCHS = 3  # McDonald et al.'s test of convergence
+
+
+@dataclass(frozen=True)
+class Epoch:
+    number: int
+    seconds: float  # measured, without scoring dev
+    progress: Progress
+    dev: dict[str, float]  # by kind of weights; empty if dev was not scored
+
+
+@dataclass
+class Best:
+    epoch: int
+    score: float | None
+    weights: Weights
+    waited: int = 0  # dev scores since
+
+
+@dataclass(frozen=True)
+class Stop:
+    reason: str
+    converged: bool
+
+
+@dataclass
+class History:
+    settings: Settings
+    epochs: list[Epoch] = field(default_factory=list)
+    best: dict[str, Best] = field(default_factory=dict)
+    dev_counts: dict[str, list[np.ndarray]] = field(default_factory=dict)  # per scored epoch
+
+    def offer(self, kind: str, epoch: int, weights: Weights, counts: np.ndarray) -> float:
+        """Keep the weights if dev likes them best so far. Return their score."""
+        self.dev_counts.setdefault(kind, []).append(counts.astype(np.int32))
+        score, best = score_of(counts), self.best.get(kind)
+        if best is None or (score > (best.score or 0) and not self._out_of_patience(best)):
+            self.best[kind] = Best(epoch, score, weights)
+        else:
+            best.waited += 1
+        return score
+
+    def _out_of_patience(self, best: Best) -> bool:
+        """Each kind of weights gives up on its own, so training both changes neither."""
+        return 0 < self.settings.patience <= best.waited
+
+    def settled(self, number: int, progress: Progress) -> Stop | None:
+        """Whether the epoch that has just run is the last, whatever dev says of it."""
+        if progress.finished:
+            cause = "the objective is at its minimum"
+            return Stop("no training mistakes are left" if progress.mistakes == 0 else cause, True)
+        recent = [*(epoch.progress for epoch in self.epochs[-_STEADY_EPOCHS:]), progress]
+        errors = [p.train_error for p in recent if p.train_error is not None]
+        if len(errors) > _STEADY_EPOCHS and max(errors) - min(errors) < self.settings.tolerance:
+            return Stop(f"training accuracy has been steady for {_STEADY_EPOCHS} epochs", True)
+        if number >= self.settings.epochs:
+            return Stop(f"the limit of {self.settings.epochs} epochs was reached", False)
+        return None
+
+    def impatient(self) -> Stop | None:
+        if self.best and all(map(self._out_of_patience, self.best.values())):
+            waited = self.settings.patience * self.settings.score_every
+            return Stop(f"dev has not improved for {waited} epochs", False)
+        return None
+
+    def stored(self, shape: Shape) -> tuple[dict[str, Any], Arrays]:
+        arrays = {f"counts.{kind}": np.stack(counts) for kind, counts in self.dev_counts.items()}
+        for kind, best in self.best.items():
+            arrays |= {f"{kind}.{k}": v for k, v in packed(nonzero(best.weights), shape).items()}
+        bests = {kind: (best.epoch, best.score, best.waited) for kind, best in self.best.items()}
+        return {"epochs": [asdict(epoch) for epoch in self.epochs], "best": bests}, arrays
+
+    @classmethod
+    def restored(
+        cls, settings: Settings, shape: Shape, header: dict[str, Any], arrays: Arrays
+    ) -> "History":
+        epochs = [Epoch(**e | {"progress": Progress(**e["progress"])}) for e in header["epochs"]]
+        history = cls(settings, epochs)
+        for kind, (epoch, score, waited) in header["best"].items():
+            weights = weights_from(unpacked(prefixed(arrays, kind), shape), shape)
+            history.best[kind] = Best(epoch, score, weights, waited)
+        history.dev_counts = {kind: list(c) for kind, c in prefixed(arrays, "counts").items()}
+        return history
+
+
+def prefixed(arrays: Arrays, prefix: str) -> Arrays:
+    parts = ((name.partition("."), array) for name, array in arrays.items())
+    return {rest: array for (first, _, rest), array in parts if first == prefix}

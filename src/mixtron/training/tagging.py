@@ -1,0 +1,87 @@
+"""Setting a tagger up for training."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mixtron.corpus.roles import ColumnPlan
+from mixtron.corpus.table import Corpus
+from mixtron.evaluation.counts import sentence_counts
+from mixtron.features.extractor import Extractor, Features
+from mixtron.learners.trainer import Trainer
+from mixtron.limits import require_memory
+from mixtron.models.labelling import Labelling, check_held_out
+from mixtron.models.model import Card
+from mixtron.models.tagger import Design, Tagger
+from mixtron.parallel.shards import sample
+from mixtron.parallel.team import Team
+from mixtron.settings import Settings
+from mixtron.structures.weights import Shape, Weights
+from mixtron.training.learners import make_trainer
+
+Extracted = tuple[Extractor, Features]
+
+
+class TaggingExercise:
+    def __init__(
+        self,
+        task: str,
+        settings: Settings,
+        train: Corpus,
+        dev: Corpus | None,
+        init: Tagger | None = None,
+        extracted: Extracted | None = None,
+    ) -> None:
+        labelling, gold = Labelling.learn(train, task, settings, init and init._design.labelling)
+        if dev is not None:
+            check_held_out(train, dev, task)
+        if init is not None:
+            extracted = init._design.extractor.extended(train)
+        elif extracted is None:
+            blank = Extractor.for_corpus(train, settings.features, settings.without)
+            extracted = blank.extended(train)
+        extractor, features = extracted
+        self._design = Design(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
+        self._start = init and init._weights_in(self._design)
+        self._problem = replace(self._design.tagging(features), gold=gold)
+        if settings.fraction < 1:
+            self._problem = self._problem.select(sample(len(train), settings.fraction, settings.seed))
+        self.has_dev = dev is not None
+        self._dev = None if dev is None else (self._design.tagging_of(dev), dev.column("label"))
+
+    @property
+    def shape(self) -> Shape:
+        return self._problem.shape
+
+    def trainer(self, team: Team) -> Trainer:
+        settings, extractor, shape = self._design.card.settings, self._design.extractor, self.shape
+        predicates = len(extractor.nodes) + 2 * len(extractor.edges)
+        # Online, at most about half of the predicates are ever updated. A weight then costs its
+        # float64 sums and a float32 in each copy; in a batch learner, L-BFGS's history.
+        rows = shape.fixed + predicates // (1 + settings.online)
+        per_weight = 28 + 4 * min(team.threads, settings.shards)
+        if not settings.online:
+            per_weight = 16 if settings.cutoff or settings.optimizer == "gis" else 112
+        require_memory(
+            rows * shape.columns * per_weight,
+            f"training with {shape.columns:,} labels and {predicates:,} predicates"
+            + " (is --label-column pointing at the words?)" * (shape.columns > 1000),
+        )
+        return make_trainer(self._problem, settings, team, self._start)
+
+    def dev_counts(self, weights: Weights) -> np.ndarray:
+        assert self._dev is not None
+        tagging, gold = self._dev
+        offsets = tagging.features.offsets
+        predicted = self._design.labelling.written(tagging.predict(weights), offsets)
+        return sentence_counts(self._design.card.task, gold, predicted, offsets)
+
+    def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Tagger:
+        card = replace(self._design.card, epoch=epoch, dev_score=dev_score)
+        return Tagger(replace(self._design, card=card), weights)
+
+    def identity(self) -> list[np.ndarray]:
+        arrays = [*self._problem.features, self._problem.gold, np.array(self._problem.rows)]
+        if self._dev is not None:
+            arrays += [*self._dev[0].features, self._dev[1].codes_in(self._design.labelling.labels)]
+        return arrays + ([] if self._start is None else list(self._start[:2]))
