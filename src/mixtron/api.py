@@ -47,7 +47,9 @@ def train(
     require_task(task)
     given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in settings.items()}
     start = init if isinstance(init, Model | None) else load(init)
-    resolved = settings_for(task, given) if start is None else continued_settings(start, task, given)
+    resolved = (
+        settings_for(task, given) if start is None else continued_settings(start, task, given)
+    )
     held_out = None if dev is None else _labelled(dev, task)
     how = Circumstances(Team(max(threads, 1)))
     (model,) = fit(task, resolved, _labelled(data, task), held_out, start, how).models.values()

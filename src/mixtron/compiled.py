@@ -10,17 +10,18 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import filelock
 import numba
 import platformdirs
 from numba.core import caching
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
+
+from mixtron.locks import alone
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -76,17 +77,9 @@ class _Cache(caching.FunctionCache):
             super().save_overload(signature, result)
 
 
-@cache
-def _file_lock() -> filelock.BaseFileLock:
-    return filelock.FileLock(cache_folder() / "lock")
-
-
 @contextmanager
 def _compiling_alone() -> Iterator[None]:
-    with global_compiler_lock, ExitStack() as stack:
-        with suppress(OSError, NotImplementedError):  # read-only, or a file system without locks
-            cache_folder().mkdir(parents=True, exist_ok=True)
-            stack.enter_context(_file_lock())
+    with global_compiler_lock, alone(cache_folder() / "lock"):
         yield
 
 
@@ -101,7 +94,9 @@ def kernel(function: F) -> F:
 
 def inner(function: F) -> F:
     """Compile a step of a kernel. It is cached as part of its callers; Python cannot call it."""
-    return numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    return numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(
+        function
+    )
 
 
 def implements(operation: Callable[..., Any], owner: type) -> Callable[[F], F]:

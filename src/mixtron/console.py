@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from mixtron.errors import InputError
 
@@ -13,21 +14,28 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 class _Format(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return "warning: " * (record.levelno >= logging.WARNING) + record.getMessage()
+        prefixes = {logging.WARNING: "warning: ", logging.ERROR: "mixtron: error: "}
+        return prefixes.get(record.levelno, "") + super().format(record)
 
 
 @contextmanager
-def command() -> Iterator[None]:
+def command(shown: int = logging.INFO, log_file: Path | None = None) -> Iterator[None]:
     """Log to stderr, write UTF-8 whatever the locale, and end on bad input with one line."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    handler, log = logging.StreamHandler(), logging.getLogger("mixtron")
-    handler.setFormatter(_Format())
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
+    log = logging.getLogger("mixtron")
+    before = log.handlers, log.level, log.propagate
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.handlers[0].setLevel(shown)
+    log.setLevel(logging.DEBUG)
+    logging.raiseExceptions = False  # a log that cannot be written is no reason for a traceback
     try:
         try:
+            if log_file:
+                log.addHandler(logging.FileHandler(log_file, encoding="utf-8"))
+            for handler in log.handlers:
+                handler.setFormatter(_Format())
             yield
         finally:
             sys.stdout.flush()
@@ -39,11 +47,14 @@ def command() -> Iterator[None]:
     except (InputError, OSError, MemoryError) as error:
         if isinstance(error, OSError):
             _abandon_output()
-        print(f"mixtron: error: {describe(error)}", file=sys.stderr)
+        log.error("%s", describe(error))
         sys.exit(BAD_INPUT)
+    except Exception:
+        log.debug("an unexpected error", exc_info=True)
+        raise
     finally:
-        log.removeHandler(handler)
-        log.setLevel(logging.NOTSET)
+        log.handlers, level, log.propagate = before
+        log.setLevel(level)
 
 
 def describe(error: BaseException) -> str:

@@ -182,7 +182,9 @@ def exp(_: Any, value: Any) -> Any:
             return vector([number] * LANES)
 
         integers, x = ir.VectorType(_INT, LANES), _larger(builder, args[0], each(-69.0))
-        k = builder.fptosi(builder.fsub(builder.fmul(x, each(1 / math.log(2))), each(0.5)), integers)
+        k = builder.fptosi(
+            builder.fsub(builder.fmul(x, each(1 / math.log(2))), each(0.5)), integers
+        )
         r = x
         for piece in (0.693359375, math.log(2) - 0.693359375):  # k times the first is exact
             r = builder.fsub(r, builder.fmul(builder.sitofp(k, _FLOATS), each(piece)))

@@ -64,8 +64,12 @@ def train(
     corpus: Annotated[str, Argument(metavar="TRAIN", help="A column file or CoNLL-U.")],
     output: Annotated[str, _option("MODEL", "Where to write the model.", "--output", "-o")],
     task: Task,
-    dev: Annotated[str | None, _option("FILE", "Chooses the epoch, and stops training early.")] = None,
-    features: Annotated[str | None, _option("PRESET", "Such as ratnaparkhi or collins-chunk.")] = None,
+    dev: Annotated[
+        str | None, _option("FILE", "Chooses the epoch, and stops training early.")
+    ] = None,
+    features: Annotated[
+        str | None, _option("PRESET", "Such as ratnaparkhi or collins-chunk.")
+    ] = None,
     template: Annotated[str | None, _option("FILE", "Feature templates, ours or CRF++'s.")] = None,
     learner: Annotated[str | None, _option("NAME", "perceptron or maxent.")] = None,
     order: Annotated[int | None, _option("{1,2}", "Label bigrams or trigrams.")] = None,
@@ -75,7 +79,9 @@ def train(
     mpi: Annotated[int | None, _option("RANKS", "Started by an MPI launcher with so many.")] = None,
     seed: Annotated[int | None, _option("N", "Of the shuffles and the shards.")] = None,
     init: Annotated[str | None, _option("MODEL", "Go on from this model.")] = None,
-    overrides: Annotated[list[str] | None, _option("KEY=VALUE", "Any other setting.", "--set")] = None,
+    overrides: Annotated[
+        list[str] | None, _option("KEY=VALUE", "Any other setting.", "--set")
+    ] = None,
     encoding: Encoding = None,
     word_column: WordColumn = None,
     label_column: LabelColumn = None,
@@ -103,7 +109,9 @@ def train(
 @app.command()
 def predict(
     model: Annotated[str, Argument(metavar="MODEL")],
-    file: Annotated[str, Argument(metavar="FILE", help="With or without labels; - is stdin.")] = "-",
+    file: Annotated[
+        str, Argument(metavar="FILE", help="With or without labels; - is stdin.")
+    ] = "-",
     nbest: Annotated[int | None, _option("K", "Print the K best labellings, with scores.")] = None,
     encoding: Encoding = None,
     word_column: WordColumn = None,

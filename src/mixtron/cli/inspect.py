@@ -42,4 +42,6 @@ def _inline(value: Any) -> str:
     if isinstance(value, list):
         more = f", and {len(value) - _MOST_LISTED:,} more" if len(value) > _MOST_LISTED else ""
         return ", ".join(map(str, value[:_MOST_LISTED])) + more or "none"
-    return f"{value:,}" if type(value) is int else f"{value:g}" if type(value) is float else str(value)
+    return (
+        f"{value:,}" if type(value) is int else f"{value:g}" if type(value) is float else str(value)
+    )

@@ -43,7 +43,11 @@ def _from_one_file(path: str, reading: ReadOptions) -> tuple[Corpus, Corpus]:
 def _predictions(path: str, reading: ReadOptions, gold: Corpus) -> Corpus:
     """A file that is wider than gold came from `predict`: its labels are in the last column."""
     corpus = read_corpus(path, reading)
-    return _labelled_by(corpus, len(corpus.table) - 1) if len(corpus.table) > len(gold.table) else corpus
+    return (
+        _labelled_by(corpus, len(corpus.table) - 1)
+        if len(corpus.table) > len(gold.table)
+        else corpus
+    )
 
 
 def _labelled_by(corpus: Corpus, position: int) -> Corpus:

@@ -62,7 +62,9 @@ def run(
         reading = reading.for_task(task)
         train = read_corpus(train_path, reading)
         dev = None if dev_path is None else read_corpus(dev_path, reading)
-        log.info("%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}")
+        log.info(
+            "%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}"
+        )
         metric = "F" if task in SPAN_TASKS else "accuracy"
         with _Display(settings.epochs, settings.score_every, metric) as display:
             how = Circumstances(team, target.with_name(f"{target.name}.checkpoint"), display.show)

@@ -60,7 +60,9 @@ class Batch:
         """Each sentence's own lines, after the text that precedes them; then the text left over."""
         lines, offsets, done = self.corpus.lines - self.first_line, self.corpus.offsets, 0
         for start, end in [*pairwise(offsets.tolist()), (offsets[-1], offsets[-1])]:
-            first, last = (lines[start], lines[end - 1] + 1) if end > start else (len(self.text),) * 2
+            first, last = (
+                (lines[start], lines[end - 1] + 1) if end > start else (len(self.text),) * 2
+            )
             if end > start and self.layout.format == "conllu":  # with its comments and ranges
                 while first > done and self.text[first - 1].strip():
                     first -= 1

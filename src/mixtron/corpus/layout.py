@@ -102,7 +102,9 @@ def _commonest(widths: Iterable[int]) -> int:
 
 def _is_conllu(data: list[str]) -> bool:
     rows = [line.split("\t") for line in data[:200]]
-    fitting = sum(len(row) == len(CONLLU_FIELDS) and bool(_CONLLU_ID.fullmatch(row[0])) for row in rows)
+    fitting = sum(
+        len(row) == len(CONLLU_FIELDS) and bool(_CONLLU_ID.fullmatch(row[0])) for row in rows
+    )
     return 2 * fitting >= len(rows) > 0
 
 

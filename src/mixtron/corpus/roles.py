@@ -77,4 +77,6 @@ class ColumnPlan:
         table = list(corpus.table)
         if len(table) == self.width - 1:
             table.insert(self.names["label"], Column(["_"], np.zeros(corpus.tokens, np.int32)))
-        return replace(corpus, table=table, names=self.names) if len(table) == self.width else corpus
+        return (
+            replace(corpus, table=table, names=self.names) if len(table) == self.width else corpus
+        )

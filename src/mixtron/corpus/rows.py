@@ -77,7 +77,9 @@ class Rows:
             self.end_sentence()
             self.document += 1
             self.oddities[f"{DOCUMENT_START} lines"] += 1
-        elif cells[0][:1] == "#" and not self.open_tokens and layout.is_comment(line.strip(), cells):
+        elif (
+            cells[0][:1] == "#" and not self.open_tokens and layout.is_comment(line.strip(), cells)
+        ):
             self._note_comment(line)
         else:
             if "sentence" in layout.names:

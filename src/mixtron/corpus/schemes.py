@@ -83,7 +83,9 @@ def spans_of(labels: Column, offsets: np.ndarray) -> Spans:
 def labels_of(spans: Spans, offsets: np.ndarray, scheme: str) -> Column:
     tokens = int(offsets[-1])
     lengths = spans.lasts - spans.starts + 1
-    inside = np.arange(lengths.sum()) + np.repeat(spans.starts - (np.cumsum(lengths) - lengths), lengths)
+    inside = np.arange(lengths.sum()) + np.repeat(
+        spans.starts - (np.cumsum(lengths) - lengths), lengths
+    )
     prefix, kind = np.full(tokens, OUTSIDE), np.zeros(tokens, np.int64)
     prefix[inside], kind[inside] = INSIDE, np.repeat(spans.kinds, lengths)
     if scheme == "iob1":

@@ -197,4 +197,6 @@ def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> C
         names["pos"] = 1
     table = [Column.of([row[position] for row in rows]) for position in range(width)]
     lines = np.repeat(np.arange(1, len(lengths) + 1), lengths)
-    return Corpus(table, names, offsets_of(lengths), np.zeros(len(lengths), int), lines, "<sentences>")
+    return Corpus(
+        table, names, offsets_of(lengths), np.zeros(len(lengths), int), lines, "<sentences>"
+    )

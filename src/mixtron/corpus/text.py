@@ -47,7 +47,9 @@ def line_blocks(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str]
     for magic, cause in _NOT_TEXT.items():
         if first.startswith(magic):
             raise InputError(cause, source)
-    encoding = next((e for mark, e in _BYTE_ORDER_MARKS.items() if first.startswith(mark)), encoding)
+    encoding = next(
+        (e for mark, e in _BYTE_ORDER_MARKS.items() if first.startswith(mark)), encoding
+    )
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate=True)
     done, unfinished = 0, ""
     for block in chain([first], blocks, [b""]):
@@ -57,7 +59,9 @@ def line_blocks(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str]
             raise _undecodable(error, encoding, source, done) from error
         if "\0" in text:
             line = done + text.count("\n", 0, text.index("\0")) + 1
-            raise InputError("binary data, not text (or UTF-16 that needs --encoding)", source, line)
+            raise InputError(
+                "binary data, not text (or UTF-16 that needs --encoding)", source, line
+            )
         if "\ufeff" in text:  # also where files with a mark were concatenated
             text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
         *lines, unfinished = text.split("\n")

@@ -148,7 +148,9 @@ def _atom(text: str) -> Atom:
         if name not in PLAIN and name not in SIZED:
             raise ValueError(unknown("attribute", name, [*PLAIN, *SIZED]))
         if (name in SIZED) != (size > 0):
-            raise ValueError(f"write {name}(3), with a length" if size == 0 else f"write {name} alone")
+            raise ValueError(
+                f"write {name}(3), with a length" if size == 0 else f"write {name} alone"
+            )
         steps.append((name, size))
     return Atom(match["column"].lower(), int(match["offset"]), tuple(steps))
 

@@ -65,7 +65,10 @@ def new_beam(labels: int, longest: int) -> Beam:
 def bound_history(triple: np.ndarray, beam: Beam, a: int, b: int) -> None:
     most = least = filled(0)  # 0 is also what a transition past the sentence's end adds
     for j in range(0, triple.shape[2], LANES):
-        most, least = maximum(most, load(triple, (a, b, j))), minimum(least, load(triple, (a, b, j)))
+        most, least = (
+            maximum(most, load(triple, (a, b, j))),
+            minimum(least, load(triple, (a, b, j))),
+        )
     beam.most[a, b], beam.least[a, b] = largest(most), smallest(least)
 
 

@@ -53,7 +53,10 @@ def _bound_transitions(pair: np.ndarray, trellis: Trellis) -> None:
     for a in range(pair.shape[1] - 1):
         most = least = filled(0)
         for j in range(0, pair.shape[2], LANES):
-            most, least = maximum(most, load(pair, (0, a, j))), minimum(least, load(pair, (0, a, j)))
+            most, least = (
+                maximum(most, load(pair, (0, a, j))),
+                minimum(least, load(pair, (0, a, j))),
+            )
         trellis.most[a], trellis.least[a] = largest(most), smallest(least)
 
 

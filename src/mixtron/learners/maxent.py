@@ -16,7 +16,11 @@ _TOKENS_AHEAD = 4
 
 @kernel
 def _accumulate(
-    slots: np.ndarray, gold: np.ndarray, values: np.ndarray, gradient: np.ndarray, scratch: np.ndarray
+    slots: np.ndarray,
+    gold: np.ndarray,
+    values: np.ndarray,
+    gradient: np.ndarray,
+    scratch: np.ndarray,
 ) -> float:
     """scratch[0] is minus infinity in the padding lanes; scratch[1] is free."""
     width, loss = values.shape[1], 0.0

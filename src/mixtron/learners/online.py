@@ -38,7 +38,7 @@ def _learn(
     tally: np.ndarray,
 ) -> int:
     """Go on from `tally`. Return 0 when done, or the room in the log that the next example needs."""
-    room = expect(structure, order[tally[_DONE]])
+    room = expect(structure, order[tally[_DONE]]) if len(order) else 0
     for step in range(tally[_DONE], len(order)):
         if tally[_LOGGED] + room > len(log):
             return room
@@ -69,8 +69,8 @@ class OnlineLearner:
     def learn(self, order: np.ndarray, clock: int) -> Pass:
         """Visit the examples in `order`, having seen `clock` examples before."""
         started, tally = time.thread_time(), np.zeros(4, np.int64)
-        while len(order) and (
-            room := _learn(self.structure, self.rule, self.weights, order, clock, self._log, tally)
+        while room := _learn(
+            self.structure, self.rule, self.weights, order, clock, self._log, tally
         ):
             longer = np.empty(2 * len(self._log) + room, UPDATE)
             longer.view(np.uint32)[: 4 * len(self._log)] = self._log.view(np.uint32)

@@ -32,15 +32,23 @@ class Labelling:
             found = schemes.detect_scheme(gold, corpus.offsets)
             scheme = found if settings.scheme == "input" else settings.scheme
             scheme = (before and before.scheme) or scheme
-            log.info("tag scheme %s%s", found.upper(), f", learned as {scheme.upper()}" * (scheme != found))
-            if scheme != found or settings.legal:  # legal decoding could never match ill-formed gold
+            log.info(
+                "tag scheme %s%s",
+                found.upper(),
+                f", learned as {scheme.upper()}" * (scheme != found),
+            )
+            if (
+                scheme != found or settings.legal
+            ):  # legal decoding could never match ill-formed gold
                 gold = schemes.convert(gold, corpus.offsets, scheme)
         labels = list(dict.fromkeys([*(before.labels if before else []), *gold.types]))
         _refuse_too_many(corpus, labels, settings.order)
         return cls(labels, scheme, found), gold.codes_in(labels)
 
     def legality(self, settings: Settings) -> schemes.Legality | None:
-        return schemes.legality(self.labels, self.scheme) if self.scheme and settings.legal else None
+        return (
+            schemes.legality(self.labels, self.scheme) if self.scheme and settings.legal else None
+        )
 
     def written(self, codes: np.ndarray, offsets: np.ndarray) -> Column:
         column = Column(self.labels, codes)

@@ -15,8 +15,16 @@ from mixtron.features.extractor import Extractor, Features
 from mixtron.limits import MAX_LABELS
 from mixtron.models.labelling import Labelling
 from mixtron.models.model import Candidates, Card, Model
-from mixtron.structures.chain_rows import EDGES, NODES, TRIPLES, ChainRows, chain_rows, locate, row_at
-from mixtron.structures.chain_rows import shape_of
+from mixtron.structures.chain_rows import (
+    EDGES,
+    NODES,
+    TRIPLES,
+    ChainRows,
+    chain_rows,
+    locate,
+    row_at,
+    shape_of,
+)
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights, nonzero, packed, unpacked, weights_from
 

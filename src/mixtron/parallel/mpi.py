@@ -1,9 +1,7 @@
 """A team of MPI ranks. Every rank keeps the shared weights, and mixes all shards' updates itself."""
 
 import logging
-import sys
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -15,6 +13,8 @@ from mixtron.errors import InputError
 from mixtron.learners.online import Pass
 from mixtron.parallel.team import Team
 from mixtron.structures.weights import UPDATE
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -73,10 +73,9 @@ def joined_team(threads: int, ranks: int | None) -> Iterator[Team]:
         if expected and not team.leads:
             time.sleep(1)  # if all ranks met the same error, let the leader alone report it
         if expected:
-            print(f"mixtron: error: rank {team.rank}: {describe(error)}", file=sys.stderr)
+            log.error("rank %d: %s", team.rank, describe(error))
         else:
-            traceback.print_exc()
-        sys.stderr.flush()
+            log.exception("rank %d failed", team.rank)
         time.sleep(0.2)  # the launcher drops output that is still on its way
         team.world.Abort(BAD_INPUT if expected else 1)
         raise

@@ -44,6 +44,9 @@ class IterativeMixing:
         self.mixture = Mixture(self.shape, self._start)
         self._workers = Workers(problem, rule, max(1, min(team.threads, len(self._mine))))
         self._workers.follow(self.mixture.weights, [self._start])
+        # An empty round, so that loading the kernels is not timed as part of the first epoch.
+        nothing = self._workers.run([Job(0, np.zeros(0, np.int64), 0)], self.mixture.weights)
+        self.mixture.mix([nothing[0]], "uniform")
 
     def epoch(self, number: int) -> Progress:
         orders = {
@@ -151,7 +154,9 @@ class OneShotMixing(IterativeMixing):
 
 
 def _followed_by(first: Pass, second: Pass) -> Pass:
-    updates = np.concatenate([done.updates.view(np.uint32) for done in (first, second)]).view(UPDATE)
+    updates = np.concatenate([done.updates.view(np.uint32) for done in (first, second)]).view(
+        UPDATE
+    )
     updates["step"][len(first.updates) :] += first.examples
     return Pass(updates, *(a + b for a, b in zip(first[1:], second[1:], strict=True)))
 

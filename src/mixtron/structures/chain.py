@@ -43,7 +43,9 @@ def _score_nodes(chain: Chain, weights: Weights, start: int, length: int) -> Non
     for t in range(length):
         rows = places[t * templates : (t + 1) * templates]
         for j in range(0, width, LANES):
-            store(emit, (t, j), sum_rows(values, rows, j) + load(chain.stands, (t == length - 1, j)))
+            store(
+                emit, (t, j), sum_rows(values, rows, j) + load(chain.stands, (t == length - 1, j))
+            )
 
 
 @inner
@@ -53,7 +55,9 @@ def _score_pairs(chain: Chain, weights: Weights, start: int, length: int) -> Non
     for t in range(min(length, len(pair))):
         for a in range(histories):
             for j in range(0, width, LANES):
-                store(pair, (t, a, j), load(values, (rows.pairs + a, j)) + load(chain.follows, (a, j)))
+                store(
+                    pair, (t, a, j), load(values, (rows.pairs + a, j)) + load(chain.follows, (a, j))
+                )
         for predicate in ids[start + t]:
             first = rows.edges + predicate * histories
             for a, slot in enumerate(weights.slot_of[first : first + histories]):
@@ -159,7 +163,9 @@ def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
                 if rows.use_pairs:
                     count = _list(chain, updates, count, rows.pairs + b, path[t], sign)
             if rows.order == 2:
-                count = _list(chain, updates, count, rows.triples + a * histories + b, path[t], sign)
+                count = _list(
+                    chain, updates, count, rows.triples + a * histories + b, path[t], sign
+                )
     return count
 
 

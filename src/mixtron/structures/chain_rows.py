@@ -58,7 +58,9 @@ def row_at(rows: ChainRows, places: np.ndarray) -> np.ndarray:
     """The inverse of `locate`."""
     part, predicate, a, b = places
     starts = np.array([rows.pairs, rows.triples, rows.nodes, rows.edges])
-    return starts[part] + np.where(part == NODES, predicate, (predicate + a) * (rows.labels + 1) + b)
+    return starts[part] + np.where(
+        part == NODES, predicate, (predicate + a) * (rows.labels + 1) + b
+    )
 
 
 def active_rows(rows: ChainRows, features: Features, labels: np.ndarray) -> np.ndarray:
@@ -73,14 +75,18 @@ def active_rows(rows: ChainRows, features: Features, labels: np.ndarray) -> np.n
     return np.hstack(
         [
             np.where(features.nodes == ABSENT, nothing, rows.nodes + features.nodes),
-            np.where(features.edges == ABSENT, nothing, rows.edges + features.edges * histories + b),
+            np.where(
+                features.edges == ABSENT, nothing, rows.edges + features.edges * histories + b
+            ),
             *([rows.pairs + b] if rows.use_pairs else []),
             *([rows.triples + a * histories + b] if rows.order == 2 else []),
         ]
     )
 
 
-def count_pairs(active: np.ndarray, labels: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+def count_pairs(
+    active: np.ndarray, labels: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray]:
     """The (row, label) pairs that occur, as row * width + label in order, and how often each does."""
     cells = (active.astype(np.int64) * width + labels[:, None])[active != 0]
     return np.unique(cells, return_counts=True)

@@ -55,14 +55,22 @@ def nonzero(weights: Weights) -> np.ndarray:
     values = weights.values[weights.slot_of[rows]]
     which, columns = np.nonzero(values)
     updates = np.zeros(len(which), UPDATE)
-    updates["row"], updates["column"], updates["value"] = rows[which], columns, values[which, columns]
+    updates["row"], updates["column"], updates["value"] = (
+        rows[which],
+        columns,
+        values[which, columns],
+    )
     return updates
 
 
 def packed(updates: np.ndarray, shape: Shape) -> Arrays:
     """What `nonzero` gave, for a file: how many weights each row has, their columns and values."""
     counts = np.bincount(updates["row"], minlength=shape.rows).astype(np.uint16)
-    return {"counts": counts, "columns": updates["column"].astype(np.uint16), "values": updates["value"]}
+    return {
+        "counts": counts,
+        "columns": updates["column"].astype(np.uint16),
+        "values": updates["value"],
+    }
 
 
 def unpacked(arrays: Arrays, shape: Shape) -> np.ndarray:
@@ -93,7 +101,9 @@ def weights_from(updates: np.ndarray, shape: Shape) -> Weights:
 
 
 @inner
-def fetch_rows(values: np.ndarray, slot_of: np.ndarray, rows: np.ndarray, places: np.ndarray) -> None:
+def fetch_rows(
+    values: np.ndarray, slot_of: np.ndarray, rows: np.ndarray, places: np.ndarray
+) -> None:
     """Note where each row starts in the flattened values, and start loading it."""
     width, flat_rows = np.uint64(values.shape[1]), rows.flat
     for index in range(rows.size):

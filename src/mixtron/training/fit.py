@@ -79,7 +79,9 @@ def fit(
     if settings.refit and dev is not None:
         chosen = how.team.from_leader(lambda: {kind: best.epoch for kind, best in kept.items()})
         again = settings.model_copy(update={"fraction": 1.0})
-        both = concatenate([train.select(sample(len(train), settings.fraction, settings.seed)), dev])
+        both = concatenate(
+            [train.select(sample(len(train), settings.fraction, settings.seed)), dev]
+        )
         exercise = TaggingExercise(task, again, both, None, init)
         again = again.model_copy(update={"epochs": max(chosen.values()), "tolerance": 0.0})
         kept = _Loop(exercise, again, kinds, how, second, chosen).run()[0].best

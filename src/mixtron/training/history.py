@@ -11,7 +11,7 @@ from mixtron.learners.trainer import Progress
 from mixtron.settings import Settings
 from mixtron.structures.weights import Shape, Weights, nonzero, packed, unpacked, weights_from
 
-_STEADY_EPOCHS = 3  # McDonald et al.'s test of convergence
+_STEADY_EPOCHS = 3  # McDonald et al.'s test of convergence; means over them quieten the noise
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,12 @@ class History:
         if progress.finished:
             cause = "the objective is at its minimum"
             return Stop("no training mistakes are left" if progress.mistakes == 0 else cause, True)
-        recent = [*(epoch.progress for epoch in self.epochs[-_STEADY_EPOCHS:]), progress]
+        recent = [*(epoch.progress for epoch in self.epochs[1 - 2 * _STEADY_EPOCHS :]), progress]
         errors = [p.train_error for p in recent if p.train_error is not None]
-        if len(errors) > _STEADY_EPOCHS and max(errors) - min(errors) < self.settings.tolerance:
-            return Stop(f"training accuracy has been steady for {_STEADY_EPOCHS} epochs", True)
+        if self.settings.tolerance and len(errors) == 2 * _STEADY_EPOCHS:
+            gain = np.mean(errors[:_STEADY_EPOCHS]) - np.mean(errors[_STEADY_EPOCHS:])
+            if gain < self.settings.tolerance:
+                return Stop(f"training accuracy has not risen for {_STEADY_EPOCHS} epochs", True)
         if number >= self.settings.epochs:
             return Stop(f"the limit of {self.settings.epochs} epochs was reached", False)
         return None

@@ -19,7 +19,9 @@ RULES: dict[str, Callable[[Settings, Problem], Any]] = {
 }
 
 
-def make_trainer(problem: Tagging, settings: Settings, team: Team, start: Weights | None) -> Trainer:
+def make_trainer(
+    problem: Tagging, settings: Settings, team: Team, start: Weights | None
+) -> Trainer:
     if settings.online:
         if settings.cutoff:
             problem = problem.with_cutoff(settings.cutoff)

@@ -45,7 +45,9 @@ class TaggingExercise:
         self._start = init and init._weights_in(self._design)
         self._problem = replace(self._design.tagging(features), gold=gold)
         if settings.fraction < 1:
-            self._problem = self._problem.select(sample(len(train), settings.fraction, settings.seed))
+            self._problem = self._problem.select(
+                sample(len(train), settings.fraction, settings.seed)
+            )
         self.has_dev = dev is not None
         self._dev = None if dev is None else (self._design.tagging_of(dev), dev.column("label"))
 

@@ -1,0 +1,215 @@
+# Where each corpus comes from, on what terms, and how it is split.
+#
+# A source's `files` map names to SHA-256 sums. A name with `*` stands for all its matches, and its
+# sum is of their contents joined in name order. `url` is a zip, or the folder that holds the files.
+sources:
+  conll2000:
+    terms: shared-task data from the Penn Treebank
+    credit: Tjong Kim Sang and Buchholz 2000
+    url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/conll2000.zip
+    in_nltk: true
+    files:
+      train.txt: 82033cd7a72b209923a98007793e8f9de3abc1c8b79d646c50648eb949b87cea
+      test.txt: 73b7b1e565fa75a1e22fe52ecdf41b6624d6f59dacb591d44252bf4d692b1628
+  conll2002:
+    terms: research use only
+    credit: Tjong Kim Sang 2002
+    url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/conll2002.zip
+    in_nltk: true
+    files:
+      esp.train: a20d95cab7d88a19a86f8c1ad6329325c99fbd9529ed978cbd7e31d4b01b4008
+      esp.testa: 85c17793b77881c53d19017d9d0f1e6fb98b7ddcab54a5f24b05ed1793103c87
+      esp.testb: 1f8f7a392c6d4979a5592a5794eed43d7869b46da6851bbcde99714149f1d016
+      ned.train: 0a419dcb356b62c8cff38515675550b3d5dbea9f45a1c4956328dbd5cc7fcdbc
+      ned.testa: 51259d4bfe52462f211d3d0b67173a7ecbfa296e199f6c6bd0895f4c78155057
+      ned.testb: 2aa748edb82e6f9c4d82e57a4bed69ded18cfa4803122c75070335d513517488
+  dependency_treebank:
+    terms: non-commercial use only
+    credit: Marcus, Santorini and Marcinkiewicz 1993, as distributed by NLTK
+    url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/dependency_treebank.zip
+    in_nltk: true
+    files:
+      wsj_*.dp: 02f1eaac78971b435566d6a0f04a0f6478a4eb8f73c18a8e7c44d925f6f1f81e
+  UD_English-EWT:
+    terms: CC BY-SA 4.0
+    credit: Silveira et al. 2014; Universal Dependencies 2.16
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/4c89b5833a70aa5ed3a00bad2f23f57992cc7df8/
+    files:
+      en_ewt-ud-train.conllu: 3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b
+      en_ewt-ud-dev.conllu: 531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6
+      en_ewt-ud-test.conllu: e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd
+  UD_Czech-CLTT:
+    terms: CC BY-SA 4.0
+    credit: the treebank's contributors; Universal Dependencies 2.17
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-CLTT/b1d6be45b00d0d6fb9c7ec576b2d3d822b991254/
+    files:
+      cs_cltt-ud-train.conllu: 6302be79c2f79f03604612f5ec8cec2d912f5ce9134c212f818384a58f6f7ee7
+      cs_cltt-ud-dev.conllu: ad067342247f90fa70b973a7f7c6e00f9bbd85ee1b68ddbbafb197bbc388c9ab
+      cs_cltt-ud-test.conllu: 22c4c7a972d685b9d2408b39ede626f23c39be6756c625462020dbf12223f258
+  wnut17:
+    terms: CC BY 4.0
+    credit: Derczynski et al. 2017
+    url: https://raw.githubusercontent.com/leondz/emerging_entities_17/e52a2d2a71ac1a051ca2d532eef28653c5c02603/
+    files:
+      wnut17train.conll: 731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5
+      emerging.dev.conll: e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8
+      emerging.test.annotated: 2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0
+  generated:
+    kind: generated
+    terms: made by mixtron from a toy grammar; not real text
+    credit: mixtron
+
+  # Never downloaded, and read where they lie. Copies differ in bytes, so they have no checksums.
+  conll2003:
+    kind: licensed
+    terms: Reuters text, under an agreement with NIST
+    credit: Tjong Kim Sang and De Meulder 2003
+  ptb:
+    kind: licensed
+    terms: under a licence from the Linguistic Data Consortium
+    credit: Marcus, Santorini and Marcinkiewicz 1993
+  ramshaw-marcus:
+    kind: licensed
+    terms: Penn Treebank text, under a licence from the Linguistic Data Consortium
+    credit: Ramshaw and Marcus 1995
+
+# A split is a file, or a range `FIRST..LAST` of file names. `counts` are the (sentences, tokens) of
+# the files; `dev_last` then moves so many sentences from the end of train to dev. `experiment` names
+# the figures in papers.yaml that are shown beside ours; unless the corpus is the `original`, it is
+# labelled as a stand-in.
+corpora:
+  wsj-pos: &wsj
+    title: WSJ sample, POS
+    source: dependency_treebank
+    task: pos
+    train: wsj_0001.dp..wsj_0159.dp
+    dev: wsj_0160.dp..wsj_0179.dp
+    test: wsj_0180.dp..wsj_0199.dp
+    label_column: 1
+    counts: {train: [3396, 81793], dev: [273, 6327], test: [245, 5964]}
+    labels: 45
+    experiment: collins-pos
+  conll2000-chunk: &conll2000
+    title: CoNLL-2000, all chunks
+    source: conll2000
+    task: chunk
+    train: train.txt
+    test: test.txt
+    dev_last: 894
+    counts: {train: [8936, 211727], test: [2012, 47377]}
+    labels: 22
+  conll2000-np:
+    <<: *conll2000
+    title: CoNLL-2000, NP chunks
+    types: [NP]
+    labels: 3
+    experiment: collins-np
+  conll2002-es: &conll2002
+    title: CoNLL-2002, Spanish NER
+    source: conll2002
+    task: ner
+    train: esp.train
+    dev: esp.testa
+    test: esp.testb
+    encoding: latin-1
+    counts: {train: [8323, 264715], dev: [1915, 52923], test: [1517, 51533]}
+    labels: 9
+    experiment: mcdonald-ner
+  conll2002-nl:
+    <<: *conll2002
+    title: CoNLL-2002, Dutch NER
+    train: ned.train
+    dev: ned.testa
+    test: ned.testb
+    counts: {train: [15806, 202644], dev: [2895, 37687], test: [5195, 68875]}
+  ewt-upos: &ewt
+    title: UD English EWT, UPOS
+    source: UD_English-EWT
+    task: pos
+    train: en_ewt-ud-train.conllu
+    dev: en_ewt-ud-dev.conllu
+    test: en_ewt-ud-test.conllu
+    counts: {train: [12544, 204577], dev: [2001, 25147], test: [2077, 25094]}
+    labels: 17
+  ewt-xpos:
+    <<: *ewt
+    title: UD English EWT, XPOS
+    label_column: XPOS
+    labels: 49
+    experiment: collins-pos
+  cltt-xpos: &cltt
+    title: UD Czech CLTT, XPOS
+    source: UD_Czech-CLTT
+    task: pos
+    train: cs_cltt-ud-train.conllu
+    dev: cs_cltt-ud-dev.conllu
+    test: cs_cltt-ud-test.conllu
+    label_column: XPOS
+    counts: {train: [467, 13894], dev: [316, 10710], test: [338, 11409]}
+    labels: 300
+  wnut17:
+    title: WNUT-17 NER
+    source: wnut17
+    task: ner
+    train: wnut17train.conll
+    dev: emerging.dev.conll
+    test: emerging.test.annotated
+    counts: {train: [3394, 62730], dev: [1009, 15733], test: [1287, 23394]}
+    labels: 13
+    experiment: mcdonald-ner
+
+  conll2003:
+    title: CoNLL-2003, English NER
+    source: conll2003
+    task: ner
+    train: eng.train
+    dev: eng.testa
+    test: eng.testb
+    counts: {train: [14041, 203621], dev: [3250, 51362], test: [3453, 46435]}
+    labels: 9
+    experiment: mcdonald-ner
+    original: true
+  ptb-pos:
+    title: Penn Treebank WSJ, POS
+    source: ptb
+    task: pos
+    train: wsj_0000.mrg..wsj_1899.mrg
+    dev: wsj_1900.mrg..wsj_2199.mrg
+    test: wsj_2200.mrg..wsj_2499.mrg
+    counts: {train: [38219, 912344], dev: [5527, 131768], test: [5462, 129654]}
+    counts_may_differ: true  # between releases; the tables then call it a stand-in
+    labels: 45
+    experiment: collins-pos
+    original: true
+  rm-np:
+    title: Ramshaw and Marcus, NP chunks
+    source: ramshaw-marcus
+    task: chunk
+    train: wsj_15_18_train
+    dev: wsj_21_dev
+    test: wsj_20_test
+    dev_last: 894  # only for a copy without section 21
+    counts: {train: [8936, 211727], test: [2012, 47377]}
+    counts_may_differ: true
+    labels: 3
+    experiment: collins-np
+    original: true
+
+  demo-pos: &demo
+    title: generated toy text, POS
+    source: generated
+    task: pos
+    train: train.conll
+    dev: dev.conll
+    test: test.conll
+    label_column: 1
+  demo-chunk:
+    <<: *demo
+    title: generated toy text, chunks
+    task: chunk
+    label_column: 2
+  demo-ner:
+    <<: *demo
+    title: generated toy text, NER
+    task: ner
+    label_column: 3

@@ -1,0 +1,31 @@
+# The whole pipeline in about a minute, with no network, on generated toy text.
+name: demo
+run: [collins2002, mcdonald2010, scaling, groups]
+seeds: [1, 2]
+
+collins2002:
+  corpora: [demo-pos]
+  epochs: 10
+  gis_iterations: 40
+  lbfgs_iterations: 40
+  variances: [4]
+
+mcdonald2010:
+  corpora: [demo-ner]
+  epochs: 40
+  shards: 4
+  shard_counts: [16]
+
+scaling:
+  corpora: [demo-ner]
+  epochs: 40
+  shard_counts: [4, 16]
+
+sweeps:
+  groups:
+    corpora: [demo-chunk]
+    base: {features: words}
+    variants:
+      with tags: {features: collins-chunk}
+    leave_one_out: true
+    seeds: [1]

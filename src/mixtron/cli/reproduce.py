@@ -1,0 +1,92 @@
+"""`mixtron reproduce`: Snakemake, with our workflow and sensible defaults."""
+
+import io
+import os
+import sys
+from contextlib import redirect_stderr
+from pathlib import Path
+from typing import Any
+
+from mixtron import bundled, yamltext
+from mixtron.corpus.text import read_text
+from mixtron.errors import InputError
+
+_TARGETS = ("compare_reference", "refresh_reference")
+
+
+def run(given: list[str]) -> int:
+    from snakemake import cli
+    from snakemake.logging import logger
+
+    from mixtron.pipeline.progress import QuietConsole
+
+    arguments = ["--snakefile", str(bundled.WORKFLOW / "Snakefile"), *_resolved(given)]
+    # The environment's own mpiexec and snakemake, even if it was never activated.
+    os.environ["PATH"] = os.pathsep.join(
+        [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
+    )
+    parser, options = _parsed(arguments)
+    for path in options.configfile or ():
+        _check_syntax(path)
+    if (
+        options.cores is None
+        and options.jobs is None
+        and options.executor in (None, "local", "dryrun")
+    ):
+        parser, options = _parsed(["--cores", "all", *arguments])
+    if _trains(options):
+        logger.addFilter(QuietConsole(logger))
+    return 0 if cli.args_to_api(options, parser) else 1
+
+
+def _parsed(arguments: list[str]) -> Any:
+    from snakemake import cli
+
+    said = io.StringIO()
+    try:
+        with redirect_stderr(said):
+            return cli.parse_args(arguments)
+    finally:  # all but its announcement of our own default profile
+        lines = said.getvalue().splitlines(keepends=True)
+        sys.stderr.writelines(line for line in lines if not line.startswith("Using "))
+
+
+def _resolved(given: list[str]) -> list[str]:
+    """Find the shipped configs and profiles from any folder, and keep targets apart from options."""
+    targets = [argument for argument in given if argument in _TARGETS]
+    arguments = []
+    for argument in given:
+        option, equals, value = (
+            argument.rpartition("=") if argument.startswith("--") else ("", "", argument)
+        )
+        shipped = value.removeprefix("./").startswith(("config/", "workflow/profiles/"))
+        if shipped and not Path(value).exists() and (bundled.ROOT / value).exists():
+            value = str(bundled.ROOT / value)
+        if argument not in targets:
+            arguments.append(option + equals + value)
+    follows_rule_option = {"--until", "-U", "--forcerun", "-R", "--omit-from", "-O"} & set(given)
+    return given if follows_rule_option and targets else targets + arguments
+
+
+def _check_syntax(path: Path) -> None:
+    """Snakemake reads the file before we do, and would not say where it is broken."""
+    if not isinstance(yamltext.parse(read_text(path), path), dict):
+        raise InputError("a config file must hold `key: value` lines", path)
+    if Path(path).read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff", b"\x1f\x8b"):
+        raise InputError("Snakemake reads only plain UTF-8; save the file as that", path)
+
+
+def _trains(options: object) -> bool:
+    """False when the user has asked Snakemake for its own words."""
+    talkative = (
+        "dryrun",
+        "verbose",
+        "printshellcmds",
+        "lint",
+        "report",
+        "summary",
+        "unlock",
+        "touch",
+    )
+    listings = [name for name in vars(options) if name.startswith("list_")]
+    return not any(getattr(options, name, None) for name in (*talkative, *listings))

@@ -1,0 +1,90 @@
+"""How much memory and time a run will take, from its corpus's size. Deliberately on the high side."""
+
+import math
+from collections.abc import Sized
+from dataclasses import dataclass
+
+from mixtron.studies.plan import Plan
+from mixtron.studies.runs import Run, templates_of
+
+PROCESS_MB = 600  # Python with numba and our kernels, and the Snakemake that starts it
+STARTUP_SECONDS = 3.0
+_SLOWER_NODE = 4  # time limits allow for a node so many times slower than ours
+_BYTES_PER_TOKEN = 10  # of a column file, at the least
+_TYPICAL_LABELS = {"pos": 64, "chunk": 32, "ner": 32}
+_GENERATED_TOKENS = 10_000
+
+
+@dataclass(frozen=True)
+class Needs:
+    megabytes: float
+    seconds: float
+
+    def mem_mb(self, attempt: int) -> int:
+        """Each retry doubles what a job asks for."""
+        return int(math.ceil(self.megabytes / 100) * 100 * 2 ** (attempt - 1))
+
+    def runtime(self, attempt: int) -> int:
+        """In minutes, with time to compile the kernels on a node of another kind."""
+        return int((3 + math.ceil(_SLOWER_NODE * self.seconds / 60)) * 2 ** (attempt - 1))
+
+
+TO_FETCH = Needs(PROCESS_MB + 400, 300)  # a conda client, at the worst
+TO_COMPILE = Needs(PROCESS_MB + 200, 40)
+
+
+def tokens_in(plan: Plan, corpus_key: str) -> int:
+    subject = plan.by_key[corpus_key]
+    if subject.spec.counts:
+        return sum(tokens for _, tokens in subject.spec.counts.values())
+    if subject.name not in plan.user_files:
+        return _GENERATED_TOKENS
+    paths = [path for paths in plan.user_files[subject.name].values() for path in paths]
+    size = sum(path.stat().st_size * (5 if path.suffix == ".gz" else 1) for path in paths)
+    return size // _BYTES_PER_TOKEN
+
+
+def _sizes(plan: Plan, run: Run) -> tuple[int, int, float]:
+    """Tokens, templates and predicates. Joining cells multiplies a template's predicates."""
+    tokens, templates = tokens_in(plan, run.corpus), templates_of(run.settings.features).templates
+    joined = sum(len(template.atoms) > 1 for template in templates)
+    return tokens, len(templates), tokens**0.9 * (0.6 * joined + 0.25 * (len(templates) - joined))
+
+
+def to_prepare(plan: Plan, corpus_key: str) -> Needs:
+    tokens = tokens_in(plan, corpus_key)
+    return Needs(PROCESS_MB + tokens * 300e-6, STARTUP_SECONDS + tokens * 15e-6)
+
+
+def to_extract(plan: Plan, run: Run) -> Needs:
+    tokens, templates, predicates = _sizes(plan, run)
+    memory = tokens * (100 + 4 * templates) + predicates * 160
+    return Needs(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + tokens * templates * 1e-7)
+
+
+def to_train(plan: Plan, run: Run, threads: int) -> Needs:
+    tokens, templates, predicates = _sizes(plan, run)
+    settings = run.settings
+    labels = plan.by_key[run.corpus].spec.labels or _TYPICAL_LABELS[run.task]
+    labels *= 2 if settings.scheme in ("iobes", "bilou") else 1
+    width = math.ceil(labels / 16) * 16
+    if settings.online:
+        per_predicate = 0.5 * (16 * labels + 4 * width * (5 + threads)) + labels * bool(
+            settings.cutoff
+        )
+    else:
+        per_predicate = 20 * width + 112 * labels * (
+            settings.optimizer == "lbfgs" and not settings.cutoff
+        )
+    counting = 36 if settings.cutoff or not settings.online else 0
+    memory = tokens * (100 + templates * (4 + counting)) + predicates * (100 + per_predicate)
+    epoch = tokens * templates * width * 0.4e-9 * (1 + (settings.order == 2 or not settings.online))
+    return Needs(
+        PROCESS_MB + memory / 1e6,
+        STARTUP_SECONDS + epoch * settings.epochs * (1 + settings.refit),
+    )
+
+
+def to_present(plan: Plan, runs: Sized) -> Needs:
+    tokens = max(tokens_in(plan, key) for key in plan.by_key)
+    return Needs(PROCESS_MB + 200 + min(tokens, 2e6) * 500e-6 + len(runs) / 5, 20 + len(runs) / 10)

@@ -1,0 +1,147 @@
+"""How a plan's runs become jobs: on their own, in packs, or across MPI ranks."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mixtron.pipeline import estimates
+from mixtron.pipeline.estimates import Needs
+from mixtron.studies.plan import Plan
+from mixtron.studies.runs import (
+    CORPORA,
+    DOWNLOADS,
+    FEATURES,
+    RESULTS,
+    RESULTS_VERSION,
+    Run,
+    Study,
+    short_hash,
+)
+
+PACKS = RESULTS / "packs"
+CLUSTER_PACK_MINUTES = 10
+_MOST_IN_A_PACK = 200  # their specs travel on one command line
+_SRUN = "srun --ntasks {ranks} --cpus-per-task {threads} --mpi=pmi2"
+_MPIEXEC = "mpiexec -n {ranks}"
+
+
+class Jobs:
+    def __init__(self, plan: Plan, *, on_cluster: bool, under_slurm: bool) -> None:
+        self.plan, self.config = plan, plan.config
+        minutes = self.config.pack_minutes
+        self._packing = on_cluster if minutes is None else minutes > 0
+        self._pack_seconds = 60 * (minutes or CLUSTER_PACK_MINUTES)
+        self._launcher = self.config.mpi_launcher or (_SRUN if under_slurm else _MPIEXEC)
+
+    def ranks(self, run: Run) -> int:
+        mixes = run.settings.system == "iterative" and run.settings.shards >= self.config.ranks
+        return self.config.ranks if mixes else 1
+
+    def threads(self, run: Run) -> int:
+        shards = 1 if run.settings.system == "subsample" else run.settings.shards
+        return min(self.config.threads, max(1, shards // self.ranks(run)))
+
+    def needs(self, run: Run) -> Needs:
+        return estimates.to_train(self.plan, run, self.threads(run))
+
+    def launcher(self, threads: int) -> str:
+        text = self._launcher.replace("{ranks}", str(self.config.ranks))
+        return text.replace("{threads}", str(threads))
+
+    @cached_property
+    def by_features(self) -> dict[str, Run]:
+        """For each set of features, a run that uses it."""
+        return {
+            run.features_key: run
+            for run in [*self.plan.runs.values(), *self.plan.probe_runs.values()]
+        }
+
+    def corpus_inputs(self, key: str) -> list[Path]:
+        subject = self.plan.by_key[key]
+        if subject.name in self.plan.user_files:
+            return [path for paths in self.plan.user_files[subject.name].values() for path in paths]
+        return [DOWNLOADS / f"{subject.spec.source}.verified"]
+
+    def corpus_json(self, key: str) -> str:
+        subject = self.plan.by_key[key]
+        spec = subject.spec.model_dump(
+            mode="json", exclude_defaults=True, exclude={"features", "labels"}
+        )
+        return json.dumps(spec, ensure_ascii=False)
+
+    @staticmethod
+    def inputs(runs: Iterable[Run]) -> list[Path]:
+        files = (
+            (CORPORA / r.corpus / "corpus.json", FEATURES / r.features_key / "predicates.bin")
+            for r in runs
+        )
+        return sorted({path for pair in files for path in pair})
+
+    @cached_property
+    def packs(self) -> dict[str, list[Run]]:
+        """They follow from the config alone, since every cluster job works them out anew."""
+        by_threads: dict[int, list[list[Run]]] = defaultdict(lambda: [[]])
+        filled: dict[int, float] = defaultdict(float)
+        for run in self.plan.runs.values():
+            threads, seconds = self.threads(run), self.needs(run).seconds
+            if self.ranks(run) > 1 or seconds > self._pack_seconds / 2:
+                continue
+            full = len(by_threads[threads][-1]) == _MOST_IN_A_PACK
+            if full or filled[threads] + seconds > self._pack_seconds:
+                by_threads[threads].append([])
+                filled[threads] = 0
+            by_threads[threads][-1].append(run)
+            filled[threads] += seconds
+        packs = (pack for packs in by_threads.values() for pack in packs)
+        return {short_hash([run.name for run in pack]): pack for pack in packs}
+
+    def most_needed(self, runs: Iterable[Run]) -> Needs:
+        needs = [self.needs(run) for run in runs]
+        return Needs(max(n.megabytes for n in needs), max(n.seconds for n in needs))
+
+    def pack_needs(self, pack: str) -> Needs:
+        """With room for the memory that one run leaves fragmented for the next."""
+        runs = self.packs[pack]
+        return Needs(
+            1.3 * self.most_needed(runs).megabytes, sum(self.needs(r).seconds for r in runs)
+        )
+
+    @cached_property
+    def _marker_of(self) -> dict[str, Path]:
+        packs = self.packs if self._packing else {}
+        return {run.name: PACKS / f"{pack}.done" for pack, runs in packs.items() for run in runs}
+
+    def results(self, runs: Iterable[Run]) -> list[Path]:
+        """The files that say these runs are done.
+
+        Snakemake deletes a failed job's outputs, so a pack's only output is a marker.
+        """
+        return sorted({self._marker_of.get(run.name, run.folder / "scores.json") for run in runs})
+
+    def study_inputs(self, study: Study) -> list[Path]:
+        probed = study.corpora if study.kind == "scaling" else []
+        probes = [folder for corpus in probed for folder in self.plan.probes(corpus).values()]
+        return self.results(study.runs) + [folder / "scores.json" for folder in probes]
+
+    def digest(self, studies: Iterable[Study], corpus: str | None = None) -> str:
+        """Changes when these studies' rows do, or anything else that they are presented by."""
+        said: list[Any] = [RESULTS_VERSION]
+        for study in studies:
+            arms = (arm for arm in study.arms if corpus in (None, arm.corpus))
+            said += [(arm.label, arm.weights, [run.name for run in arm.runs]) for arm in arms]
+            said += [self.config.scaling.model_dump()] if study.kind == "scaling" else []
+        return short_hash(said)
+
+    def reopen_incomplete_packs(self) -> None:
+        """So that deleting a run's folder has it trained again, packed or not."""
+        for name, marker in self._marker_of.items():
+            if not (self.plan.runs[name].folder / "scores.json").exists():
+                marker.unlink(missing_ok=True)
+
+
+def runs_json(runs: Iterable[Run]) -> str:
+    specs: list[dict[str, Any]] = [run.as_json() for run in runs]
+    return json.dumps(specs, separators=(",", ":"))

@@ -1,0 +1,168 @@
+"""The work of each rule, as `python -m mixtron.pipeline.steps STEP ARGUMENTS... LOG`.
+
+This is not a public interface. Each step imports only what it needs.
+"""
+
+import importlib
+import json
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mixtron import atomic, console
+from mixtron.errors import InputError
+from mixtron.sources.registry import SPLITS, CorpusSpec, in_split, registry
+from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, Run
+
+if TYPE_CHECKING:
+    from mixtron.studies.plan import Plan
+
+log = logging.getLogger("mixtron.pipeline")
+
+
+def fetch(names: str, marker: str) -> None:
+    from mixtron.sources.fetch import fetch
+
+    fetch({name: registry().sources[name] for name in names.split(",")}, DOWNLOADS)
+    atomic.write(Path(marker), "")
+
+
+def compile_kernels(marker: str) -> None:
+    from mixtron.training.warm_up import warm_up
+
+    log.info("loading the kernels; compiling them takes half a minute, once")
+    warm_up()
+    atomic.write(Path(marker), "")
+
+
+def prepare(key: str, spec_json: str) -> None:
+    from mixtron.models.labelling import check_held_out
+    from mixtron.sources.local import licensed_files
+    from mixtron.sources.prepare import prepare
+    from mixtron.studies.results import CORPUS_RECORD_FORMAT, write_json
+
+    spec = CorpusSpec.model_validate_json(spec_json)
+    files = {split: [Path(entry) for entry in getattr(spec, split)] for split in SPLITS}
+    if spec.source and registry().sources[spec.source].kind == "licensed":
+        files = licensed_files(spec) or files
+    elif spec.source:
+        fetched = sorted((DOWNLOADS / spec.source).glob("*"))
+        for split, entries in files.items():
+            files[split] = [f for f in fetched if any(in_split(f.name, e.name) for e in entries)]
+        if not files["train"]:
+            cause = f"its files are gone; delete {spec.source}.verified to fetch them again"
+            raise InputError(cause, DOWNLOADS / spec.source)
+    splits, record = prepare(spec, files)
+    for split, corpus in splits.items():
+        check_held_out(splits["train"], corpus, spec.task)
+        corpus.save(CORPORA / key / f"{split}.bin")
+    write_json(CORPORA / key / "corpus.json", {"format": CORPUS_RECORD_FORMAT, **record})
+
+
+def _runs(runs_json: str) -> list[Run]:
+    return [Run.from_json(values) for values in json.loads(runs_json)]
+
+
+def extract(run_json: str) -> None:
+    from mixtron.corpus.table import Corpus
+    from mixtron.features.extractor import Extractor, save_features
+
+    (run,) = _runs(run_json)
+    train = Corpus.load(CORPORA / run.corpus / "train.bin")
+    blank = Extractor.for_corpus(train, run.settings.features, run.settings.without)
+    save_features(FEATURES / run.features_key, *blank.extended(train))
+
+
+def train(run_json: str, ranks: str, threads: str, scores: str) -> None:
+    from mixtron.parallel.mpi import joined_team
+    from mixtron.studies.execute import execute
+
+    with joined_team(int(threads), int(ranks) if int(ranks) > 1 else None) as team:
+        execute(_runs(run_json)[0], team, Path(scores).parent)
+
+
+def train_pack(runs_json: str, threads: str, marker: str) -> None:
+    """Finished runs are skipped, and one that fails does not hold up the rest."""
+    from mixtron.parallel.team import Team
+    from mixtron.studies.execute import execute, is_done
+
+    failures = []
+    for run in _runs(runs_json):
+        try:
+            if not is_done(run):
+                log.info("training %s", run.name)
+                execute(run, Team(int(threads)), run.folder)
+        except Exception as error:
+            log.debug("%s failed", run.name, exc_info=True)
+            failures.append(f"{run.name}: {console.describe(error)}")
+    if failures:
+        raise InputError("\n  ".join(["some runs failed; the others are kept:", *failures]))
+    atomic.write(Path(marker), "")
+
+
+def _plan(config_json: str) -> "Plan":
+    from mixtron.studies.config import Config
+    from mixtron.studies.plan import Plan
+
+    return Plan(Config.model_validate_json(config_json))
+
+
+def save_model(config_json: str, corpus: str, path: str) -> None:
+    from mixtron.studies.chosen import chosen_model
+
+    chosen_model(_plan(config_json), corpus).save(path)
+
+
+def present(config_json: str, name: str) -> None:
+    plan = _plan(config_json)
+    presenter = importlib.import_module(f"mixtron.report.{plan.studies[name].kind}")
+    presenter.present(plan, plan.studies[name]).save(plan.section(name))
+
+
+def judge(config_json: str) -> None:
+    from mixtron.report import verdicts
+
+    plan = _plan(config_json)
+    verdicts.present(plan).save(plan.section("claims"))
+
+
+def report(config_json: str) -> None:
+    from mixtron.report.page import write_report
+    from mixtron.report.runs import write_runs
+
+    plan = _plan(config_json)
+    write_runs(plan)
+    write_report(plan)
+
+
+def refresh(config_json: str) -> None:
+    from mixtron.report import reference
+
+    log.info("refreshed %s", reference.refresh(_plan(config_json)))
+
+
+def compare(config_json: str) -> None:
+    from mixtron.report import reference
+
+    log.info("%s", reference.compare(_plan(config_json)))
+
+
+# What each step shows on the console. Its log file gets everything.
+_STEPS: dict[Callable[..., None], int] = {
+    **dict.fromkeys([fetch, compile_kernels, prepare, refresh, compare], logging.INFO),
+    **dict.fromkeys([extract, present, judge, report], logging.WARNING),
+    **dict.fromkeys([train, train_pack, save_model], logging.ERROR),
+}
+
+
+def main() -> None:
+    name, *arguments, log_path = sys.argv[1:]
+    step = next(step for step in _STEPS if step.__name__ == name)
+    with console.command(_STEPS[step], Path(log_path)):
+        step(*arguments)
+
+
+if __name__ == "__main__":
+    main()

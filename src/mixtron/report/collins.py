@@ -1,0 +1,103 @@
+"""Collins's table and learning curves."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mixtron.report.context import About
+from mixtron.report.figures import COLOURS, drawing, log_axis, whole_numbers
+from mixtron.report.sections import Section
+from mixtron.report.tables import Row, display, number, with_spread, write_table
+from mixtron.studies.plan import Plan
+from mixtron.studies.results import Findings
+from mixtron.studies.runs import Study
+
+METHODS = {  # legend, colour, line style
+    "perc-avg-cc0": ("averaged, cc=0", 0, "-"),
+    "perc-last-cc0": ("last, cc=0", 1, "-"),
+    "perc-avg-cc5": ("averaged, cc=5", 0, "--"),
+    "perc-last-cc5": ("last, cc=5", 1, "--"),
+    "me-cc0": ("GIS, cc=0", 2, "-"),
+    "me-cc5": ("GIS, cc=5", 2, "--"),
+    "me-l2": ("L-BFGS with a prior", 3, "-"),
+}
+DEVIATIONS = [
+    "The chunker scores label bigrams and trigrams; the paper lists no label-history template for it.",
+    "Sentences are shuffled every epoch, and scores are means over seeds.",
+    "The count cut-off applies to label-history features as well.",
+    "GIS has no correction feature, and is scored on dev at 20 evenly spaced iterations.",
+    "MaxEnt with a Gaussian prior (me-l2) is our addition.",
+    "Test scores are given for every method; the paper gives them for the two that dev chose.",
+]
+
+
+def present(plan: Plan, study: Study) -> Section:
+    section, rows, notes = Section("Collins 2002", deviations=list(DEVIATIONS)), [], []
+    for corpus in study.corpora:
+        about, findings = About(plan.subjects[corpus], "collins"), Findings(study.arms, corpus)
+        rows += [_row(about, findings, method) for method in METHODS]
+        notes.append(about.note)
+        name = f"collins2002-curves-{corpus}"
+        _draw_curves(plan.folder / "figures" / name, about, findings)
+        section.figures[name] = (
+            f"{about.title}: dev {about.metric_name} as training goes on, for the first seed."
+            " Dots mark the epoch that dev chose."
+        )
+    table = display(
+        "collins2002",
+        "Collins 2002: ours (mean ± sd over seeds, at the iteration that dev chose) and as published.",
+        rows,
+        {
+            "corpus": "corpus",
+            "metric": "metric",
+            "method": "method",
+            "dev": lambda row: with_spread(row, "dev"),
+            "iterations": lambda row: number(row["iterations"], 0),
+            "test": lambda row: with_spread(row, "test"),
+            "paper dev": "paper_dev",
+            "paper iter.": "paper_iterations",
+            "paper test": "paper_test",
+        },
+    )
+    table.notes = notes
+    write_table(plan.folder / "tables", rows, table)
+    section.tables.append(table)
+    return section
+
+
+def _row(about: About, findings: Findings, method: str) -> Row:
+    result = findings.one(method=method)
+    return {
+        **about.identity,
+        "method": method,
+        **about.scores(result),
+        "iterations": result.mean("epoch"),
+        **about.published(method),
+        "test_unknown_accuracy": result.mean("test_unknown_accuracy"),
+        "variance": result.arm.runs[0].settings.variance if method == "me-l2" else None,
+        "corpus_status": about.status,
+    }
+
+
+def _draw_curves(path: Path, about: About, findings: Findings) -> None:
+    with drawing(path, about.title, 3.6, ncols=2, sharey=True) as (online, batch):
+        settled = []
+        for method, (legend, colour, style) in METHODS.items():
+            result = findings.one(method=method)
+            axes: Any = online if method.startswith("perc") else batch
+            run = result.seeds[0]
+            scores = about.in_metric(result.dev_curve(run))
+            scored = ~np.isnan(scores)
+            axes.plot(
+                run.curve["epoch"][scored], scores[scored], style, c=COLOURS[colour], label=legend
+            )
+            chosen = int(result.values("epoch")[0])
+            axes.plot(chosen, scores[chosen - 1], "o", c=COLOURS[colour])
+            settled += list(scores[scored][min(2, scored.sum() - 1) :])
+        margin = 0.08 * np.ptp(settled) + 0.05  # the first epochs would flatten all the rest
+        online.set_ylim(min(settled) - margin, max(settled) + margin)
+        online.set(title="Perceptron", xlabel="epoch", ylabel=f"dev {about.metric_name}")
+        batch.set(title="MaxEnt", xlabel="iteration")
+        whole_numbers(online.xaxis)
+        log_axis(batch.xaxis)

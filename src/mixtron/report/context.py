@@ -1,0 +1,78 @@
+"""What every presenter needs to know of a corpus: its title, its metric, and the paper's figures."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from mixtron import bundled, yamltext
+from mixtron.report.tables import Row
+from mixtron.studies.results import ArmResult, corpus_record
+from mixtron.studies.runs import Subject
+
+
+@cache
+def _papers() -> dict[str, Any]:
+    path = bundled.CONFIG / "papers.yaml"
+    return dict(yamltext.parse(path.read_text(encoding="utf-8"), path))
+
+
+@dataclass(frozen=True)
+class About:
+    """A corpus as it appears in one study."""
+
+    subject: Subject
+    paper: str = ""  # "collins" or "mcdonald"
+
+    @property
+    def title(self) -> str:
+        stand_in = self._experiment and self.status == "stand-in"
+        return self.subject.spec.title + " (stand-in corpus)" * bool(stand_in)
+
+    @property
+    def _experiment(self) -> dict[str, Any]:
+        name = self.subject.spec.experiment or ""
+        return _papers()[name] if self.paper and name.startswith(self.paper) else {}
+
+    @property
+    def status(self) -> str:
+        if self.subject.spec.source == "generated":
+            return "generated"
+        if not self._experiment:
+            return "additional"
+        return "original" if corpus_record(self.subject.key)["original"] else "stand-in"
+
+    @property
+    def note(self) -> str:
+        name, title = self.subject.name, self.subject.spec.title
+        splits = "".join(f"; {note}" for note in corpus_record(self.subject.key)["notes"])
+        return {
+            "generated": f"{name} is generated toy text, not a real corpus.",
+            "original": f"{name} is the paper's own corpus.",
+            "additional": f"{name} ({title}) is not in the paper{splits}.",
+            "stand-in": f"{name} ({title}{splits}) stands in for {self._experiment.get('corpus')}.",
+        }[self.status]
+
+    def published(self, row: str) -> Row:
+        figures = self._experiment.get("rows", {}).get(row, {})
+        return {f"paper_{key}": figures.get(key) for key in ("dev", "test", "iterations")}
+
+    @property
+    def metric(self) -> str:
+        return "error" if self.subject.spec.task == "pos" else "f1"
+
+    @property
+    def metric_name(self) -> str:
+        return {"error": "error (%)", "f1": "F"}[self.metric]
+
+    def in_metric(self, score: Any) -> Any:
+        """Runs store accuracy, but the papers' POS tables give error."""
+        return 100 - score if self.metric == "error" else score
+
+    def scores(self, result: ArmResult) -> Row:
+        means = {split: self.in_metric(result.mean(split)) for split in ("dev", "test")}
+        spreads = {f"{split}_sd": result.spread(split) for split in ("dev", "test")}
+        return {"metric": self.metric, **means, **spreads, "seeds": len(result.seeds)}
+
+    @property
+    def identity(self) -> Row:
+        return {"corpus": self.subject.name, "task": self.subject.spec.task}

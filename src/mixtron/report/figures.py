@@ -1,0 +1,77 @@
+"""The look that all figures share, and saving one as PNG and PDF."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from mixtron import atomic
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888")
+MARKERS = "osD^v<>P"
+_STYLE: Any = {
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.color": "#e6e6e6",
+    "axes.axisbelow": True,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # a $ in a user's name is a $
+}
+
+
+@contextmanager
+def drawing(path: Path, title: str, height: float = 3.2, **grid: Any) -> Iterator[Any]:
+    """Yield the axes; then put one legend beneath them all, and save `path` with both suffixes."""
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure(figsize=(7.2, height), layout="constrained")
+        figure.suptitle(title, fontsize=10)
+        yield figure.subplots(**grid)
+        entries: dict[str, Any] = {}
+        for axes in figure.axes:
+            entries |= {
+                name: line for line, name in zip(*axes.get_legend_handles_labels(), strict=True)
+            }
+        if entries:
+            columns = max(1, min(4, 100 // (8 + max(map(len, entries)))))
+            figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+        for suffix, metadata in (("png", None), ("pdf", {"CreationDate": None})):
+            with atomic.writing(path.with_name(f"{path.name}.{suffix}")) as stream:
+                figure.savefig(stream, format=suffix, dpi=160, metadata=metadata)
+
+
+def log_axis(axis: Any, ticks: Sequence[float] | None = None) -> None:
+    """With plain numbers as labels."""
+    getattr(axis.axes, f"set_{axis.axis_name}scale")("log")
+    if ticks is not None:
+        axis.set_ticks(ticks)
+    else:
+        low, high = axis.get_view_interval()
+        subs = (
+            (1,) if high / low > 300 else (1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 4, 5, 7)
+        )
+        axis.get_major_locator().set_params(subs=subs)
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(lambda value, _: f"{value:g}")
+
+
+def whole_numbers(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+
+
+def mean_curve(curves: Sequence[np.ndarray]) -> np.ndarray:
+    """Over the epochs that all seeds ran."""
+    length = min(map(len, curves))
+    return np.mean([curve[:length] for curve in curves], axis=0)

@@ -1,0 +1,113 @@
+"""The self-contained report, and the summary that a run prints when it ends."""
+
+import base64
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+import jinja2
+
+from mixtron import atomic
+from mixtron.report.sections import Display, Section
+from mixtron.report.tables import as_text, numeric_columns
+from mixtron.sources.registry import SPLITS, registry
+from mixtron.studies.plan import Plan
+from mixtron.studies.results import RunResult, corpus_record
+
+_MOST_ROWS = 60  # longer tables are cut short in the page and on the console
+
+
+def write_report(plan: Plan) -> None:
+    sections = [Section.load(plan.section(name)) for name in plan.studies]
+    for section in sections:
+        section.tables = [_shortened(table) for table in section.tables]
+    claims = Section.load(plan.section("claims")).tables[0] if plan.papers else None
+    verdicts = [dict(zip(claims.header, row, strict=True)) for row in claims.rows] if claims else []
+    tally = Counter(row["verdict"] for row in verdicts)
+    grouped = defaultdict(list)
+    for row in verdicts:
+        grouped[row["paper"], row["corpus"]].append(row)
+
+    def image(name: str) -> str:
+        return base64.b64encode((plan.folder / "figures" / f"{name}.png").read_bytes()).decode()
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("mixtron.report", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    html = environment.get_template("page.html.jinja").render(
+        name=plan.config.name,
+        generated=any(s.spec.source == "generated" for s in plan.subjects.values()),
+        titles={name: section.title for name, section in zip(plan.studies, sections, strict=True)},
+        claims=claims,
+        verdicts=grouped,
+        tally=tally,
+        sections=sections,
+        corpora=_corpora(plan),
+        provenance=_provenance(plan),
+        image=image,
+        numeric_columns=numeric_columns,
+    )
+    atomic.write(plan.folder / "summary.txt", _summary(plan, sections, tally))
+    atomic.write(plan.folder / "report.html", html)
+
+
+def _shortened(table: Display) -> Display:
+    if len(table.rows) <= _MOST_ROWS:
+        return table
+    note = (
+        f"The first {_MOST_ROWS} of {len(table.rows):,} rows; all are in tables/{table.name}.tsv."
+    )
+    return replace(table, rows=table.rows[:_MOST_ROWS], notes=[*table.notes, note])
+
+
+def _summary(plan: Plan, sections: list[Section], tally: Counter[str]) -> str:
+    parts = [as_text(table) for section in sections for table in section.tables]
+    if tally:
+        counts = (
+            f"{tally['holds']} hold, {tally['fails']} fail, {tally['inconclusive']} inconclusive"
+        )
+        parts.append(f"The papers' claims, by corpus: {counts}.\n")
+    places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
+    return "\n".join(
+        [*parts, *(f"{what:8} {plan.folder / name}" for what, name in places.items()), ""]
+    )
+
+
+def _corpora(plan: Plan) -> Display:
+    rows = []
+    for name, subject in plan.subjects.items():
+        record, source = (
+            corpus_record(subject.key),
+            registry().sources.get(subject.spec.source or ""),
+        )
+        rows.append(
+            [
+                name,
+                *("{:,} / {:,}".format(*record["sizes"][split]) for split in SPLITS),
+                f"{source.credit}; {source.terms}"
+                if source
+                else "; ".join(["your own", *record["notes"]]),
+                record["sha256"]["train"][:12],
+            ]
+        )
+    header = ["corpus", *SPLITS, "credit and terms", "SHA-256 of train"]
+    return Display("corpora", "Sentences / tokens.", header, rows)
+
+
+def _provenance(plan: Plan) -> dict[str, Any]:
+    records = [RunResult(run.folder).provenance for run in plan.runs.values()]
+    software = {", ".join(map(" ".join, record["versions"].items())) for record in records}
+    seeds = {run.settings.seed for run in plan.runs.values()}
+    return {
+        "Made": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
+        "Runs": f"{len(records):,}, listed in tables/runs.tsv",
+        "Seeds": ", ".join(map(str, sorted(seeds))),
+        "Software": "; ".join(sorted(software)),
+        "Processor": "; ".join(sorted({record["cpu"] for record in records})),
+        "Config": plan.config.model_dump_json(exclude_defaults=True, indent=1),
+    }

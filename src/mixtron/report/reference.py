@@ -1,0 +1,101 @@
+"""Our committed results: refreshing them from a run, and checking a run against them."""
+
+import shutil
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+import pandas as pd
+from PIL import Image
+
+from mixtron import atomic, bundled
+from mixtron.errors import InputError
+from mixtron.studies.plan import Plan
+from mixtron.studies.runs import RESULTS
+
+# Points. The perceptron repeats to the bit; MaxEnt's exp and log can differ between libraries.
+TOLERANCE = 0.15
+
+_MEASURES = ("dev", "test", "difference")
+_OUTCOMES = (
+    *_MEASURES,
+    "iterations",
+    "epochs",
+    "verdict",
+    "low",
+    "high",
+    "converged",
+    "chosen_epoch",
+)
+_OUTCOME_PREFIXES = ("dev_", "test_", "paper_", "variance", "corpus_status", "text", "seeds")
+_TIMED_TABLES = ("mcdonald2010-times", "scaling-measured", "scaling-modelled")
+_HEADLINE_FIGURES = ("collins2002-curves", "mcdonald2010-time", "mcdonald2010-shards", "scaling")
+
+
+def refresh(plan: Plan) -> Path:
+    """Figures are kept for each study's first corpus, to keep the repository small."""
+    target = RESULTS / "reference" / plan.config.name
+    files = [f"tables/{name}.{suffix}" for name in plan.tables for suffix in ("tsv", "md")]
+    for study in plan.studies.values():
+        figures = [f for f in study.figures if f in _HEADLINE_FIGURES or study.kind == "sweep"]
+        files += [f"figures/{figure}-{study.corpora[0]}.png" for figure in figures]
+    contents = {Path(name).name: (plan.folder / name).read_bytes() for name in files}
+    shutil.rmtree(target, ignore_errors=True)
+    for name, content in contents.items():
+        atomic.write(target / name, _smaller(content) if name.endswith(".png") else content)
+    return target
+
+
+def _smaller(png: bytes) -> bytes:
+    reduced = BytesIO()
+    image = Image.open(BytesIO(png)).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE)
+    image.save(reduced, "png", optimize=True)
+    return reduced.getvalue()
+
+
+def compare(plan: Plan) -> str:
+    """Raise if any score is beyond the tolerance. Whatever rests on clocks is not compared."""
+    places = [top / "results" / "reference" / plan.config.name for top in (Path(), bundled.ROOT)]
+    reference = next(filter(Path.is_dir, places), None)
+    if reference is None:
+        raise InputError(f"there are no reference results for {plan.config.name!r}", places[0])
+    names = [name for name in plan.tables if name not in _TIMED_TABLES]
+    if not names:
+        raise InputError("all of this config's tables rest on clocks, so none can be compared")
+    problems = [
+        f"{name}: {problem}"
+        for name in names
+        for problem in differences(
+            reference / f"{name}.tsv", plan.folder / "tables" / f"{name}.tsv"
+        )
+    ]
+    if problems:
+        heading = f"{plan.folder} differs from {reference} (tolerance {TOLERANCE} points):"
+        raise InputError("\n  ".join([heading, *problems]))
+    return f"{', '.join(names)}: all scores are within {TOLERANCE} points of {reference}"
+
+
+def differences(expected_path: Path, found_path: Path) -> Iterator[str]:
+    if not expected_path.exists():
+        yield "the reference has no such table"
+        return
+    expected, found = _rows(expected_path), _rows(found_path)
+    for key in sorted(expected.keys() ^ found.keys()):
+        yield f"only {'the reference' if key in expected else 'this run'} has the row {key}"
+    for key in sorted(expected.keys() & found.keys()):
+        for column in filter(expected[key].__contains__, _MEASURES):
+            before, now = float(expected[key][column]), float(found[key][column])
+            if not abs(before - now) <= TOLERANCE:
+                yield f"{key}: {column} is {now:.2f}, not {before:.2f}"
+
+
+def _rows(path: Path) -> dict[str, dict[str, str]]:
+    """By the columns that say what a row is, as opposed to how it came out."""
+    frame = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    if "timed" in frame:
+        frame = frame[frame["timed"] == "False"].drop(columns=["timed", "margin", "measure"])
+    keys = [c for c in frame.columns if c not in _OUTCOMES and not c.startswith(_OUTCOME_PREFIXES)]
+    keys += ["variance"] * ("variance" in frame and "variant" in frame)
+    keys += ["epochs"] * ("epochs" in frame and "variant" in frame)
+    rows = [{str(column): cell for column, cell in row.items()} for row in frame.to_dict("records")]
+    return {" ".join(row[key] for key in keys): row for row in rows}

@@ -1,0 +1,31 @@
+"""The table of every run."""
+
+from mixtron.report.tables import display, write_table
+from mixtron.studies.plan import Plan
+from mixtron.studies.results import RunResult
+from mixtron.studies.sweeps import text_of
+
+
+def write_runs(plan: Plan) -> None:
+    """Scores are F, or for POS tagging accuracy."""
+    rows = []
+    for run in plan.runs.values():
+        scores = RunResult(run.folder).scores
+        settings = run.settings.model_dump() | {"without": text_of(run.settings.without)}
+        rows += [
+            {
+                "corpus": plan.by_key[run.corpus].name,
+                "task": run.task,
+                **settings,
+                "weights": weights,
+                "metric": "accuracy" if run.task == "pos" else "f1",
+                **{key.replace("epoch", "chosen_epoch"): value for key, value in own.items()},
+                "epochs_run": scores["epochs"],
+                "converged": scores["converged"],
+                "folder": str(run.folder),
+            }
+            for weights, own in scores["weights"].items()
+        ]
+    columns = {key: key for key in ("folder", "weights", "metric", "dev", "test", "chosen_epoch")}
+    caption = "Every run. runs.tsv has all settings and scores."
+    write_table(plan.folder / "tables", rows, display("runs", caption, rows, columns))

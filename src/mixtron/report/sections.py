@@ -1,0 +1,34 @@
+"""What a study contributes to the report and to the console, as plain text and file names."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from mixtron import atomic
+
+
+@dataclass
+class Display:
+    """A table as people read it."""
+
+    name: str  # of its files
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Section:
+    title: str
+    tables: list[Display] = field(default_factory=list)
+    figures: dict[str, str] = field(default_factory=dict)  # captions, by name
+    deviations: list[str] = field(default_factory=list)  # from the paper
+
+    def save(self, path: Path) -> None:
+        atomic.write(path, TypeAdapter(Section).dump_json(self, indent=1))
+
+    @classmethod
+    def load(cls, path: Path) -> "Section":
+        return TypeAdapter(cls).validate_json(path.read_bytes())

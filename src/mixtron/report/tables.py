@@ -1,0 +1,117 @@
+"""Writing a table as TSV, Markdown, LaTeX and console text. Users' text stays text in each."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mixtron import atomic
+from mixtron.report.sections import Display
+
+Row = dict[str, Any]
+
+_NUMBER = re.compile(r"[-+]?[\d.,]+( ± [\d.]+)?\*?|\[[-+\d., ]*\]|")
+_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+}
+
+
+def number(value: float | None, digits: int = 2, sign: str = "") -> str:
+    return "" if value is None or math.isnan(value) else f"{value:{sign}.{digits}f}"
+
+
+def with_spread(row: Row, key: str) -> str:
+    spread = row[f"{key}_sd"]
+    return number(row[key]) + (f" ± {spread:.2f}" if spread > 0 else "")
+
+
+def span(low: float, high: float) -> str:
+    return f"[{low:+.2f}, {high:+.2f}]"
+
+
+def display(name: str, caption: str, rows: Sequence[Row], columns: dict[str, Any]) -> Display:
+    """`columns` maps a heading to a key of the rows, or to a function of a row."""
+
+    def cell(row: Row, source: str | Callable[[Row], str]) -> str:
+        value = source(row) if callable(source) else row[source]
+        return number(value) if value is None or isinstance(value, float) else str(value)
+
+    cells = [[" ".join(cell(row, source).split()) for source in columns.values()] for row in rows]
+    return Display(name, caption, list(columns), cells)
+
+
+def numeric_columns(table: Display) -> list[bool]:
+    return [all(_NUMBER.fullmatch(row[i]) for row in table.rows) for i in range(len(table.header))]
+
+
+def write_table(folder: Path, rows: Sequence[Row], shown: Display) -> None:
+    frame = pd.DataFrame(
+        [{key: _for_tsv(value) for key, value in row.items()} for row in rows], dtype=object
+    )
+    atomic.write(
+        folder / f"{shown.name}.tsv", frame.to_csv(sep="\t", index=False, lineterminator="\n")
+    )
+    atomic.write(folder / f"{shown.name}.md", as_markdown(shown))
+    atomic.write(folder / f"{shown.name}.tex", as_latex(shown))
+
+
+def _for_tsv(value: Any) -> Any:
+    if isinstance(value, float):
+        return None if math.isnan(value) else float(f"{value:.6g}")
+    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
+    return value
+
+
+def _aligned(table: Display, escape: Callable[[str], str]) -> list[list[str]]:
+    lines = [[escape(cell) for cell in line] for line in [table.header, *table.rows]]
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    pads = [str.rjust if numeric else str.ljust for numeric in numeric_columns(table)]
+    return [[pad(c, w) for pad, c, w in zip(pads, line, widths, strict=True)] for line in lines]
+
+
+def as_text(table: Display) -> str:
+    header, *rows = ("  ".join(line).rstrip() for line in _aligned(table, str))
+    return "\n".join([table.caption, "", header, "-" * len(header), *rows, *table.notes, ""])
+
+
+def as_markdown(table: Display) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"([\\|*_`<>&~$]|\](?=\())", r"\\\1", text)
+
+    header, *rows = _aligned(table, escape)
+    rule = [
+        "-" * (len(h) - 1) + "-:"[n] for h, n in zip(header, numeric_columns(table), strict=True)
+    ]
+    grid = "\n".join(f"| {' | '.join(line)} |" for line in [header, rule, *rows])
+    return "\n\n".join([escape(table.caption), grid, *map(escape, table.notes)]) + "\n"
+
+
+def as_latex(table: Display) -> str:
+    def escape(text: str) -> str:
+        return "".join(_LATEX.get(character, character) for character in text)
+
+    header, *rows = (" & ".join(line) + r" \\" for line in _aligned(table, escape))
+    columns = "".join("lr"[numeric] for numeric in numeric_columns(table))
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs}.",
+            r"\begin{table*}\centering\small",
+            rf"\begin{{tabular}}{{{columns}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}",
+            rf"\caption{{{escape(' '.join([table.caption, *table.notes]))}}}",
+            r"\end{table*}" + "\n",
+        ]
+    )

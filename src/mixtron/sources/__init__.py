@@ -1,0 +1,1 @@
+"""Getting the corpora: the registry, local copies, downloads, and the splits made from them."""

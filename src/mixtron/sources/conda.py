@@ -1,0 +1,58 @@
+"""NLTK's corpora from conda-forge, for clusters that reach a conda mirror and nothing else."""
+
+import logging
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mixtron.sources.verified import UnavailableError
+
+log = logging.getLogger(__name__)
+
+CLIENTS = ("micromamba", "mamba", "conda")
+PACKAGE = "nltk_data"
+
+
+@contextmanager
+def nltk_corpora(near: Path) -> Iterator[Path]:
+    """Yield NLTK's `corpora` folder, in a prefix and package cache that are removed afterwards."""
+    client = next(filter(None, map(shutil.which, CLIENTS)), None)
+    if client is None:
+        raise UnavailableError(f"none of {', '.join(CLIENTS)} is on PATH")
+    log.info(
+        "fetching conda-forge's %s with %s: a 496 MB download that takes 3.7 GB in %s for a few"
+        " minutes, and is then removed",
+        *(PACKAGE, Path(client).name, near),
+    )
+    with tempfile.TemporaryDirectory(dir=near.absolute(), prefix=".fetching-") as scratch:
+        private = {"CONDA_PKGS_DIRS": f"{scratch}/packages", "CONDA_REGISTER_ENVS": "false"}
+        if Path(client).name != "conda":
+            private["MAMBA_ROOT_PREFIX"] = f"{scratch}/root"
+        command = [
+            client,
+            "create",
+            "--yes",
+            "--quiet",
+            "--no-deps",
+            "--prefix",
+            f"{scratch}/prefix",
+        ]
+        result = subprocess.run(
+            [*command, "--override-channels", "--channel", "conda-forge", PACKAGE],
+            env=os.environ | private,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+        corpora = next(Path(scratch, "prefix").glob(f"*/{PACKAGE}/corpora"), None)
+        if result.returncode or corpora is None:
+            said = (
+                (result.stderr or result.stdout or "no corpora in it").strip().rpartition("\n")[2]
+            )
+            raise UnavailableError(f"{Path(client).name} could not install {PACKAGE}: {said}")
+        yield corpora

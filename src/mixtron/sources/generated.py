@@ -1,0 +1,86 @@
+"""Toy text from a small grammar, for the demo, the tests and the benchmarks. It is not real text.
+
+Words are invented and Zipf-distributed, so the vocabulary keeps growing. Nouns and verbs share
+stems, and names share spellings across types, so context is needed to label them.
+"""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mixtron import atomic
+
+SIZES = {"train": 600, "dev": 150, "test": 150}  # sentences
+
+_SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+_CLOSED = {"DT": ("the", "a", "this"), "IN": ("in", "near", "for", "with", "from")}
+_ENDINGS = {"NN": ("", "s", "er"), "VB": ("", "s", "ed"), "JJ": ("al", "er", ""), "NNP": ("",)}
+_ENTITIES = {"PER": ("", "son", "a"), "LOC": ("", "ton", "a"), "ORG": ("", "co", "ton")}
+_TYPE_AFTER = {"in": "LOC", "near": "LOC", "for": "ORG", "with": "PER"}
+
+
+class Row(NamedTuple):
+    word: str
+    pos: str
+    chunk: str
+    entity: str
+
+
+class _Grammar:
+    def __init__(self, seed: int) -> None:
+        # Only random() is used: it alone gives the same numbers in every version of Python.
+        self.chance = random.Random(seed).random
+
+    def _pick(self, options: tuple[str, ...]) -> str:
+        return options[int(self.chance() * len(options))]
+
+    def _open_word(self, endings: tuple[str, ...]) -> str:
+        rank = int(min(8 * (1 - self.chance()) ** -1.5, 1e12))
+        ending, stem = endings[(rank + (self.chance() < 0.3)) % len(endings)], ""
+        while rank or len(stem) < 4:
+            rank, syllable = divmod(rank, len(_SYLLABLES))
+            stem += _SYLLABLES[syllable]
+        return stem + ending
+
+    def _word(self, pos: str) -> str:
+        return self._pick(_CLOSED[pos]) if pos in _CLOSED else self._open_word(_ENDINGS[pos])
+
+    def _noun_phrase(self, after: str = "") -> list[Row]:
+        if self.chance() < 0.4:
+            kind = self._pick(tuple(_ENTITIES))
+            kind = _TYPE_AFTER.get(after, kind) if self.chance() < 0.9 else kind
+            prefixes = "BII"[: 1 + (self.chance() < 0.4) + (kind == "ORG")]
+            words = [self._open_word(_ENTITIES[kind]).title() for _ in prefixes]
+            pairs = zip(words, prefixes, strict=True)
+            return [Row(word, "NNP", f"{prefix}-NP", f"{prefix}-{kind}") for word, prefix in pairs]
+        optional = [pos for pos, p in (("DT", 0.7), ("JJ", 0.4), ("NN", 0.2)) if self.chance() < p]
+        tags = enumerate([*optional, "NN"])
+        return [Row(self._word(pos), pos, "I-NP" if index else "B-NP", "O") for index, pos in tags]
+
+    def sentence(self) -> list[Row]:
+        rows = [*self._noun_phrase(), Row(self._word("VB"), "VB", "B-VP", "O")]
+        for _ in range(int(2.2 * self.chance())):
+            rows += self._noun_phrase()
+        while self.chance() < 0.6:
+            preposition = self._word("IN")
+            rows += [Row(preposition, "IN", "B-PP", "O"), *self._noun_phrase(preposition)]
+        first = rows[0]._replace(word=rows[0].word.title())
+        return [first, *rows[1:], Row(".", ".", "O", "O")]
+
+
+def sentences(count: int, seed: int) -> Iterator[list[Row]]:
+    grammar = _Grammar(seed)
+    return (grammar.sentence() for _ in range(count))
+
+
+def as_columns(rows: list[Row]) -> str:
+    return "".join(" ".join(row) + "\n" for row in rows) + "\n"
+
+
+def write_corpus(folder: Path) -> None:
+    for seed, (split, count) in enumerate(SIZES.items()):
+        text = "".join(map(as_columns, sentences(count, seed)))
+        atomic.write(
+            folder / f"{split}.conll", "# note = generated text, not a real corpus\n" + text
+        )

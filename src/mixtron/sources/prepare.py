@@ -1,0 +1,97 @@
+"""From a corpus's files to its train, dev and test sets."""
+
+import hashlib
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mixtron.corpus.brackets import read_brackets
+from mixtron.corpus.files import read_corpus
+from mixtron.corpus.schemes import keep_types, require_span_labels
+from mixtron.corpus.table import Corpus, concatenate
+from mixtron.errors import InputError
+from mixtron.settings import SPAN_TASKS
+from mixtron.sources.registry import SPLITS, CorpusSpec
+
+log = logging.getLogger(__name__)
+
+_HELD_OUT_SHARE = 0.1
+
+Files = Mapping[str, Sequence[Path]]
+
+
+def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str, Any]]:
+    """The splits, and a record of how they were made."""
+    splits = {split: _read(spec, paths) for split, paths in files.items() if paths}
+    notes = [note for split, corpus in splits.items() if (note := _wrong_size(spec, split, corpus))]
+    as_published = not notes
+    train = splits["train"]
+    if "dev" not in splits and spec.dev_last:
+        size = min(spec.dev_last, len(train) // 5)
+        splits["train"], splits["dev"] = map(train.select, np.split(np.arange(len(train)), [-size]))
+        notes.append(f"dev is the last {size:,} training sentences")
+        as_published = False
+    elif absent := [split for split in SPLITS if split not in splits]:
+        splits |= draw_splits(train, absent, spec.split_seed)
+        drawn = " and ".join(f"{len(splits[split]):,} for {split}" for split in absent)
+        notes.append(f"of {len(train):,} sentences, seed {spec.split_seed} drew {drawn}")
+    for note in notes if spec.source is None or spec.original else ():
+        log.info("%s: %s", spec.title, note)
+    record = {
+        "sizes": {split: [len(splits[split]), splits[split].tokens] for split in SPLITS},
+        "sha256": {split: _digest(paths) for split, paths in files.items() if paths},
+        "original": spec.original and as_published,
+        "notes": notes,
+    }
+    return splits, record
+
+
+def draw_splits(corpus: Corpus, wanted: Sequence[str], seed: int) -> dict[str, Corpus]:
+    size = max(1, round(_HELD_OUT_SHARE * len(corpus)))
+    if len(corpus) <= size * len(wanted):
+        cause = f"{len(corpus)} sentences are too few to hold out {' and '.join(wanted)}"
+        raise InputError(cause, corpus.source)
+    order = np.random.default_rng(seed).permutation(len(corpus))
+    parts = np.split(order, size * np.arange(1, len(wanted) + 1))
+    return {
+        s: corpus.select(np.sort(part)) for s, part in zip([*wanted, "train"], parts, strict=True)
+    }
+
+
+def _read(spec: CorpusSpec, paths: Sequence[Path]) -> Corpus:
+    parts = []
+    for path in paths:
+        bracketed = ".mrg" in map(str.lower, path.suffixes)
+        part = read_brackets(path, spec.encoding) if bracketed else read_corpus(path, spec.reading)
+        if spec.task in SPAN_TASKS:
+            require_span_labels(part, part.column("label"))
+        parts.append(part)
+    corpus = concatenate(parts)
+    if spec.types:
+        corpus = corpus.with_column("label", keep_types(corpus.column("label"), spec.types))
+        if corpus.column("label").types == ["O"]:
+            raise InputError(f"no span has the type {' or '.join(spec.types)}", corpus.source)
+    return corpus
+
+
+def _wrong_size(spec: CorpusSpec, split: str, corpus: Corpus) -> str | None:
+    found = len(corpus), corpus.tokens
+    if spec.counts.get(split, found) == found:
+        return None
+    cause = "{} has {:,} sentences and {:,} tokens, where the original has {:,} and {:,}".format(
+        split, *found, *spec.counts[split]
+    )
+    if not spec.counts_may_differ:
+        raise InputError(f"this is not {spec.title}: {cause}", corpus.source)
+    return cause
+
+
+def _digest(paths: Sequence[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as stream:
+            hashlib.file_digest(stream, lambda: digest)
+    return digest.hexdigest()

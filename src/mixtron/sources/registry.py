@@ -1,0 +1,73 @@
+"""The descriptions of corpora: those in config/corpora.yaml, and a user's own."""
+
+from functools import cache
+from typing import Literal
+
+from pydantic import Field
+
+from mixtron import bundled, yamltext
+from mixtron.corpus.options import ReadOptions
+from mixtron.settings import Closed, Integer, Names, Seed, Task
+
+SPLITS = ("train", "dev", "test")
+
+
+class Source(Closed):
+    kind: Literal["public", "licensed", "generated"] = "public"
+    terms: str
+    credit: str
+    url: str = ""
+    in_nltk: bool = False
+    files: dict[str, str] = Field(default_factory=dict)
+
+
+class OwnCorpus(ReadOptions):
+    task: Task
+    """What the labels are."""
+    train: Names = Field(min_length=1)
+    """A file or a list of files, relative to the config file or to the working directory."""
+    dev: Names = ()
+    """If there is none, a tenth of the training sentences are drawn for it."""
+    test: Names = ()
+    """Likewise."""
+    split_seed: Seed = 1
+    """Of that draw."""
+    types: Names = ()
+    """Keep only spans of these types."""
+    features: str | None = None
+    """A preset or template file for every study to use on it, in place of the study's own."""
+
+    @property
+    def reading(self) -> ReadOptions:
+        given = {name: getattr(self, name) for name in ReadOptions.model_fields}
+        return ReadOptions(**given).for_task(self.task)
+
+
+class CorpusSpec(OwnCorpus):
+    title: str
+    source: str | None = None  # None for a user's own, whose splits are paths
+    dev_last: Integer = 0
+    counts: dict[str, tuple[int, int]] = Field(default_factory=dict)
+    counts_may_differ: bool = False
+    labels: Integer | None = None  # roughly, for estimating time and memory
+    experiment: str | None = None
+    original: bool = False
+
+
+class Registry(Closed):
+    sources: dict[str, Source]
+    corpora: dict[str, CorpusSpec]
+
+
+@cache
+def registry() -> Registry:
+    path = bundled.CONFIG / "corpora.yaml"
+    return Registry.model_validate(yamltext.parse(path.read_text(encoding="utf-8"), path))
+
+
+def in_split(name: str, entry: str) -> bool:
+    """Whether a file is the one named, or lies in the range FIRST..LAST."""
+    first, _, last = entry.partition("..")
+    if not last:
+        return name == entry
+    return first <= name <= last and len(name) == len(first) and name[-3:] == first[-3:]

@@ -1,0 +1,1 @@
+"""Studies: from a config to runs, one run's execution, and the papers' claims."""

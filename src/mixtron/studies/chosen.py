@@ -1,0 +1,32 @@
+"""The model that dev likes best on a corpus.
+
+Runs keep no weights, since a sweep's would fill a disk. Training repeats to the bit, so the chosen
+run is simply trained again, up to its chosen epoch.
+"""
+
+import logging
+
+from mixtron.features.extractor import load_features
+from mixtron.models.model import Model
+from mixtron.studies.execute import feasible, load_splits
+from mixtron.studies.plan import Plan
+from mixtron.studies.results import ArmResult, best_on_dev
+from mixtron.studies.runs import FEATURES
+from mixtron.training.fit import Circumstances, fit
+
+log = logging.getLogger(__name__)
+
+
+def chosen_model(plan: Plan, corpus: str) -> Model:
+    """Of the settings with the best mean over seeds, the seed with the best score."""
+    arms = [arm for study in plan.studies.values() for arm in study.arms if arm.corpus == corpus]
+    best = best_on_dev([ArmResult(arm) for arm in arms])
+    seed = int(best.values("dev").argmax())
+    run, epoch = best.arm.runs[seed], int(best.values("epoch")[seed])
+    log.info("dev chose %s, %s weights, epoch %d", run.name, best.arm.weights, epoch)
+    splits = load_splits(run.corpus)
+    changes = {"epochs": epoch, "score_every": epoch, "weights": best.arm.weights}
+    settings = feasible(run.settings, splits["train"]).model_copy(update=changes)
+    how = Circumstances(extracted=load_features(FEATURES / run.features_key))
+    (model,) = fit(run.task, settings, splits["train"], splits["dev"], how=how).models.values()
+    return model

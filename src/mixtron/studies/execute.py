@@ -1,0 +1,138 @@
+"""Training one run and filling its folder. `scores.json` is written last and marks it as done."""
+
+import gzip
+import json
+import logging
+import platform
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding
+import numpy as np
+
+from mixtron import __version__, atomic
+from mixtron.archive import Arrays
+from mixtron.corpus.table import Column, Corpus
+from mixtron.evaluation.counts import agreement, score_of, sentence_counts
+from mixtron.evaluation.scores import score_labels, unknown_word_accuracy
+from mixtron.features.extractor import load_features
+from mixtron.locks import alone
+from mixtron.parallel.team import Team
+from mixtron.settings import Settings
+from mixtron.sources.registry import SPLITS
+from mixtron.studies.results import COUNTS_FORMAT, RUN_FORMAT, corpus_record, write_json
+from mixtron.studies.runs import CORPORA, FEATURES, RESULTS_VERSION, Run, short_hash
+from mixtron.training.fit import Circumstances, Outcome, fit
+from mixtron.training.history import Epoch
+
+log = logging.getLogger(__name__)
+
+
+def _fingerprint(run: Run) -> str:
+    return short_hash([run.name, corpus_record(run.corpus), RESULTS_VERSION])
+
+
+def is_done(run: Run) -> bool:
+    try:
+        return bool(
+            json.loads((run.folder / "scores.json").read_bytes())["of"] == _fingerprint(run)
+        )
+    except (OSError, ValueError, KeyError):
+        return False
+
+
+def load_splits(corpus: str) -> dict[str, Corpus]:
+    return {split: Corpus.load(CORPORA / corpus / f"{split}.bin") for split in SPLITS}
+
+
+def feasible(settings: Settings, train: Corpus) -> Settings:
+    """A study's shard counts are set without seeing the corpus, which may be tiny."""
+    sentences = max(1, round(settings.fraction * len(train)))
+    if settings.shards > sentences:
+        log.warning("%d sentences make only %d of %d shards", sentences, sentences, settings.shards)
+    return settings.model_copy(update={"shards": min(settings.shards, sentences)})
+
+
+def execute(run: Run, team: Team, folder: Path) -> None:
+    # A job that outlived a killed pipeline may still be at work here.
+    with alone(folder / ".lock") if team.leads else nullcontext():
+        splits = load_splits(run.corpus)
+        extracted = load_features(FEATURES / run.features_key)
+        how = Circumstances(
+            team, folder / "checkpoint.bin", _log_epoch, extracted, all_weights=True
+        )
+        settings = feasible(run.settings, splits["train"])
+        outcome = fit(run.task, settings, splits["train"], splits["dev"], how=how)
+        if team.leads:
+            log.info("stopped: %s", outcome.stop.reason)
+            _store(run, team, folder, splits, outcome)
+            how.remove_checkpoints()
+
+
+def _log_epoch(epoch: Epoch) -> None:
+    log.info("epoch %d: %.3f s, dev %s", epoch.number, epoch.seconds, epoch.dev)
+
+
+def _store(run: Run, team: Team, folder: Path, splits: dict[str, Corpus], outcome: Outcome) -> None:
+    for draft in folder.glob(".*.part"):
+        draft.unlink()
+    (folder / "scores.json").unlink(missing_ok=True)
+    test, known = splits["test"], splits["train"].column("word").types
+    gold = test.column("label")
+    counts: Arrays = {}
+    scores = {}
+    for kind, model in outcome.models.items():
+        predicted = model._label(test)
+        counts[f"test.{kind}"] = sentence_counts(run.task, gold, predicted, test.offsets)
+        counts[f"dev.{kind}"] = np.stack(outcome.dev_counts[kind])
+        details = score_labels(run.task, gold, predicted, test.offsets)
+        scores[kind] = {
+            "epoch": model._card.epoch,
+            "dev": model._card.dev_score,
+            "test": score_of(counts[f"test.{kind}"]),
+            **{f"test_{name}": details[name] for name in ("accuracy", "precision", "recall")},
+            "test_unknown_accuracy": unknown_word_accuracy(
+                test.column("word"), known, agreement(gold, predicted)
+            ),
+        }
+        text = "".join(_prediction_lines(test, predicted))
+        atomic.write(folder / f"test-{kind}.txt.gz", gzip.compress(text.encode(), 1, mtime=0))
+    COUNTS_FORMAT.write(folder / "counts.bin", {}, counts)
+    atomic.write(folder / "curve.tsv", _curve(outcome))
+    write_json(folder / "spec.json", run.as_json() | {"settings": run.settings.model_dump()})
+    write_json(folder / "provenance.json", _provenance(run, team))
+    summary = {"epochs": len(outcome.epochs), **asdict(outcome.stop), "weights": scores}
+    write_json(folder / "scores.json", {"format": RUN_FORMAT, "of": _fingerprint(run), **summary})
+
+
+def _prediction_lines(corpus: Corpus, predicted: Column) -> Iterator[str]:
+    """Word, gold and prediction, as `mixtron score` reads them."""
+    for rows in zip(corpus.words, corpus.labels, corpus.by_sentence(predicted), strict=True):
+        yield "\n".join(map("\t".join, zip(*rows, strict=True))) + "\n\n"
+
+
+def _curve(outcome: Outcome) -> str:
+    rows = [
+        {"epoch": epoch.number}
+        | {f"dev_{kind}": epoch.dev.get(kind) for kind in outcome.models}
+        | {name: value for name, value in asdict(epoch.progress).items() if name != "finished"}
+        | {"seconds": epoch.seconds}
+        for epoch in outcome.epochs
+    ]
+    cells = [["" if value is None else f"{value:.10g}" for value in row.values()] for row in rows]
+    return "".join("\t".join(line) + "\n" for line in [list(rows[0]), *cells])
+
+
+def _provenance(run: Run, team: Team) -> dict[str, Any]:
+    libraries = {name: version(name) for name in ("numpy", "numba")}
+    return {
+        "versions": {"mixtron": __version__, "python": platform.python_version(), **libraries},
+        "data_sha256": corpus_record(run.corpus)["sha256"],
+        "cpu": f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}",
+        "threads": team.threads,
+        "ranks": team.size,
+    }

@@ -1,0 +1,14 @@
+"""Compiling every kernel, by training on a few tokens, so that jobs find them in the cache."""
+
+from mixtron.corpus.table import from_sentences
+from mixtron.settings import ONLINE_LEARNERS, Settings
+from mixtron.training.fit import fit
+
+
+def warm_up() -> None:
+    corpus = from_sentences([[("a", "X"), ("b", "Y")], [("b", "Y")]], labelled=True)
+    for learner in (*ONLINE_LEARNERS, "maxent"):
+        settings = Settings.model_validate({"learner": learner, "epochs": 2})
+        for model in fit("pos", settings, corpus, corpus).models.values():
+            model.predict_nbest(corpus, 2)
+            model._stored()

@@ -1,0 +1,92 @@
+import re
+import shlex
+import sys
+
+from mixtron.pipeline import estimates
+from mixtron.pipeline.jobs import PACKS, runs_json
+from mixtron.pipeline.startup import start
+from mixtron.sources.registry import registry
+from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, RESULTS, RESULTS_VERSION, RUNS
+
+jobs = start(workflow, config)
+plan = jobs.plan
+
+OUT = plan.folder
+LOGS = RESULTS / "logs"
+OWN_LOGS = OUT / "logs"
+KERNELS = LOGS / "kernels.compiled"
+CONFIG = plan.config.model_dump_json(exclude_defaults=True)
+
+workflow.register_resource("downloads", 1)
+
+
+wildcard_constraints:
+    corpus="[^/]+",
+    run="[^/]+",
+
+
+def step(name, arguments=lambda wildcards: []):
+    """The command for a function of mixtron.pipeline.steps, under the job's MPI launcher if any.
+
+    Snakemake reruns nothing for a change in a param that takes `resources`. So paths, threads and
+    ranks can go here, and what does affect a result goes in a param of its own.
+    """
+
+    def command(wildcards, resources):
+        words = [sys.executable, "-m", "mixtron.pipeline.steps", name, *arguments(wildcards)]
+        return f"{resources.get('mpi', '')} {shlex.join(map(str, words))}".strip()
+
+    return command
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def sized(needs_of):
+    """Memory and time from an estimate, both doubled at each retry."""
+    return {
+        "mem_mb": lambda wildcards, attempt: needs_of(wildcards).mem_mb(attempt),
+        "runtime": lambda wildcards, attempt: needs_of(wildcards).runtime(attempt),
+    }
+
+
+def across_ranks(needs_of):
+    """The same for a job of several MPI ranks, and how to launch it."""
+
+    def per_cpu(wildcards, threads, attempt):
+        return -(-needs_of(wildcards).mem_mb(attempt) // threads)
+
+    return {
+        "mpi": lambda wildcards, threads: jobs.launcher(threads),
+        "tasks": plan.config.ranks,
+        "mem_mb_per_cpu": per_cpu,
+        "runtime": sized(needs_of)["runtime"],
+    }
+
+
+def run_of(wildcards):
+    return plan.runs[wildcards.run]
+
+
+def probe_of(wildcards):
+    return plan.probe_runs[wildcards.corpus]
+
+
+def tables(names, caption):
+    shown = {"caption": f"../report/{caption}.rst", "category": "Tables"}
+    return [report(OUT / f"tables/{name}.tsv", **shown) for name in names] + [
+        OUT / f"tables/{name}.{suffix}" for name in names for suffix in ("md", "tex")
+    ]
+
+
+def figures(study):
+    shown = {"caption": f"../report/{study.kind}-figures.rst", "category": "Figures"}
+    paths = [OUT / "figures" / name for name in study.figure_names]
+    return [report(f"{path}.png", **shown) for path in paths] + [f"{path}.pdf" for path in paths]
+
+
+def print_summary():
+    summary = OUT / "summary.txt"
+    if summary.exists() and summary.stat().st_mtime >= workflow.start_time.timestamp():
+        print("\n" + summary.read_text(encoding="utf-8"), end="")

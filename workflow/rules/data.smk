@@ -1,0 +1,77 @@
+rule fetch_source:
+    """On the login node, since compute nodes often have no network. The first job gets them all."""
+    output:
+        DOWNLOADS / "{source}.verified",
+    log:
+        LOGS / "fetch_source/{source}.log",
+    benchmark:
+        LOGS / "fetch_source/{source}.benchmark.tsv"
+    priority: 2
+    retries: 0
+    localrule: True
+    resources:
+        **sized(lambda _: estimates.TO_FETCH),
+        downloads=1,
+    params:
+        step=step("fetch", lambda _: [",".join(plan.sources)]),
+        checksums=lambda wildcards: registry().sources[wildcards.source].files,
+    shell:
+        "{params.step} {output:q} {log:q}"
+
+
+rule prepare_corpus:
+    input:
+        lambda wildcards: jobs.corpus_inputs(wildcards.corpus),
+    output:
+        multiext(f"{CORPORA}/{{corpus}}/", "corpus.json", "train.bin", "dev.bin", "test.bin"),
+    log:
+        LOGS / "prepare_corpus/{corpus}.log",
+    benchmark:
+        LOGS / "prepare_corpus/{corpus}.benchmark.tsv"
+    retries: 0
+    localrule: True
+    resources:
+        **sized(lambda wildcards: estimates.to_prepare(plan, wildcards.corpus)),
+    params:
+        step=step("prepare"),
+        spec=lambda wildcards: jobs.corpus_json(wildcards.corpus),
+        version=RESULTS_VERSION,
+    shell:
+        "{params.step} {wildcards.corpus:q} {params.spec:q} {log:q}"
+
+
+rule compile_kernels:
+    """Once, before the jobs that need them fan out."""
+    output:
+        KERNELS,
+    log:
+        LOGS / "compile_kernels.log",
+    benchmark:
+        LOGS / "compile_kernels.benchmark.tsv"
+    priority: 1
+    localrule: True
+    resources:
+        **sized(lambda _: estimates.TO_COMPILE),
+    params:
+        step=step("compile_kernels"),
+    shell:
+        "{params.step} {output:q} {log:q}"
+
+
+rule extract_features:
+    input:
+        lambda wildcards: CORPORA / jobs.by_features[wildcards.key].corpus / "corpus.json",
+        ancient(KERNELS),
+    output:
+        multiext(f"{FEATURES}/{{key}}/", "predicates.bin", "nodes.npy", "edges.npy"),
+    log:
+        LOGS / "extract_features/{key}.log",
+    benchmark:
+        LOGS / "extract_features/{key}.benchmark.tsv"
+    resources:
+        **sized(lambda wildcards: estimates.to_extract(plan, jobs.by_features[wildcards.key])),
+    params:
+        step=step("extract", lambda wildcards: [runs_json([jobs.by_features[wildcards.key]])]),
+        version=RESULTS_VERSION,
+    shell:
+        "{params.step} {log:q}"

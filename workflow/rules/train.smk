@@ -1,0 +1,122 @@
+ON_RANKS = [name for name, run in plan.runs.items() if jobs.ranks(run) > 1]
+
+
+rule train_run:
+    input:
+        lambda wildcards: jobs.inputs([run_of(wildcards)]),
+    output:
+        RUNS / "{run}/scores.json",
+    log:
+        LOGS / "train_run/{run}.log",
+    benchmark:
+        LOGS / "train_run/{run}.benchmark.tsv"
+    threads: lambda wildcards: jobs.threads(run_of(wildcards))
+    resources:
+        **sized(lambda wildcards: jobs.needs(run_of(wildcards))),
+    params:
+        step=step("train", lambda wildcards: [runs_json([run_of(wildcards)]), 1]),
+        version=RESULTS_VERSION,
+    shell:
+        "{params.step} {threads} {output:q} {log:q}"
+
+
+rule train_pack:
+    """Many short runs in one job."""
+    input:
+        lambda wildcards: jobs.inputs(jobs.packs[wildcards.pack]),
+    output:
+        PACKS / "{pack}.done",
+    log:
+        LOGS / "train_pack/{pack}.log",
+    benchmark:
+        LOGS / "train_pack/{pack}.benchmark.tsv"
+    threads: lambda wildcards: jobs.threads(jobs.packs[wildcards.pack][0])
+    resources:
+        **sized(lambda wildcards: jobs.pack_needs(wildcards.pack)),
+    params:
+        step=step("train_pack", lambda wildcards: [runs_json(jobs.packs[wildcards.pack])]),
+        version=RESULTS_VERSION,
+    shell:
+        "{params.step} {threads} {output:q} {log:q}"
+
+
+rule probe_workers:
+    """For the scaling study: one short run, timed on each set of workers at hand."""
+    input:
+        lambda wildcards: jobs.inputs([probe_of(wildcards)]),
+    output:
+        OUT / "probes/{corpus}/{workers,one|threads}/scores.json",
+    log:
+        OWN_LOGS / "probe_workers/{corpus}-{workers}.log",
+    benchmark:
+        OWN_LOGS / "probe_workers/{corpus}-{workers}.benchmark.tsv"
+    threads: lambda wildcards: plan.config.threads if wildcards.workers == "threads" else 1
+    resources:
+        **sized(lambda wildcards: jobs.needs(probe_of(wildcards))),
+    params:
+        step=step("train", lambda wildcards: [runs_json([probe_of(wildcards)]), 1]),
+        run=lambda wildcards: probe_of(wildcards).name,
+    shell:
+        "{params.step} {threads} {output:q} {log:q}"
+
+
+if plan.config.ranks > 1:
+
+    ruleorder: train_run_mpi > train_run
+
+    rule train_run_mpi:
+        input:
+            lambda wildcards: jobs.inputs([run_of(wildcards)]),
+        output:
+            RUNS / "{run}/scores.json",
+        log:
+            LOGS / "train_run/{run}.log",
+        benchmark:
+            LOGS / "train_run/{run}.benchmark.tsv"
+        wildcard_constraints:
+            run=one_of(ON_RANKS),
+        threads: lambda wildcards: jobs.threads(run_of(wildcards))
+        resources:
+            **across_ranks(lambda wildcards: jobs.needs(run_of(wildcards))),
+        params:
+            step=step(
+                "train", lambda wildcards: [runs_json([run_of(wildcards)]), plan.config.ranks]
+            ),
+            version=RESULTS_VERSION,
+        shell:
+            "{params.step} {threads} {output:q} {log:q}"
+
+    rule probe_ranks:
+        input:
+            lambda wildcards: jobs.inputs([probe_of(wildcards)]),
+        output:
+            OUT / "probes/{corpus}/ranks/scores.json",
+        log:
+            OWN_LOGS / "probe_ranks/{corpus}.log",
+        benchmark:
+            OWN_LOGS / "probe_ranks/{corpus}.benchmark.tsv"
+        resources:
+            **across_ranks(lambda wildcards: jobs.needs(probe_of(wildcards))),
+        params:
+            step=step("train", lambda wildcards: [runs_json([probe_of(wildcards)])]),
+            ranks=plan.config.ranks,
+        shell:
+            "{params.step} {params.ranks} {threads} {output:q} {log:q}"
+
+
+rule save_model:
+    input:
+        lambda wildcards: jobs.results(plan.runs_on(wildcards.corpus)),
+    output:
+        OUT / "models/{corpus}.model",
+    log:
+        OWN_LOGS / "save_model/{corpus}.log",
+    benchmark:
+        OWN_LOGS / "save_model/{corpus}.benchmark.tsv"
+    resources:
+        **sized(lambda wildcards: jobs.most_needed(plan.runs_on(wildcards.corpus))),
+    params:
+        step=step("save_model", lambda wildcards: [CONFIG, wildcards.corpus]),
+        arms=lambda wildcards: jobs.digest(plan.studies.values(), wildcards.corpus),
+    shell:
+        "{params.step} {output:q} {log:q}"
