@@ -68,4 +68,4 @@ def describe(error: BaseException) -> str:
 def _abandon_output() -> None:
     """Or Python would try to flush it again on the way out, and print a traceback."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -1,5 +1,8 @@
 """The sizes past which we refuse at once instead of thrashing."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import psutil
 
 from mixtron.errors import InputError
@@ -11,10 +14,22 @@ MAX_TEMPLATES = 1000
 MAX_NBEST = 10_000
 
 _ALWAYS_FITS = 64 << 20
+_CGROUPS = Path("/sys/fs/cgroup")
+
+
+def available_memory() -> int:
+    """What the machine has free, or less where a Slurm job or a container is given less."""
+    available = psutil.virtual_memory().available
+    with suppress(OSError):
+        group = Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip()
+        for folder in (Path(group), *Path(group).parents):
+            with suppress(OSError, ValueError):  # no limit reads "max"
+                available = min(available, int((_CGROUPS / folder / "memory.max").read_text()))
+    return available
 
 
 def require_memory(needed: int, purpose: str) -> None:
-    if needed > _ALWAYS_FITS and needed > (available := psutil.virtual_memory().available):
+    if needed > _ALWAYS_FITS and needed > (available := available_memory()):
         raise InputError(
             f"{purpose} needs up to {needed / 2**30:.1f} GB of memory,"
             f" and {available / 2**30:.1f} GB is available"

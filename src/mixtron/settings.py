@@ -69,7 +69,7 @@ class Settings(Closed):
     patience: Integer = Field(0, ge=0)
     """Stop after this many dev scores without a new best; 0 never does."""
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False, strict=True)
-    """Converged: three epochs' training accuracy beats the three before by less. 0 is never."""
+    """Converged: the training mistakes have fallen by less than this percentage; 0 is never."""
     score_every: Integer = Field(1, ge=1)
     """Score dev after every so many epochs."""
     fraction: Positive = Field(1.0, le=1)

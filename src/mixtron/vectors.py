@@ -80,8 +80,8 @@ def _holds_floats(array: Any) -> bool:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    def emit(*call: Any) -> Any:
-        return call[1].load(_address(*call, _FLOATS), align=4)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args, _FLOATS), align=4)
 
     return (block(array, index), emit) if _holds_floats(array) else None
 
@@ -107,10 +107,10 @@ def filled(_: Any, value: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    def emit(*call: Any) -> None:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         read, keep_close, data = _INT(0), _INT(3), _INT(1)
-        address = _address(*call, ir.IntType(8))
-        _call(call[1], "llvm.prefetch.p0", ir.VoidType(), [address, read, keep_close, data])
+        address = _address(context, builder, signature, args, ir.IntType(8))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, read, keep_close, data])
 
     return types.void(array, index), emit
 

@@ -41,7 +41,7 @@ def parse(text: str, source: object) -> Any:
     try:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark and error.problem_mark.line + 1
+        line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(f"not valid YAML: {error.problem}", source, line) from error
     except (yaml.YAMLError, RecursionError, ValueError, KeyError) as error:
         raise InputError(f"not valid YAML: {str(error).splitlines()[0]}", source) from error

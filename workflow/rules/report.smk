@@ -78,7 +78,7 @@ for action in ("compare", "refresh"):
         input:
             OUT / "report.html",
         output:
-            temp(touch(OWN_LOGS / f"{action}_reference.done")),
+            touch(OWN_LOGS / f"{action}_reference.done"),
         log:
             OWN_LOGS / f"{action}_reference.log",
         benchmark:
@@ -89,5 +89,6 @@ for action in ("compare", "refresh"):
             **sized(lambda _: estimates.to_present(plan, [])),
         params:
             step=step(action, lambda _: [CONFIG]),
+            always=workflow.start_time.isoformat(),
         shell:
             "{params.step} {log:q}"

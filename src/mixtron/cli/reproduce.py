@@ -52,7 +52,7 @@ def _parsed(arguments: list[str]) -> Any:
 
 
 def _resolved(given: list[str]) -> list[str]:
-    """Find the shipped configs and profiles from any folder, and keep targets apart from options."""
+    """Find the shipped configs and profiles from any folder, and put targets first."""
     targets = [argument for argument in given if argument in _TARGETS]
     arguments = []
     for argument in given:

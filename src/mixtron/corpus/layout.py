@@ -23,7 +23,7 @@ _HEADER_NAMES = {
     "word": r"words?|tokens?|form|text",
     "pos": r"[ux]?pos([ _-]?tags?)?",
     "label": r"((ner?|bio|iob|entity|chunk|gold|true)[ _-]?)?(tags?|labels?)|ner?|bio|iob|entity",
-    "other": r"chunks?|lemma|head|deprel|feats|gold|pred(icted|iction)?|class|doc(ument)?([ _]?id)?",
+    "other": r"chunks?|lemma|head|deprel|feats|gold|pred(icted|iction)?|class|doc(ument)?(_?id)?",
 }
 _TITLE_LINES = 6
 
@@ -116,11 +116,11 @@ def _separator(data: list[str]) -> str:
         mixed = len(set(blank_widths)) == 1 and blank_widths != tab_widths and len(data) > 2
         return " " if mixed else "\t"
     for separator in ",;":
-        inside = [separator in line.strip(separator) for line in data if line.strip(separator)]
-        spaced = sum(f"{separator} " in line or ":" in line or '"' in line for line in data)
-        if sum(inside) > max(1, 0.8 * len(inside)) and (
-            _commonest(blank_widths) == 1 or 2 * spaced > len(data)
-        ):
+        rows = [_splitter(separator)(line) for line in data]
+        wide = sum(len(cells) > 1 for cells in rows) > max(1, 0.8 * sum(map(bool, rows)))
+        padded = 2 * sum(f"{separator} " in line for line in data) > len(data)
+        headed = any(map(_is_header, rows[:_TITLE_LINES]))
+        if headed or (wide and (padded or _commonest(blank_widths) == 1)):
             return separator
     return " "
 
@@ -129,18 +129,21 @@ def _role(cell: str) -> str | None:
     return next((r for r, name in _HEADER_NAMES.items() if re.fullmatch(name, cell.lower())), None)
 
 
+def _is_header(cells: list[str]) -> bool:
+    roles = [_role(cell) for cell in cells]
+    is_token = cells[1:] == ["POS"] and cells[0].islower()  # "word", with the Penn tag POS
+    return "word" in roles and roles.count(None) <= min(1, len(cells) - 2) and not is_token
+
+
 def _with_header(layout: Layout, lines: list[str]) -> Layout:
     content = [(number, line) for number, line in enumerate(lines[:100], 1) if layout.split(line)]
     rows_above = 0
     for number, line in content[:_TITLE_LINES]:
         cells = layout.split(line)
-        roles = [_role(cell) for cell in cells]
-        known = len(roles) - roles.count(None)
-        # "word POS" is a token with the Penn tag POS, unless it heads a wider table.
-        tagged = cells[1:] == ["POS"] and cells[0].islower()
-        if "word" in roles and known >= max(2, len(cells) - 1) and not tagged and rows_above < 2:
+        if _is_header(cells) and rows_above < 2:
             names = {cell.lower(): position for position, cell in enumerate(cells) if cell}
-            names |= {role: at for at, role in enumerate(roles) if role and role != "other"}
+            roles = enumerate(map(_role, cells))
+            names |= {role: at for at, role in roles if role and role != "other"}
             return replace(layout, width=len(cells), skipped=number, header=True, names=names)
         rows_above += len(cells) == layout.width
     return layout

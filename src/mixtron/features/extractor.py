@@ -79,7 +79,7 @@ class Extractor:
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         lines = [template.line for template in self.templates.templates]
         header: dict[str, Any] = {"text": self.text, "lines": lines}
-        arrays = {}
+        arrays: Arrays = {}
         for kind in _KINDS:
             dictionary = getattr(self, kind)
             header[kind] = dictionary.strings
@@ -106,7 +106,7 @@ class Extractor:
             ):
                 raise ValueError("its predicates do not fit its templates")
             dictionaries[kind] = Dictionary(empty.templates, origin, values, strings)
-        return replace(extractor, **dictionaries)
+        return cls(extractor.text, templates, **dictionaries)
 
 
 def save_features(folder: Path, extractor: Extractor, features: Features) -> None:

@@ -51,13 +51,15 @@ def beam_bytes(labels: int, longest: int) -> int:
 def new_beam(labels: int, longest: int) -> Beam:
     histories, width = labels + 1, padded(labels)
     return Beam(
-        *(zeros(histories, padded(histories)) for _ in range(2)),
-        *(zeros(width) for _ in range(2)),
-        zeros(histories, width),
-        np.zeros(histories, np.int64),
-        np.empty(longest * labels**2 + 1, _STATE),
-        np.zeros(longest + 2, np.int64),
-        np.zeros(histories, np.bool_),
+        most=zeros(histories, padded(histories)),
+        least=zeros(histories, padded(histories)),
+        most_next=zeros(width),
+        least_next=zeros(width),
+        reach=zeros(histories, width),
+        reached=np.zeros(histories, np.int64),
+        states=np.empty(longest * labels**2 + 1, _STATE),
+        starts=np.zeros(longest + 2, np.int64),
+        seen=np.zeros(histories, np.bool_),
     )
 
 

@@ -36,8 +36,8 @@ class Trellis(NamedTuple):
     """Working memory."""
 
     best: np.ndarray  # [t, label]
-    alive: np.ndarray  # [t, :count[t]], the labels that were not pruned
-    count: np.ndarray
+    alive: np.ndarray  # [t, :counts[t]], the labels that were not pruned
+    counts: np.ndarray
     most: np.ndarray  # [a], at least the largest pair[a, :]
     least: np.ndarray
 
@@ -87,7 +87,7 @@ def viterbi(lattice: Lattice, length: int, trellis: Trellis, path: np.ndarray) -
     for j in range(0, width, LANES):
         store(best, (0, j), load(emit, (0, j)) + load(pair, (0, labels, j)))
     for t in range(length - 1):
-        count = trellis.count[t] = _prune(trellis, t) if prunes else labels
+        count = trellis.counts[t] = _prune(trellis, t) if prunes else labels
         shift = np.float32(0) if (t + 1) % _RESCALE_EVERY else max(row_maximum(best, t), FEASIBLE)
         for j in range(0, width, LANES):
             reach = filled(-np.inf)
@@ -101,7 +101,7 @@ def viterbi(lattice: Lattice, length: int, trellis: Trellis, path: np.ndarray) -
     for t in range(length - 2, -1, -1):
         before, into, candidates = best[t], pair[(t + 1) * varies, :, label], alive[t]
         label, score = np.uint16(0), np.float32(-np.inf)
-        for index in range(trellis.count[t]):
+        for index in range(trellis.counts[t]):
             a = candidates[index] if prunes else np.uint16(index)
             label = a if before[a] + into[a] > score else label
             score = max(score, before[a] + into[a])

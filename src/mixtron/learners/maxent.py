@@ -1,4 +1,4 @@
-"""The MaxEnt tagger (an MEMM): a softmax over each token's labels, given the gold labels before it."""
+"""The MaxEnt tagger (an MEMM): a softmax for each token, given the gold labels before it."""
 
 import math
 

@@ -14,7 +14,7 @@ from mixtron.learners.rules import cost, step_size
 from mixtron.structures.seam import decode, difference, expect
 from mixtron.structures.weights import UPDATE, Weights, apply
 
-_DONE, _LOGGED, _MISTAKES, _WRONG_PARTS = range(4)
+_DONE, _LOGGED, _MISTAKES = range(3)
 
 
 class Pass(NamedTuple):
@@ -23,7 +23,6 @@ class Pass(NamedTuple):
     updates: np.ndarray
     examples: int
     mistakes: int  # examples decoded wrongly
-    wrong_parts: int
     cpu_seconds: float
 
 
@@ -37,7 +36,7 @@ def _learn(
     log: np.ndarray,
     tally: np.ndarray,
 ) -> int:
-    """Go on from `tally`. Return 0 when done, or the room in the log that the next example needs."""
+    """Go on from `tally`. Return 0 when done, or the room in the log needed to go on."""
     room = expect(structure, order[tally[_DONE]]) if len(order) else 0
     for step in range(tally[_DONE], len(order)):
         if tally[_LOGGED] + room > len(log):
@@ -54,7 +53,6 @@ def _learn(
             apply(weights, updates)
             tally[_LOGGED] += len(updates)
             tally[_MISTAKES] += 1
-            tally[_WRONG_PARTS] += wrong
         tally[_DONE] += 1
     return 0
 
@@ -68,13 +66,13 @@ class OnlineLearner:
 
     def learn(self, order: np.ndarray, clock: int) -> Pass:
         """Visit the examples in `order`, having seen `clock` examples before."""
-        started, tally = time.thread_time(), np.zeros(4, np.int64)
+        started, tally = time.thread_time(), np.zeros(3, np.int64)
         while room := _learn(
             self.structure, self.rule, self.weights, order, clock, self._log, tally
         ):
             longer = np.empty(2 * len(self._log) + room, UPDATE)
             longer.view(np.uint32)[: 4 * len(self._log)] = self._log.view(np.uint32)
             self._log = longer
-        _, logged, mistakes, wrong_parts = tally.tolist()
+        _, logged, mistakes = tally.tolist()
         updates = self._log[:logged].view(np.uint32).copy().view(UPDATE)  # records copy slowly
-        return Pass(updates, len(order), mistakes, wrong_parts, time.thread_time() - started)
+        return Pass(updates, len(order), mistakes, time.thread_time() - started)

@@ -12,7 +12,7 @@ class Progress:
     """What one epoch, or one iteration of a batch learner, did."""
 
     mistakes: int | None = None  # training examples decoded wrongly
-    train_error: float | None = None  # percent of their parts
+    train_error: float | None = None  # the same in percent
     objective: float | None = None
     finished: bool = False  # further epochs would change nothing
     compute_seconds: float = 0.0  # CPU time, summed over shards
@@ -20,6 +20,7 @@ class Progress:
     mixing_seconds: float = 0.0
     exchange_seconds: float = 0.0  # between MPI ranks, not counting the wait for the slowest
     update_bytes: int = 0
+    unbilled_seconds: float = 0.0  # spent only so that this epoch can be scored
 
 
 class Trainer(Protocol):

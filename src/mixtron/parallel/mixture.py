@@ -21,6 +21,7 @@ from mixtron.errors import InputError
 from mixtron.learners.online import Pass
 from mixtron.structures.weights import (
     LOOK_AHEAD,
+    UPDATE,
     Shape,
     Weights,
     apply,
@@ -34,29 +35,45 @@ _EXACT_BELOW = 2.0**24  # past this, adding 1 to a float32 changes nothing
 
 
 @kernel
-def _gather(weights: Weights, sums: np.ndarray, updates: np.ndarray, k: int, examples: int) -> None:
+def _gather(
+    weights: Weights,
+    sums: np.ndarray,
+    updates: np.ndarray,
+    k: int,
+    examples: int,
+    changes: np.ndarray,
+) -> int:
+    """List in `changes` each weight that had nothing pending, and return how many."""
+    count = 0
     for index, update in enumerate(updates):
         if index + LOOK_AHEAD < len(updates):
             coming = updates[index + LOOK_AHEAD]
             prefetch(sums, (weights.slot_of[coming.row], coming.column, 0))
         cell = sums[slot_for_writing(weights, update.row), update.column]
+        changes[np.uint64(count)].row, changes[np.uint64(count)].column = update.row, update.column
+        count += cell[_PENDING] == 0
         cell[_PENDING] += k * np.float64(update.value)
         cell[_LAG] -= (examples - update.step) * np.float64(update.value)
+    return count
 
 
 @kernel
-def _settle(weights: Weights, sums: np.ndarray, updates: np.ndarray, k: int, seen: int) -> float:
-    """Apply what is pending, once for each weight. Return the largest magnitude written."""
-    peak = np.float32(0)
-    for update in updates:
-        slot = weights.slot_of[update.row]
-        cell, old = sums[slot, update.column], weights.values[slot, update.column]
+def _settle(weights: Weights, sums: np.ndarray, changes: np.ndarray, k: int, seen: int) -> bool:
+    """Apply what is pending, and note the new values. Return whether all are still exact."""
+    exact = True
+    for index, change in enumerate(changes):
+        if index + LOOK_AHEAD < len(changes):
+            coming = changes[index + LOOK_AHEAD]
+            prefetch(sums, (weights.slot_of[coming.row], coming.column, 0))
+            prefetch(weights.values, (weights.slot_of[coming.row], coming.column))
+        slot = weights.slot_of[change.row]
+        cell, old = sums[slot, change.column], weights.values[slot, change.column]
         new = np.float32(old + cell[_PENDING] / k)
-        weights.values[slot, update.column] = new
+        weights.values[slot, change.column] = change.value = new
         cell[_LAG] += seen * (np.float64(new) - old)
         cell[_PENDING] = 0
-        peak = max(peak, abs(new))
-    return peak
+        exact &= abs(new) < _EXACT_BELOW
+    return exact
 
 
 @kernel
@@ -71,18 +88,24 @@ class Mixture:
         """`start` lists the weights that are not zero, as updates."""
         self.weights = zero_weights(shape)
         self._sums = np.zeros((shape.rows, shape.columns, 2))
+        self._changes = np.empty(0, UPDATE)
         self.seen = 0
         apply(self.weights, start)
 
-    def mix(self, passes: Sequence[Pass], mixing: str) -> None:
+    def mix(self, passes: Sequence[Pass], mixing: str) -> np.ndarray:
+        """Return the new value of every weight that was touched, valid until the next call."""
         shares = [done.mistakes if mixing == "error" else 1 for done in passes]
         self.seen += sum(done.examples for done in passes)
-        for done, share in zip(passes, shares, strict=True):
-            _gather(self.weights, self._sums, done.updates, share, done.examples)
-        whole = sum(shares)
-        for done in passes:
-            if not _settle(self.weights, self._sums, done.updates, whole, self.seen) < _EXACT_BELOW:
-                raise InputError("a weight has passed 2^24, where updates would be lost")
+        if len(self._changes) < (most := sum(len(done.updates) for done in passes)):
+            self._changes = np.empty(most, UPDATE)
+        count = 0
+        for done, k in zip(passes, shares, strict=True):
+            room = self._changes[count:]
+            count += _gather(self.weights, self._sums, done.updates, k, done.examples, room)
+        changes = self._changes[:count]
+        if not _settle(self.weights, self._sums, changes, sum(shares), self.seen):
+            raise InputError("a weight has passed 2^24, where updates would be lost")
+        return changes
 
     def averaged(self) -> Weights:
         values, slot_of, used, changed = self.weights

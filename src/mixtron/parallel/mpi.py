@@ -1,4 +1,4 @@
-"""A team of MPI ranks. Every rank keeps the shared weights, and mixes all shards' updates itself."""
+"""A team of MPI ranks. Each keeps the shared weights, and mixes all shards' updates itself."""
 
 import logging
 import time

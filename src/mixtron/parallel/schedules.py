@@ -4,6 +4,7 @@
 first of several. `mix` keeps the shards apart, and mixes only to give an answer.
 """
 
+import operator
 import time
 from typing import Any
 
@@ -28,11 +29,11 @@ class IterativeMixing:
         self, problem: Problem, rule: Any, settings: Settings, team: Team, start: Weights | None
     ) -> None:
         self.settings, self.team, self.shape = settings, team, problem.shape
-        shards = deal(len(problem.parts), settings.shards, settings.assignment, settings.seed)
+        shards = deal(len(problem), settings.shards, settings.assignment, settings.seed)
         if settings.system == "subsample":
             shards = shards[:1]
         self.shards = len(shards)
-        self._parts = sum(int(problem.parts[shard].sum()) for shard in shards)
+        self._examples = sum(map(len, shards))
         self._mine = {i: shards[i] for i in range(team.rank, len(shards), team.size)}
         if team.size > 1:  # keep only this rank's examples
             examples = np.concatenate([np.zeros(0, np.int64), *self._mine.values()])
@@ -43,10 +44,11 @@ class IterativeMixing:
         self._start = _NO_UPDATES if start is None else nonzero(start)
         self.mixture = Mixture(self.shape, self._start)
         self._workers = Workers(problem, rule, max(1, min(team.threads, len(self._mine))))
-        self._workers.follow(self.mixture.weights, [self._start])
+        self._workers.follow(self._start)
         # An empty round, so that loading the kernels is not timed as part of the first epoch.
-        nothing = self._workers.run([Job(0, np.zeros(0, np.int64), 0)], self.mixture.weights)
+        nothing = self._workers.run([Job(0, np.zeros(0, np.int64), 0)] * 3, self.mixture.weights)
         self.mixture.mix([nothing[0]], "uniform")
+        self._unbilled = 0.0
 
     def epoch(self, number: int) -> Progress:
         orders = {
@@ -54,7 +56,7 @@ class IterativeMixing:
             for shard, examples in self._mine.items()
         }
         rounds = self.settings.rounds if self.settings.system == "iterative" else 1
-        totals = np.zeros(7)
+        totals = np.zeros(6)
         for current in range(rounds):
             jobs = []
             for shard, order in orders.items():
@@ -66,23 +68,23 @@ class IterativeMixing:
             mixing = self._mix(passes)
             totals += [
                 sum(done.mistakes for done in passes),
-                sum(done.wrong_parts for done in passes),
                 sum(done.cpu_seconds for done in passes),
                 max(done.cpu_seconds for done in passes),
                 mixing,
                 sending,
                 sum(done.updates.nbytes for done in passes),
             ]
-        mistakes, wrong_parts, compute, slowest, mixing, sending, size = totals.tolist()
+        mistakes, compute, slowest, mixing, sending, size = totals.tolist()
         return Progress(
             mistakes=int(mistakes),
-            train_error=100 * wrong_parts / max(self._parts, 1),
+            train_error=100 * mistakes / self._examples,
             finished=not mistakes,
             compute_seconds=compute,
             slowest_seconds=slowest,
             mixing_seconds=mixing,
             exchange_seconds=sending,
             update_bytes=int(size),
+            unbilled_seconds=self._unbilled,
         )
 
     def _shared(self) -> Weights:
@@ -94,9 +96,8 @@ class IterativeMixing:
     def _mix(self, passes: list[Pass]) -> float:
         """Return the CPU time of mixing, and of handing the result to one worker."""
         started = time.thread_time()
-        self.mixture.mix(passes, self.settings.mixing)
-        spent = time.thread_time() - started
-        return spent + self._workers.follow(self._shared(), [done.updates for done in passes])
+        changes = self.mixture.mix(passes, self.settings.mixing)
+        return time.thread_time() - started + self._workers.follow(changes)
 
     def weights(self, kind: str) -> Weights:
         return self.mixture.averaged() if kind == "averaged" else snapshot(self.mixture.weights)
@@ -106,7 +107,9 @@ class IterativeMixing:
 
     def restore(self, state: Arrays) -> None:
         self.mixture.restore(state)
-        self._workers.follow(self._shared(), [self._start, nonzero(self._shared())])
+        zeroed = self._start.copy()
+        zeroed["value"] = 0
+        self._workers.follow(np.concatenate([zeroed, nonzero(self._shared())]))
 
 
 class OneShotMixing(IterativeMixing):
@@ -115,7 +118,7 @@ class OneShotMixing(IterativeMixing):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._origin = self.mixture.weights
-        self._so_far = [Pass(_NO_UPDATES, 0, 0, 0, 0.0)] * self.shards
+        self._so_far = [Pass(_NO_UPDATES, 0, 0, 0.0)] * self.shards
         self._mixing_seconds = 0.0
 
     def _shared(self) -> Weights:
@@ -126,10 +129,11 @@ class OneShotMixing(IterativeMixing):
 
     def _mix(self, passes: list[Pass]) -> float:
         """Only the final mix would be paid for, so return how much dearer it has become."""
-        self._so_far = [_followed_by(*pair) for pair in zip(self._so_far, passes, strict=True)]
         before, started = self._mixing_seconds, time.thread_time()
+        self._so_far = [_followed_by(*pair) for pair in zip(self._so_far, passes, strict=True)]
         self._mix_once()
-        self._mixing_seconds = max(before, time.thread_time() - started)
+        spent = time.thread_time() - started
+        self._unbilled, self._mixing_seconds = min(before, spent), max(before, spent)
         return self._mixing_seconds - before
 
     def _mix_once(self) -> None:
@@ -139,14 +143,14 @@ class OneShotMixing(IterativeMixing):
     def state(self) -> Arrays:
         return {
             "updates": np.concatenate([done.updates.view(np.uint32) for done in self._so_far]),
-            "counts": np.array([(len(done.updates), *done[1:4]) for done in self._so_far]),
+            "counts": np.array([(len(done.updates), *done[1:3]) for done in self._so_far]),
         }
 
     def restore(self, state: Arrays) -> None:
         logs = np.split(state["updates"].view(UPDATE), np.cumsum(state["counts"][:, 0]))
         self._so_far = [
-            Pass(updates, examples, mistakes, wrong, 0.0)
-            for updates, (_, examples, mistakes, wrong) in zip(
+            Pass(updates, examples, mistakes, 0.0)
+            for updates, (_, examples, mistakes) in zip(
                 logs, state["counts"].tolist(), strict=False
             )
         ]
@@ -158,7 +162,7 @@ def _followed_by(first: Pass, second: Pass) -> Pass:
         UPDATE
     )
     updates["step"][len(first.updates) :] += first.examples
-    return Pass(updates, *(a + b for a, b in zip(first[1:], second[1:], strict=True)))
+    return Pass(updates, *map(operator.add, first[1:], second[1:]))
 
 
 def schedule(

@@ -6,7 +6,7 @@ memory than 2.
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from mixtron.learners.online import OnlineLearner, Pass
 from mixtron.structures.seam import Problem
-from mixtron.structures.weights import Weights, apply, copy_touched, zero_weights
+from mixtron.structures.weights import Weights, apply, assign, copy_touched, zero_weights
 
 T = TypeVar("T")
 
@@ -62,14 +62,16 @@ class Workers:
         results = self._on_each(lambda worker: worker.run(queue, shared))
         return {shard: done for passes in results for shard, done in passes.items()}
 
-    def follow(self, shared: Weights, changes: Iterable[np.ndarray]) -> float:
-        """Take up changes to the shared weights. Return the CPU time that one worker needed."""
-        changed = {id(updates): updates for updates in changes}
+    def follow(self, changes: np.ndarray) -> float:
+        """Take up new values, which must cover all that the workers have touched.
+
+        Return the CPU time that one worker needed.
+        """
 
         def catch_up(worker: _Worker) -> float:
             started = time.thread_time()
-            worker.stale = [*(u for u in worker.stale if id(u) not in changed), *changed.values()]
-            worker.refresh(shared)
+            assign(worker.weights, changes)
+            worker.stale = []
             return time.thread_time() - started
 
         return max(self._on_each(catch_up))

@@ -1,4 +1,4 @@
-"""How much memory and time a run will take, from its corpus's size. Deliberately on the high side."""
+"""Estimates of a job's memory and time, from its corpus's size. They err on the high side."""
 
 import math
 from collections.abc import Sized

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from mixtron import atomic, console
 from mixtron.errors import InputError
-from mixtron.sources.registry import SPLITS, CorpusSpec, in_split, registry
+from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, Run
 
 if TYPE_CHECKING:
@@ -39,22 +39,11 @@ def compile_kernels(marker: str) -> None:
 
 def prepare(key: str, spec_json: str) -> None:
     from mixtron.models.labelling import check_held_out
-    from mixtron.sources.local import licensed_files
-    from mixtron.sources.prepare import prepare
+    from mixtron.sources.prepare import files_of, prepare
     from mixtron.studies.results import CORPUS_RECORD_FORMAT, write_json
 
     spec = CorpusSpec.model_validate_json(spec_json)
-    files = {split: [Path(entry) for entry in getattr(spec, split)] for split in SPLITS}
-    if spec.source and registry().sources[spec.source].kind == "licensed":
-        files = licensed_files(spec) or files
-    elif spec.source:
-        fetched = sorted((DOWNLOADS / spec.source).glob("*"))
-        for split, entries in files.items():
-            files[split] = [f for f in fetched if any(in_split(f.name, e.name) for e in entries)]
-        if not files["train"]:
-            cause = f"its files are gone; delete {spec.source}.verified to fetch them again"
-            raise InputError(cause, DOWNLOADS / spec.source)
-    splits, record = prepare(spec, files)
+    splits, record = prepare(spec, files_of(spec, DOWNLOADS))
     for split, corpus in splits.items():
         check_held_out(splits["train"], corpus, spec.task)
         corpus.save(CORPORA / key / f"{split}.bin")

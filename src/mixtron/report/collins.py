@@ -23,7 +23,7 @@ METHODS = {  # legend, colour, line style
     "me-l2": ("L-BFGS with a prior", 3, "-"),
 }
 DEVIATIONS = [
-    "The chunker scores label bigrams and trigrams; the paper lists no label-history template for it.",
+    "The chunker scores label bigrams and trigrams; the paper lists no such template for it.",
     "Sentences are shuffled every epoch, and scores are means over seeds.",
     "The count cut-off applies to label-history features as well.",
     "GIS has no correction feature, and is scored on dev at 20 evenly spaced iterations.",
@@ -46,7 +46,7 @@ def present(plan: Plan, study: Study) -> Section:
         )
     table = display(
         "collins2002",
-        "Collins 2002: ours (mean ± sd over seeds, at the iteration that dev chose) and as published.",
+        "Collins 2002: ours (mean ± sd over seeds; dev chose the iteration) and as published.",
         rows,
         {
             "corpus": "corpus",

@@ -1,4 +1,4 @@
-"""What every presenter needs to know of a corpus: its title, its metric, and the paper's figures."""
+"""What presenters need to know of a corpus: its title, its metric, and the paper's figures."""
 
 from dataclasses import dataclass
 from functools import cache

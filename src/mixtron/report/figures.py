@@ -27,6 +27,7 @@ _STYLE: Any = {
     "lines.markersize": 4,
     "legend.frameon": False,
     "legend.fontsize": 8,
+    "legend.handlelength": 3.2,
     "pdf.fonttype": 42,
     "text.parse_math": False,  # a $ in a user's name is a $
 }
@@ -45,7 +46,7 @@ def drawing(path: Path, title: str, height: float = 3.2, **grid: Any) -> Iterato
                 name: line for line, name in zip(*axes.get_legend_handles_labels(), strict=True)
             }
         if entries:
-            columns = max(1, min(4, 100 // (8 + max(map(len, entries)))))
+            columns = max(1, min(4, 115 // (8 + max(map(len, entries)))))
             figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
         for suffix, metadata in (("png", None), ("pdf", {"CreationDate": None})):
             with atomic.writing(path.with_name(f"{path.name}.{suffix}")) as stream:
@@ -60,7 +61,7 @@ def log_axis(axis: Any, ticks: Sequence[float] | None = None) -> None:
     else:
         low, high = axis.get_view_interval()
         subs = (
-            (1,) if high / low > 300 else (1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 4, 5, 7)
+            (1,) if high / low > 3000 else (1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 4, 5, 7)
         )
         axis.get_major_locator().set_params(subs=subs)
     axis.set_minor_locator(NullLocator())

@@ -23,15 +23,17 @@ SYSTEMS = {
 MIXINGS = {"uniform": "-", "error": "--"}
 DEVIATIONS = [
     "The paper names kinds of feature but no templates; ours are the preset `ner`.",
-    "Sentences are dealt to shards at random and shuffled every epoch; scores are means over seeds.",
+    "Sentences are dealt to shards at random, and shuffled every epoch.",
     "Dev chooses each run's epoch. The paper reports dev scores only; verdicts here use test.",
     "The paper does not define averaging under mixing. Ours is the mean of the local weights after"
     " every example, over all shards and epochs.",
+    "A run has converged when its training mistakes barely fall over the last quarter of its"
+    " epochs, and at least three. The paper's fixed three would stop 100 shards far too early.",
     "Shards share a few cores, so their wall-clock time is modelled: the slowest shard's CPU time"
     " plus mixing, with no network. Measured times stand beside it.",
 ]
 _CAPTIONS = {
-    "time": "dev score by training time, for the four systems (first seed). Modelled time gives each"
+    "time": "dev score by time, for the four systems (first seed). Modelled time gives each"
     " shard a core of its own; measured time is on the cores at hand.",
     "mistakes": "training sentences decoded wrongly in each epoch, under both mixings.",
     "shards": "iterative mixing by shard count. Speed-up is over serial training, in time to come"
@@ -61,7 +63,7 @@ def present(plan: Plan, study: Study) -> Section:
     key = {name: name for name in ("corpus", "system", "shards", "mixing")}
     table = display(
         "mcdonald2010",
-        "McDonald et al. 2010: ours (mean ± sd over seeds, at the epoch that dev chose) and as published.",
+        "McDonald et al. 2010: ours (mean ± sd over seeds; dev chose the epoch) and as published.",
         [row for row in rows if row["shards"] in (1, shards)],
         {
             **key,
@@ -166,7 +168,8 @@ def _draw_shards(path: Path, about: About, findings: Findings, times: list[Row])
                 score.plot(
                     counts, [row["test"] for row in rows], "o" + style, c=colour, label=legend
                 )
-            epochs.plot(counts, [row["epochs"] for row in rows], "o" + style, c="black")
+            lengths = [row["epochs"] for row in rows]
+            epochs.plot(counts, lengths, "o" + style, c="black", label=f"epochs, {mixing} mixing")
             if capped := [(row["shards"], row["epochs"]) for row in rows if not row["converged"]]:
                 epochs.plot(
                     *zip(*capped, strict=True), "o", c="black", mfc="white", label="not converged"
@@ -186,4 +189,4 @@ def _draw_shards(path: Path, about: About, findings: Findings, times: list[Row])
         speed.set(ylabel="speed-up over serial", xlabel="shards", ylim=(0, None))
         log_axis(score.xaxis, counts)
         for axes in (score, epochs, speed):
-            axes.tick_params(axis="x", labelsize=7.5)
+            axes.tick_params(axis="x", labelsize=7)

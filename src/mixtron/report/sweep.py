@@ -20,7 +20,9 @@ _MOST_BARS = 40
 def present(plan: Plan, study: Study) -> Section:
     section = Section(f"Sweep: {study.name}")
     axes = list(dict.fromkeys(key for arm in study.arms for key in arm.label if key != "variant"))
-    scores, differences, notes = [], [], []
+    scores: list[Row] = []
+    differences: list[Row] = []
+    notes = []
     for corpus in study.corpora:
         about, results = About(plan.subjects[corpus]), Findings(study.arms, corpus).all
         rows = [_row(about, result, axes) for result in results]

@@ -14,7 +14,8 @@ from mixtron.corpus.schemes import keep_types, require_span_labels
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
 from mixtron.settings import SPAN_TASKS
-from mixtron.sources.registry import SPLITS, CorpusSpec
+from mixtron.sources.local import licensed_files
+from mixtron.sources.registry import SPLITS, CorpusSpec, in_split, registry
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +24,27 @@ _HELD_OUT_SHARE = 0.1
 Files = Mapping[str, Sequence[Path]]
 
 
+def files_of(spec: CorpusSpec, downloads: Path) -> Files:
+    entries = {split: getattr(spec, split) for split in SPLITS}
+    if spec.source is None:
+        return {split: list(map(Path, paths)) for split, paths in entries.items()}
+    if registry().sources[spec.source].kind == "licensed":
+        if (copy := licensed_files(spec)) is None:
+            raise InputError(f"{spec.title} is no longer in the MIXTRON_DATA folders")
+        return copy
+    fetched = sorted((downloads / spec.source).glob("*"))
+    if not fetched:
+        cause = f"its files are gone; delete {spec.source}.verified to fetch them again"
+        raise InputError(cause, downloads / spec.source)
+    return {
+        split: [path for path in fetched if any(in_split(path.name, name) for name in names)]
+        for split, names in entries.items()
+    }
+
+
 def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str, Any]]:
     """The splits, and a record of how they were made."""
-    splits = {split: _read(spec, paths) for split, paths in files.items() if paths}
+    splits = {split: _read(spec, files[split]) for split in SPLITS if files.get(split)}
     notes = [note for split, corpus in splits.items() if (note := _wrong_size(spec, split, corpus))]
     as_published = not notes
     train = splits["train"]

@@ -38,7 +38,7 @@ def _checked(readers: dict[str, Callable[[], bytes]], source: Source) -> dict[st
     matches = {p: sorted(name for name in readers if fnmatch(name, p)) for p in source.files}
     if not any(matches.values()):
         return None
-    found = {}
+    found: dict[str, bytes] = {}
     for pattern, names in matches.items():
         files = {name: readers[name]() for name in names}
         if hashlib.sha256(b"".join(files.values())).hexdigest() != source.files[pattern]:

@@ -87,6 +87,6 @@ def active_rows(rows: ChainRows, features: Features, labels: np.ndarray) -> np.n
 def count_pairs(
     active: np.ndarray, labels: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The (row, label) pairs that occur, as row * width + label in order, and how often each does."""
+    """The (row, label) pairs that occur, as ascending row * width + label, and their counts."""
     cells = (active.astype(np.int64) * width + labels[:, None])[active != 0]
     return np.unique(cells, return_counts=True)

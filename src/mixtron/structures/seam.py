@@ -35,9 +35,7 @@ class Problem(Protocol):
     @property
     def shape(self) -> Shape: ...
 
-    @property
-    def parts(self) -> np.ndarray:
-        """For each example, how many parts `decode` can get wrong."""
+    def __len__(self) -> int: ...
 
     def select(self, examples: np.ndarray) -> "Problem": ...
 

@@ -33,9 +33,8 @@ class Tagging:
     def shape(self) -> Shape:
         return shape_of(self.rows)
 
-    @property
-    def parts(self) -> np.ndarray:
-        return np.diff(self.features.offsets)
+    def __len__(self) -> int:
+        return len(self.features.offsets) - 1
 
     def select(self, examples: np.ndarray) -> "Tagging":
         tokens, _ = tokens_of(self.features.offsets, examples)
@@ -51,7 +50,7 @@ class Tagging:
 
     def structure(self) -> Chain:
         labels, width, second_order = self.rows.labels, self.shape.width, self.rows.order == 2
-        longest = int(self.parts.max(initial=2))
+        longest = int(np.diff(self.features.offsets).max(initial=2))
         pair_tables = longest if self.features.edges.shape[1] else 1
         table_bytes = 4 * (labels + 1) * width
         require_memory(
@@ -109,7 +108,7 @@ class Tagging:
             anywhere = np.stack([chain.stands[0]] * 2)
             scoring = chain._replace(follows=np.zeros_like(chain.follows), stands=anywhere)
         normalise = None
-        for sentence in range(len(self.parts)):
+        for sentence in range(len(self)):
             length, lattice = fill_lattice(scoring, weights, sentence), chain.lattice
             if self.locally_normalised and length:
                 normalise = normalise or LocalNormaliser(lattice.triple)

@@ -93,8 +93,8 @@ def unpacked(arrays: Arrays, shape: Shape) -> np.ndarray:
 
 def weights_from(updates: np.ndarray, shape: Shape) -> Weights:
     """The updates must be ordered by row."""
-    slots = shape.fixed + 1 + np.count_nonzero(np.diff(updates["row"]))
-    require_memory(4 * int(slots) * shape.width, "this model")
+    slots = shape.fixed + 1 + int(np.count_nonzero(np.diff(updates["row"])))
+    require_memory(4 * slots * shape.width, "this model")
     weights = zero_weights(shape, slots)
     apply(weights, updates)
     return weights
@@ -151,3 +151,12 @@ def copy_touched(source: Weights, target: Weights, updates: np.ndarray) -> None:
             prefetch(source.values, (source.slot_of[coming.row], coming.column))
         value = source.values[source.slot_of[update.row], update.column]
         target.values[slot_for_writing(target, update.row), update.column] = value
+
+
+@kernel
+def assign(weights: Weights, changes: np.ndarray) -> None:
+    for index, change in enumerate(changes):
+        if index + LOOK_AHEAD < len(changes):
+            coming = changes[index + LOOK_AHEAD]
+            prefetch(weights.values, (weights.slot_of[coming.row], coming.column))
+        weights.values[slot_for_writing(weights, change.row), change.column] = change.value

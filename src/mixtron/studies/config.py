@@ -49,8 +49,8 @@ class Collins(OnCorpora):
 class Converging(OnCorpora):
     epochs: Count = 400
     """The cap. A run that reaches it is marked as not converged."""
-    tolerance: float = Field(0.002, ge=0)
-    """In points of training accuracy; see the setting of the same name."""
+    tolerance: float = Field(0.5, ge=0)
+    """See the setting of the same name."""
 
 
 class McDonald(Converging):

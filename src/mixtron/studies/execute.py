@@ -31,6 +31,8 @@ from mixtron.training.history import Epoch
 
 log = logging.getLogger(__name__)
 
+_NOT_IN_CURVE = ("finished", "unbilled_seconds")
+
 
 def _fingerprint(run: Run) -> str:
     return short_hash([run.name, corpus_record(run.corpus), RESULTS_VERSION])
@@ -119,7 +121,11 @@ def _curve(outcome: Outcome) -> str:
     rows = [
         {"epoch": epoch.number}
         | {f"dev_{kind}": epoch.dev.get(kind) for kind in outcome.models}
-        | {name: value for name, value in asdict(epoch.progress).items() if name != "finished"}
+        | {
+            name: value
+            for name, value in asdict(epoch.progress).items()
+            if name not in _NOT_IN_CURVE
+        }
         | {"seconds": epoch.seconds}
         for epoch in outcome.epochs
     ]

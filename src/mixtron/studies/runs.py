@@ -27,10 +27,11 @@ def short_hash(value: Any) -> str:
 
 
 def corpus_key(name: str, spec: CorpusSpec) -> str:
-    """Corpora of one name that are read differently are kept apart. Paths play no part."""
+    """Corpora of one name that are read differently are kept apart, whatever their paths."""
     if spec.source is not None:
         return name
-    return f"{name}-{short_hash(spec.model_dump(exclude_defaults=True, exclude={*SPLITS, 'features'}))}"
+    reading = spec.model_dump(exclude_defaults=True, exclude={*SPLITS, "features"})
+    return f"{name}-{short_hash(reading)}"
 
 
 @cache

@@ -85,7 +85,7 @@ class _Builder:
         base = own_features | self.sweep.base
         try:
             settings = settings_for(subject.spec.task, base)
-            variants = {BASE: {}} | self.sweep.variants | self._group_variants(settings)
+            variants = {BASE: {}, **self.sweep.variants, **self._group_variants(settings)}
             yield self._arm(subject, {"variant": BASE}, base)
         except InputError as error:
             raise ConfigError((*self.keys, "base"), str(error)) from error

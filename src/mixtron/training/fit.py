@@ -118,7 +118,7 @@ class _Loop:
         while stop is None:
             number, started = number + 1, time.perf_counter()
             progress = self.trainer.epoch(number)
-            seconds = time.perf_counter() - started
+            seconds = time.perf_counter() - started - progress.unbilled_seconds
             stop = self.how.team.from_leader(partial(self._review, number, seconds, progress))
         return self.history, stop
 

@@ -11,7 +11,9 @@ from mixtron.learners.trainer import Progress
 from mixtron.settings import Settings
 from mixtron.structures.weights import Shape, Weights, nonzero, packed, unpacked, weights_from
 
-_STEADY_EPOCHS = 3  # McDonald et al.'s test of convergence; means over them quieten the noise
+# McDonald et al. stop when the training score barely moves for three epochs. With many shards,
+# three epochs' progress is lost in their noise, so our window grows to a quarter of the epochs run.
+_STEADY_EPOCHS = 3
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,12 @@ class History:
         if progress.finished:
             cause = "the objective is at its minimum"
             return Stop("no training mistakes are left" if progress.mistakes == 0 else cause, True)
-        recent = [*(epoch.progress for epoch in self.epochs[1 - 2 * _STEADY_EPOCHS :]), progress]
-        errors = [p.train_error for p in recent if p.train_error is not None]
-        if self.settings.tolerance and len(errors) == 2 * _STEADY_EPOCHS:
-            gain = np.mean(errors[:_STEADY_EPOCHS]) - np.mean(errors[_STEADY_EPOCHS:])
-            if gain < self.settings.tolerance:
-                return Stop(f"training accuracy has not risen for {_STEADY_EPOCHS} epochs", True)
+        errors = [p.train_error or 0 for p in (*(e.progress for e in self.epochs), progress)]
+        window = max(_STEADY_EPOCHS, number // 4)
+        if self.settings.tolerance and self.settings.online and number >= 2 * window:
+            before, recent = np.reshape(errors[-2 * window :], (2, window)).mean(axis=1)
+            if before - recent < self.settings.tolerance:
+                return Stop(f"training mistakes have barely fallen for {window} epochs", True)
         if number >= self.settings.epochs:
             return Stop(f"the limit of {self.settings.epochs} epochs was reached", False)
         return None

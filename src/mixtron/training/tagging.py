@@ -32,7 +32,9 @@ class TaggingExercise:
         init: Tagger | None = None,
         extracted: Extracted | None = None,
     ) -> None:
-        labelling, gold = Labelling.learn(train, task, settings, init and init._design.labelling)
+        labelling, gold = Labelling.learn(
+            train, task, settings, init._design.labelling if init else None
+        )
         if dev is not None:
             check_held_out(train, dev, task)
         if init is not None:
@@ -42,7 +44,7 @@ class TaggingExercise:
             extracted = blank.extended(train)
         extractor, features = extracted
         self._design = Design(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
-        self._start = init and init._weights_in(self._design)
+        self._start = init._weights_in(self._design) if init else None
         self._problem = replace(self._design.tagging(features), gold=gold)
         if settings.fraction < 1:
             self._problem = self._problem.select(

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+
+from mixtron import InputError
+from mixtron.corpus.table import from_sentences
+from mixtron.features.extractor import Extractor, load_features, save_features
+from mixtron.features.templates import parse_templates, preset_names, template_text
+
+
+def extracted(text, sentences):
+    corpus = from_sentences(sentences, labelled=False)
+    return Extractor.blank(text, parse_templates(text, "t")).extended(corpus)
+
+
+def names(text, sentences):
+    extractor, features = extracted(text, sentences)
+    return [[extractor.nodes.name(i) for i in row if i] for row in features.nodes.tolist()]
+
+
+def test_attributes():
+    steps = (
+        "lower prefix(2) suffix(3) lower.prefix(1) shape short_shape has_digit has_hyphen is_upper"
+    )
+    text = "\n".join(f"word[0].{step}" for step in steps.split())
+    found = [[name.partition("=")[2] for name in row] for row in names(text, [["McÉl-10", "ab"]])]
+    assert found == [
+        ["mcél-10", "Mc", "-10", "m", "XxXx-dd", "XxXx-d", "yes", "yes"],
+        ["ab", "ab", "a", "xx", "x"],
+    ]
+
+
+def test_a_window_stops_at_the_sentences_edge():
+    assert names("word[-2] word[1]  # a comment", [["a", "b"], ["c"]]) == [
+        ["word[-2]=_B-2 word[1]=b"],
+        ["word[-2]=_B-1 word[1]=_B+1"],
+        ["word[-2]=_B-2 word[1]=_B+1"],
+    ]
+
+
+def test_different_pairs_never_make_one_feature():
+    pairs = [
+        ["a/b", "c"],
+        ["a", "b/c"],
+        ["a b", "c"],
+        ["a", "b c"],
+        ["ab", "c"],
+        ["c", "ab"],
+        ["_B+1", "c"],
+    ]
+    _, features = extracted("word[0] word[1]\nU:%x[0,0]/%x[1,0]", [*pairs, ["c", "_B+1"], ["c"]])
+    firsts = features.nodes[features.offsets[:-1]]
+    assert len(np.unique(firsts)) == firsts.size
+
+
+def test_ids_are_equal_exactly_when_a_naive_extractor_says_so(ner):
+    corpus, text = ner["train"], "word[-1].lower pos[0]\nword[0].suffix(5)\nbias"
+    _, features = Extractor.blank(text, parse_templates(text, "t")).extended(corpus)
+    naive = [
+        key
+        for rows in corpus
+        for t, (word, pos, *_) in enumerate(rows)
+        for key in (
+            (rows[t - 1][0].lower() if t else None, pos),
+            word[-5:] if len(word) > 4 else 0,
+            1,
+        )
+    ]
+    ids = features.nodes.ravel().tolist()
+    assert len(set(naive)) == len(set(ids)) == len(set(zip(naive, ids, strict=True)))
+
+
+def test_saved_features_are_mapped_and_their_extractor_finds_the_same_ids(ner, tmp_path):
+    extractor, features = Extractor.for_corpus(ner["train"], "ner", ()).extended(ner["train"])
+    save_features(tmp_path, extractor, features)
+    loaded, mapped = load_features(tmp_path)
+    assert isinstance(mapped.nodes.base, np.memmap)
+    np.testing.assert_array_equal(loaded.extract(ner["train"]).nodes, mapped.nodes)
+    extended, _ = loaded.extended(ner["dev"])
+    assert len(extended.nodes) > len(loaded.nodes)
+    np.testing.assert_array_equal(extended.extract(ner["train"]).nodes, features.nodes)
+
+
+def test_crfpp_templates():
+    text = "# Unigram\nU00:%x[-1,0]/%x[0,1]\nU01\nUbag:%x[0,0]\nUbag:%x[1,0]\n\nB\nB01:%x[0,1]\n"
+    sentence = [("a", "X"), ("b", "Y")]
+    assert names(text, [sentence])[0] == ["U00:_B-1/X", "U01", "Ubag:a", "Ubag:b"]
+    extractor, features = extracted(text, [sentence])
+    assert features.nodes[0, 3] == features.nodes[1, 2]  # one identifier, so one bag of words
+    assert extractor.edges.name(features.edges[1, 0]) == "B01:Y"
+    assert extractor.templates.transitions
+    assert not parse_templates("U00:%x[0,0]", "t").transitions
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("word[0].lowr", "did you mean 'lower'"),
+        ("word[0].suffix", "with a length"),
+        ("word(0)", "expected something like"),
+        ("U01:%x[0]", "must look like"),
+        ("word[999]", "at most 100"),
+        ("pair:", "must be followed"),
+        ("lemma[0]", "column lemma does not exist"),
+        ("U:%x[0,9]", "column 9 does not exist"),
+        ("U:%x[-1,3]", "column 3 holds the labels"),
+        ("label[1]", "holds the labels"),
+    ],
+)
+def test_an_error_names_the_line(write, ner, line, cause):
+    with pytest.raises(InputError, match=f"mine.txt:3: .*{cause}"):
+        Extractor.for_corpus(ner["dev"], str(write(f"bias\n\n{line}\n", "mine.txt")), ())
+
+
+@pytest.mark.parametrize("preset", preset_names())
+def test_presets_cope_without_a_pos_column(preset):
+    corpus = from_sentences([[("a", "O")]], labelled=True)
+    assert Extractor.for_corpus(corpus, preset, ()).columns == ["word"]
+
+
+def test_collins_has_21_templates():
+    assert len(parse_templates(template_text("collins-chunk"), "t").templates) == 21

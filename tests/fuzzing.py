@@ -1,0 +1,152 @@
+"""Mutation fuzzing of whatever opens a user's file: only an InputError may come out.
+
+`python tests/fuzzing.py MINUTES` runs for that long; test_fuzzing.py runs a short, seeded part.
+"""
+
+import faulthandler
+import itertools
+import json
+import logging
+import random
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import mixtron
+from mixtron.corpus.brackets import read_brackets
+from mixtron.corpus.files import read_batches
+from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.summary import summarise_file
+from mixtron.models.model import MODEL_FORMAT
+from mixtron.studies.configfiles import ConfigFiles
+from mixtron.studies.plan import Plan
+
+SENTENCES = [[("Al", "NNP", "B-PER"), ("sings", "VBZ", "O")], [("Rome", "NNP", "B-LOC")]]
+CORPORA = [
+    "-DOCSTART- -X- O\n\n# a = b\nAl NNP B-PER\nsings VBZ O\n\nRome NNP I-LOC\n",
+    "Title\nid\tword\ttag\n1\tAl\tS-PER\n2\tNew York\tO\n\t\n1\t#\tO\n",
+    'sentence_id,word,tag\n1,Al,B-PER\n,",",O\n2,x,O\n',
+    "# c\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n1\ta\t_\tX\tx\t_\t2\td\t_\t_\n2\tb\t_\tY\ty\t_\t0\tr\t_\t_\n\n",
+    "Al\tNNP\t2\nsings\tVBZ\t0\n\nGo\tVB\t0\n",
+    "( (S (NP (NNP Al)) (VP (VBZ sings) (-NONE- *))))\n",
+]
+TEMPLATES = [
+    "[a]\nbias\nword[-1].lower.suffix(2) pos[0]  # c\n[b]\npair: word[0].shape\n",
+    "# CRF++\nU00:%x[-1,0]/%x[0,1]\nU\nB\nB01:%x[0,1]\n",
+]
+CONFIGS = [
+    "name: x\nseeds: [1, 2]\nrun: [collins2002, s]\ncollins2002: {corpora: [demo-pos], variances: [1e-4]}\n"
+    "sweeps:\n  s:\n    corpora: demo-ner\n    base: &b {order: 2}\n    grid: {cutoff: [0, 1]}\n"
+    "    variants: {v: *b}\n    leave_one_out: true\n    exclude: [{cutoff: 1}]\n"
+]
+PIECES = [
+    *' \t\n\r,;"#-_.[]()%:{}*&!0129²\0\xa0\u2028\ufeff',
+    "\n\n",
+    "-DOCSTART-",
+    "9" * 30,
+    "B-",
+    "word",
+]
+VALUES = [None, True, -1, 0, 2, 10**30, 1.5, "", "x", "word[0]", [], [0], ["a"], {}, {"a": 1}]
+
+
+def mutated(rng, seeds):
+    data = bytearray(rng.choice(seeds).encode())
+    for _ in range(rng.choice([1, 1, 2, 3, 8])):
+        at, size = rng.randrange(len(data) + 1), rng.choice([0, 1, 1, 3, 20])
+        other = rng.randrange(len(data) + 1)
+        pieces = [rng.choice(PIECES).encode()] * 4 + [
+            b"",
+            data[other : other + 15],
+            rng.randbytes(1),
+        ]
+        data[at : at + size] = rng.choice(pieces)
+    return bytes(data)
+
+
+def fuzz_corpus(rng, path):
+    path.write_bytes(mutated(rng, CORPORA))
+    choices = {"encoding": ["latin-1", "utf-16"], "word_column": ["1", "-1"], "skip_lines": [0, 2]}
+    choices |= {
+        "label_column": ["0", "XPOS"],
+        "separator": ["comma", "tab"],
+        "comments": [True, False],
+    }
+    options = {key: rng.choice(values) for key, values in choices.items() if rng.random() < 0.08}
+    with suppress(mixtron.InputError):
+        read_brackets(path, "utf-8")
+    summarise_file(str(path), ReadOptions(**options))
+    for batch in read_batches(path, ReadOptions(**options), labelled=False):
+        for _, part in [("", batch), *batch.sentences()]:
+            part.annotated([["X"] * len(part.corpus.lines)], ["predicted"])
+    corpus, task = mixtron.read(path, **options), rng.choice(["pos", "ner"])
+    model = mixtron.train(corpus, task=task, dev=corpus, epochs=1, features="words")
+    mixtron.score(corpus, model.predict(corpus), task=task, strict=True)
+
+
+def fuzz_templates(rng, path):
+    path.write_bytes(mutated(rng, TEMPLATES))
+    mixtron.train(SENTENCES, task="ner", features=path, epochs=1).save(path)
+    mixtron.load(path)._summary(5)
+
+
+def fuzz_config(rng, path):
+    path.write_bytes(mutated(rng, CONFIGS))
+    Plan(ConfigFiles([path], {}).config()).runs  # noqa: B018
+
+
+def fuzz_model(rng, path):
+    """Behind a correct checksum, as a hostile file would be."""
+    stored = rng.choice(sorted(Path(__file__).parent.glob("models/stored/*.model")))
+    with MODEL_FORMAT.reading(stored) as (header, arrays):
+        pass
+    name = rng.choice(sorted(arrays))
+    array, kind = arrays[name], rng.randrange(6)
+    if kind == 0 and array.size:
+        array.ravel().view("u1")[rng.randrange(array.nbytes)] = rng.randrange(256)
+    elif kind == 1:
+        arrays[name] = rng.choice([array[1:], array.ravel(), array[None], array.astype("i8")])
+    else:
+        node = header
+        key = rng.choice(sorted(node))
+        while isinstance(node[key], dict | list) and node[key] and rng.random() < 0.8:
+            node = node[key]
+            key = rng.choice(sorted(node) if isinstance(node, dict) else range(len(node)))
+        node[key] = rng.choice(VALUES)
+    MODEL_FORMAT.write(path, header, arrays)
+    if rng.random() < 0.1:
+        path.write_bytes(path.read_bytes()[: rng.randrange(200)])
+    model = mixtron.load(path)
+    sentences = json.loads(stored.with_suffix(".json").read_text())["sentences"]
+    model._summary(5)
+    model.predict(sentences)
+    model.predict_nbest(sentences, 2)
+
+
+TARGETS = [fuzz_corpus, fuzz_templates, fuzz_config, fuzz_model]
+
+
+def accepted(target, seed, folder):
+    try:
+        target(random.Random(seed), folder / "input")
+    except mixtron.InputError:
+        return False
+    except Exception as error:
+        error.add_note(f"in {target.__name__} with seed {seed}")
+        raise
+    return True
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    end, first = time.monotonic() + 60 * float(sys.argv[1]), time.time_ns()
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in itertools.count(1):
+            faulthandler.dump_traceback_later(60, exit=True)  # a hang
+            for each in TARGETS:
+                accepted(each, first + count, Path(scratch))
+            if time.monotonic() > end:
+                print(f"{count * len(TARGETS):,} inputs, no traceback and no hang")
+                break

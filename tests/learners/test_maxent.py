@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import scipy.optimize
+from naive import named_weights, path_score
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from mixtron.learners.lbfgs import LBFGS
+from mixtron.learners.likelihood import IterativeScaling, PenalisedLikelihood
+from mixtron.learners.maxent import LocalLikelihood
+from mixtron.settings import Settings
+from mixtron.training.fit import fit
+from mixtron.training.tagging import TaggingExercise
+
+
+@pytest.fixture
+def problem(ner, write):
+    template = write("bias\nword[0].suffix(1)\npair: pos[0]\n")
+    settings = Settings(features=str(template), order=2, learner="maxent")
+    return TaggingExercise("ner", settings, ner["train"].select(np.arange(25)), None)._problem
+
+
+@pytest.mark.parametrize("cutoff", [0, 2])
+def test_the_gradient_matches_finite_differences(problem, cutoff):
+    likelihood = LocalLikelihood(problem, cutoff)
+    objective = PenalisedLikelihood(likelihood, variance=2.0).objective
+    rng = np.random.default_rng(0)
+    point = rng.normal(scale=0.3, size=len(likelihood.cells)).astype(np.float32)
+    gradient = objective(point)[1]
+    for direction in rng.normal(size=(10, len(point))).astype(np.float32):
+        slope = (
+            objective(point + 0.002 * direction)[0] - objective(point - 0.002 * direction)[0]
+        ) / 0.004
+        assert slope == pytest.approx(gradient @ direction, rel=0.005, abs=0.1)
+
+
+def test_training_and_decoding_agree_on_the_probability_of_gold(problem):
+    likelihood = LocalLikelihood(problem, 0)
+    point = np.random.default_rng(0).normal(size=len(likelihood.cells)).astype(np.float32)
+    golds = np.split(problem.gold, problem.features.offsets[1:-1])
+    for normalised in (False, True):
+        lattices = replace(problem, locally_normalised=normalised).decoded(likelihood.at(point))
+        pairs = zip(lattices, golds, strict=True)
+        total = sum(
+            path_score(lattice, gold, normalised=not normalised) for (lattice, _), gold in pairs
+        )
+        assert likelihood(point)[0] == pytest.approx(-total, rel=1e-5)
+
+
+def test_gis_never_lowers_the_likelihood_and_matches_the_observed_counts(problem):
+    likelihood = LocalLikelihood(problem, 1)
+    trainer = IterativeScaling(likelihood)
+    values = [trainer.epoch(number).objective for number in range(1500)]
+    assert np.all(np.diff(values) < 1e-3)
+    assert np.abs(likelihood(trainer.state()["point"])[1] / likelihood.observed).max() < 0.02
+
+
+def test_without_history_it_is_scikit_learns_logistic_regression(ner, write):
+    corpus = ner["train"].select(np.arange(80))
+    template = str(write("pos[0]\nword[0].suffix(1)"))
+    settings = Settings(features=template, order=0, learner="maxent", variance=2.0, epochs=500)
+    ours = named_weights(fit("pos", settings, corpus).models["last"])
+    vectorizer = DictVectorizer()
+    rows = [{"pos[0]": pos, "word[0].suffix(1)": word[-1]} for s in corpus for word, pos, *_ in s]
+    theirs = LogisticRegression(C=2.0, fit_intercept=False, tol=1e-8, max_iter=2000)
+    theirs.fit(vectorizer.fit_transform(rows).toarray(), corpus.column("label").values())
+    found = [[ours[name, label] for name in vectorizer.feature_names_] for label in theirs.classes_]
+    np.testing.assert_allclose(found, theirs.coef_, atol=0.02)
+
+
+def test_lbfgs_finds_scipys_minimum():
+    def rosenbrock(point):
+        return scipy.optimize.rosen(point.astype(float)), scipy.optimize.rosen_der(point)
+
+    start = np.linspace(0.2, 1.5, 37, dtype=np.float32)
+    optimizer = LBFGS(rosenbrock, start)
+    assert any(optimizer.step() for _ in range(2000))
+    expected = scipy.optimize.minimize(
+        rosenbrock, start.astype(float), jac=True, method="L-BFGS-B"
+    ).x
+    np.testing.assert_allclose(optimizer.point, expected, atol=2e-3)

@@ -1,0 +1,82 @@
+"""Slow, obvious versions of what the library does fast. They share none of its code."""
+
+import itertools
+import math
+from collections import Counter
+
+import numpy as np
+
+from mixtron.inference.lattice import Lattice
+from mixtron.structures.weights import nonzero
+
+START = "<start>"
+
+
+def random_lattice(rng, length, labels, order, *, varies=False, forbidden=0.0, peaked=1.0):
+    width = -(-labels // 16) * 16
+
+    def scores(*shape, padding=0.0, scale=1.0):
+        array = np.full((*shape, width), padding, np.float32)
+        array[..., :labels] = scale * rng.normal(size=(*shape, labels))
+        return array
+
+    pair = scores(max(length, 2) if varies else 1, labels + 1)
+    pair[:, :, 1:labels][rng.random(pair[:, :, 1:labels].shape) < forbidden] = -np.inf
+    histories = (labels + 1) * (order == 2)
+    return Lattice(
+        scores(length, padding=-np.inf, scale=peaked), pair, scores(histories, histories)
+    )
+
+
+def step_scores(lattice, t, a, b):
+    labels = lattice.pair.shape[1] - 1
+    total = lattice.emit[t].astype(float) + lattice.pair[t if len(lattice.pair) > 1 else 0, b]
+    return (total + (lattice.triple[a, b] if lattice.triple.size else 0))[:labels]
+
+
+def path_score(lattice, path, *, normalised=False):
+    history = [lattice.pair.shape[1] - 1] * 2 + list(path)
+    steps = [step_scores(lattice, t, *history[t : t + 2]) for t in range(len(path))]
+    return sum(
+        s[y] - (np.logaddexp.reduce(s) if normalised else 0)
+        for s, y in zip(steps, path, strict=True)
+    )
+
+
+def all_paths(lattice, length):
+    return itertools.product(range(lattice.pair.shape[1] - 1), repeat=length)
+
+
+def best_score(lattice, length):
+    """Viterbi over every state, for lattices too large to enumerate."""
+    start = lattice.pair.shape[1] - 1
+    best = {(start, start): 0.0}
+    for t in range(length):
+        reached = {}
+        for (a, b), score in best.items():
+            for c, step in enumerate(step_scores(lattice, t, a, b)):
+                state = (b if lattice.triple.size else 0, c)
+                reached[state] = max(reached.get(state, -math.inf), score + step)
+        best = reached
+    return max(best.values())
+
+
+def features_of(words, labels, order):
+    """For the templates `bias`, `word[0]` and `pair: word[0]`, named as `inspect` names them."""
+    counts = Counter()
+    history = [START, START, *labels]
+    for t, (word, label) in enumerate(zip(words, labels, strict=True)):
+        previous = f"label[-1]={history[t + 1]}"
+        names = ["bias", f"word[0]={word}", f"word[0]={word} {previous}"]
+        names += [previous, f"label[-2]={history[t]} {previous}"][:order]
+        counts.update((name, label) for name in names)
+    return counts
+
+
+def named_weights(model):
+    listed = model._summary(len(nonzero(model._weights)))["features"]
+    return {(entry["feature"], entry["label"]): entry["weight"] for entry in listed}
+
+
+def same_weights(first, second, tolerance=1e-4):
+    return all(abs(first.get(k, 0) - second.get(k, 0)) <= tolerance for k in {*first, *second})

@@ -1,0 +1,246 @@
+"""The whole pipeline, as a user runs it, in folders of its own."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+
+import mixtron
+from mixtron import bundled
+
+COMMAND = [sys.executable, "-m", "mixtron", "reproduce"]
+DEMO = ["--configfile", "config/demo.yaml"]
+CONTRACT = {
+    "collins2002": "corpus task method metric dev test iterations paper_dev paper_test dev_sd test_sd",
+    "mcdonald2010": "corpus task order system shards mixing weights metric dev test epochs converged"
+    " paper_dev paper_test dev_sd test_sd",
+    "claims": "paper claim corpus verdict difference low high",
+    "runs": "corpus learner seed weights dev test folder",
+}
+
+
+def reproduce(folder, *arguments, code=0):
+    result = subprocess.run([*COMMAND, *arguments], cwd=folder, capture_output=True, text=True)
+    assert result.returncode == code, result.stderr
+    return result.stdout + result.stderr
+
+
+def table(folder, name, config="demo"):
+    return pd.read_csv(folder / "results" / config / "tables" / f"{name}.tsv", sep="\t")
+
+
+def trained_at(folder):
+    return {
+        path.parent.name: path.stat().st_mtime_ns
+        for path in folder.glob("results/runs/*/scores.json")
+    }
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("the démo")
+    return folder, reproduce(folder, *DEMO)
+
+
+def test_the_demo_writes_what_the_contract_names(demo):
+    folder, said = demo
+    for name, columns in CONTRACT.items():
+        assert set(columns.split()) <= set(table(folder, name).columns)
+        assert all(
+            (folder / f"results/demo/tables/{name}.{suffix}").exists() for suffix in ("md", "tex")
+        )
+    for expected in ("perc-avg-cc0", "iterative", "generated toy text", "results/demo/report.html"):
+        assert expected in said
+    assert "rule train_run" not in said
+    figures = {
+        path.suffix: path for path in (folder / "results/demo/figures").glob("collins2002-*")
+    }
+    assert figures[".png"].read_bytes().startswith(b"\x89PNG")
+    assert figures[".pdf"].read_bytes().startswith(b"%PDF")
+    page = (folder / "results/demo/report.html").read_text()
+    assert re.findall(r'<h2 id="(\w+)"', page) == [
+        "verdicts",
+        "tables",
+        "figures",
+        "deviations",
+        "provenance",
+    ]
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+
+
+def test_tables_and_claims_agree_with_the_stored_predictions(demo):
+    folder, _ = demo
+    runs = table(folder, "runs").query(
+        "corpus == 'demo-pos' and learner == 'perceptron' and cutoff == 0"
+    )
+    errors = {}
+    for weights, rows in runs.groupby("weights"):
+        files = [folder / run / f"test-{weights}.txt.gz" for run in rows["folder"]]
+        scores = [
+            mixtron.score(mixtron.read(f, label_column=1), f, task="pos")["accuracy"] for f in files
+        ]
+        errors[weights] = 100 - sum(scores) / len(scores)
+    collins = table(folder, "collins2002").set_index("method")
+    assert collins.loc["perc-avg-cc0", "test"] == pytest.approx(errors["averaged"], abs=1e-3)
+    claim = table(folder, "claims").set_index("claim").loc["averaging-helps"]
+    assert claim["difference"] == pytest.approx(errors["last"] - errors["averaged"], abs=1e-3)
+    assert claim["low"] < claim["difference"] < claim["high"]
+
+
+def test_the_saved_model_is_the_one_that_dev_chose(demo, ner):
+    folder, _ = demo
+    model = mixtron.load(folder / "results/demo/models/demo-ner.model")
+    scores = [
+        mixtron.score(ner[s], model.predict(ner[s]), task="ner")["f1"] for s in ("dev", "test")
+    ]
+    runs = table(folder, "runs").query("corpus == 'demo-ner'")
+    assert any(
+        pytest.approx(scores, abs=1e-3) == list(row) for row in runs[["dev", "test"]].to_numpy()
+    )
+    assert scores[0] >= table(folder, "mcdonald2010")["dev"].max() - 1e-3
+
+
+def test_a_second_run_has_nothing_to_do(demo):
+    assert "Nothing to be done" in reproduce(demo[0], *DEMO, "--cores", "1")
+
+
+def test_the_reference_is_refreshed_and_compared(demo):
+    folder, _ = demo
+    reproduce(folder, *DEMO, "refresh_reference")
+    assert "all scores are within" in reproduce(folder, *DEMO, "compare_reference")
+    path = folder / "results/reference/demo/collins2002.tsv"
+    frame = pd.read_csv(path, sep="\t")
+    frame.assign(test=frame["test"] + 1).to_csv(path, sep="\t", index=False)
+    assert "demo-pos pos me-l2 error: test is" in reproduce(
+        folder, *DEMO, "compare_reference", code=1
+    )
+
+
+def test_snakemakes_own_report_has_captions(demo):
+    reproduce(demo[0], *DEMO, "--report", "snakemake.html")
+    assert "bootstrap interval" in (demo[0] / "snakemake.html").read_text()
+
+
+def test_a_mistake_in_the_config_stops_everything_at_once(write, tmp_path):
+    said = reproduce(
+        tmp_path, "--configfile", write("seeds: [1]\nrun: [nothing]", "c.yaml").name, code=2
+    )
+    assert re.fullmatch(r"mixtron: error: c.yaml:2: .*unknown study 'nothing'.*\n", said)
+    assert not (tmp_path / "results").exists()
+
+
+OWN = """
+seeds: [1]
+corpora:
+  no: {task: ner, train: mes données/it's $one.txt}
+  other: {task: pos, train: mes données/two.txt, label_column: 1}
+sweeps:
+  s:
+    base: {features: words, epochs: 3, learner: perceptron}
+    variants: {"<b>$x$": {shards: 3}}
+"""
+
+
+@pytest.fixture
+def own(toy, write):
+    for name in ("it's $one.txt", "two.txt"):
+        write((toy / "dev.conll").read_bytes(), f"mes données/{name}")
+    return ["--configfile", write(OWN, "own.yaml").name]
+
+
+def test_own_corpora_rerun_exactly_what_an_edit_touches(own, toy, write, tmp_path):
+    assert "seed 1 drew 15 for dev and 15 for test" in reproduce(tmp_path, *own)
+    page = (tmp_path / "results/own/report.html").read_text()
+    assert "&lt;b&gt;$x$" in page
+    before = trained_at(tmp_path)
+    write((toy / "test.conll").read_bytes(), "mes données/two.txt")
+    write(OWN.replace("{shards: 3}", "{shards: 3}, more: {cutoff: 2}"), "own.yaml")
+    reproduce(tmp_path, *own)
+    after = trained_at(tmp_path)
+    assert {name for name in before if before[name] != after[name]} == {
+        n for n in before if n.startswith("other")
+    }
+    assert len(after) == len(before) + 2
+
+
+def test_packs_kills_and_cores_change_no_score(own, tmp_path):
+    reproduce(tmp_path, *own, "--cores", "1")
+    expected = table(tmp_path, "s-differences", "own")
+    shutil.rmtree(tmp_path / "results")
+    packed = [*own, "--config", "pack_minutes=5"]
+    process = subprocess.Popen(
+        [*COMMAND, *packed], cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
+    )
+    while process.poll() is None and not trained_at(tmp_path):
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGKILL)
+    assert process.wait() == -signal.SIGKILL
+    assert list((tmp_path / ".snakemake/locks").iterdir())
+    finished = trained_at(tmp_path)
+    reproduce(tmp_path, *packed)
+    assert finished.items() <= trained_at(tmp_path).items()
+    assert not (tmp_path / "results/logs/train_run").exists()
+    pd.testing.assert_frame_equal(table(tmp_path, "s-differences", "own"), expected)
+
+
+def test_one_failure_in_a_pack_loses_no_other_run(demo, tmp_path):
+    for shared in ("corpora", "features"):
+        shutil.copytree(demo[0] / "results" / shared, tmp_path / "results" / shared)
+    runs = [
+        {"corpus": c, "task": "chunk", "settings": {"epochs": 1}} for c in ("missing", "demo-chunk")
+    ]
+    command = [
+        sys.executable,
+        "-m",
+        "mixtron.pipeline.steps",
+        "train_pack",
+        json.dumps(runs),
+        "1",
+        "done",
+        "log",
+    ]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, len(trained_at(tmp_path))) == (2, 1)
+    assert "missing-perceptron" in result.stderr
+    assert not (tmp_path / "done").exists()
+
+
+def test_a_live_runs_locks_are_left_alone(write, tmp_path):
+    claim = [
+        sys.executable,
+        "-c",
+        "from mixtron.pipeline.startup import *; claim_folder(); print(flush=True); input()",
+    ]
+    with subprocess.Popen(
+        claim, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as alive:
+        alive.stdout.readline()
+        lock = write("x", ".snakemake/locks/0.output.lock")
+        subprocess.run(claim, cwd=tmp_path, input=b"\n", check=True)
+        assert lock.exists()
+        alive.kill()
+    subprocess.run(claim, cwd=tmp_path, input=b"\n", check=True)
+    assert not lock.exists()
+
+
+def test_reading_the_snakefile_imports_nothing_heavy(tmp_path):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "snakemake",
+        "-s",
+        bundled.ROOT / "Snakefile",
+        "-n",
+    ]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "train_run" in result.stdout
+    assert not re.search(r"\| +(numba|pandas|matplotlib)$", result.stderr, re.MULTILINE)

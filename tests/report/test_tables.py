@@ -1,0 +1,35 @@
+import pandas as pd
+
+from mixtron.report.reference import TOLERANCE, differences
+from mixtron.report.tables import display, write_table
+
+
+def test_text_stays_text_in_every_format(tmp_path):
+    names = ["=1+1", "<b>a|b</b>", r"\input{x} 5% & a_b", 'NA "q"\t']
+    rows = [{"name": name, "score": -1.5} for name in names]
+    write_table(
+        tmp_path, rows, display("t", "A $caption", rows, {"name": "name", "score": "score"})
+    )
+    frame = pd.read_csv(tmp_path / "t.tsv", sep="\t", keep_default_na=False)
+    assert list(frame["name"]) == ["'=1+1", *names[1:]]
+    assert list(frame["score"]) == [-1.5] * 4
+    assert r"\<b\>a\|b\</b\>" in (tmp_path / "t.md").read_text()
+    latex = (tmp_path / "t.tex").read_text()
+    assert r"\textbackslash{}input\{x\} 5\% \& a\_b" in latex
+    assert r"A \$caption" in latex
+
+
+def test_comparison_with_the_reference(write):
+    def table(name, *rows):
+        return write(
+            "corpus\tmethod\tdev\ttest\titerations\n" + "".join(f"c\t{r}\n" for r in rows), name
+        )
+
+    reference = table("reference", "a\t90\t80\t3", "b\t70\t60\t4")
+    assert not list(
+        differences(reference, table("near", f"a\t90\t{80 + TOLERANCE / 2}\t9", "b\t70\t60\t4"))
+    )
+    assert list(differences(reference, table("far", "a\t90\t81\t3"))) == [
+        "only the reference has the row c b",
+        "c a: test is 81.00, not 80.00",
+    ]

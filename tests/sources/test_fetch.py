@@ -1,0 +1,145 @@
+import hashlib
+import io
+import sys
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from mixtron import InputError
+from mixtron.sources import download, local
+from mixtron.sources.fetch import fetch
+from mixtron.sources.registry import Source
+
+FILES = {"train.txt": b"a O\n", "part_1.txt": b"b O\n", "part_2.txt": b"c O\n"}
+SUMS = {"train.txt": b"a O\n", "part_*.txt": b"b O\nc O\n"}
+
+
+def source(url="http://127.0.0.1:9/toy.zip", sums=SUMS):
+    files = {name: hashlib.sha256(content).hexdigest() for name, content in sums.items()}
+    return Source(terms="free", credit="nobody", url=url, in_nltk=True, files=files)
+
+
+def zipped(files=FILES):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(f"../toy/{name}", content)
+    return buffer.getvalue()
+
+
+@pytest.fixture
+def fetched(tmp_path, monkeypatch):
+    monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(local, "nltk_folders", lambda: [tmp_path / "nltk"])
+    monkeypatch.setenv("MIXTRON_DATA", f"{tmp_path / 'nothing'}:{tmp_path / 'data'}")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def fetched(ways, **sources):
+        monkeypatch.setenv("MIXTRON_SOURCES", ways)
+        fetch(sources, tmp_path / "out")
+        return left_behind(tmp_path)
+
+    return fetched
+
+
+def left_behind(tmp_path):
+    paths = (path for path in (tmp_path / "out").rglob("*") if path.name != ".lock")
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
+@pytest.fixture
+def server():
+    """Answers each request with the next of `answers`: a status, bytes, or bytes cut short."""
+    answers = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            answer = answers.pop(0)
+            if isinstance(answer, int):
+                return self.send_error(answer)
+            body, promised = answer if isinstance(answer, tuple) else (answer, len(answer))
+            self.send_response(200)
+            self.send_header("Content-Length", promised)
+            self.end_headers()
+            return self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as http:
+        threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{http.server_port}/", answers
+        http.shutdown()
+
+
+@pytest.mark.parametrize(
+    "place", ["data/toy.zip", "data/toy", "data", "nltk/corpora/toy.zip", "nltk/corpora/toy"]
+)
+def test_local_copies_zipped_or_unpacked(fetched, write, place):
+    for name, content in {"": zipped()}.items() if place.endswith("zip") else FILES.items():
+        write(content, f"{place}/{name}")
+    assert fetched("local", toy=source()) == FILES
+
+
+def test_a_wrong_local_copy_is_passed_over_for_the_download(fetched, write, server, caplog):
+    write(zipped(FILES | {"part_2.txt": b"changed"}), "data/toy.zip")
+    url, answers = server
+    answers.append(zipped())
+    assert fetched("local,url", toy=source(url + "toy.zip")) == FILES
+    assert "part_*.txt has the wrong checksum" in caplog.text
+
+
+def test_downloads_are_retried_and_then_not_repeated(fetched, server):
+    url, answers = server
+    answers += [503, (zipped()[:20], 500), zipped()]
+    for _ in range(2):
+        assert fetched("url", toy=source(url + "toy.zip")) == FILES
+    assert not answers
+
+
+def test_plain_files_are_downloaded_one_by_one(fetched, server):
+    url, answers = server
+    answers += FILES.values()
+    assert fetched("url", toy=source(url, FILES)) == FILES
+
+
+def test_when_all_fail_one_message_says_what_to_put_where(fetched, server, tmp_path):
+    url, answers = server
+    answers += [zipped(FILES | {"train.txt": b"wrong"})] * download.ATTEMPTS + [404]
+    with pytest.raises(InputError) as error:
+        fetched("local,url", toy=source(url + "toy.zip"), other=source(url, FILES))
+    for part in (
+        str(tmp_path / "nothing"),
+        "toy.zip",
+        "wrong checksum",
+        "part_2.txt",
+        "404",
+        "demo.yaml",
+    ):
+        assert part in str(error.value)
+    assert not left_behind(tmp_path)
+
+
+def test_conda_runs_once_for_all_in_a_private_prefix(fetched, write, tmp_path, monkeypatch):
+    client = f"""#!{sys.executable}
+import os, pathlib, sys
+prefix = pathlib.Path(sys.argv[sys.argv.index("--prefix") + 1])
+assert pathlib.Path(os.environ["CONDA_PKGS_DIRS"]).parent == prefix.parent
+print(prefix, file=open({str(tmp_path / "calls")!r}, "a"))
+for corpus in ("toy", "other"):
+    (folder := prefix / "lib/nltk_data/corpora" / corpus).mkdir(parents=True)
+    for name, content in {FILES!r}.items():
+        (folder / name).write_bytes(content)
+"""
+    write(client, "bin/mamba").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert fetched("local,conda", toy=source(), other=source()) == FILES
+    assert len((tmp_path / "calls").read_text().split()) == 1
+    assert {path.name for path in (tmp_path / "out").iterdir()} - {".lock"} == {"toy", "other"}
+
+
+def test_an_unknown_way_is_named(fetched):
+    with pytest.raises(InputError, match="MIXTRON_SOURCES: unknown source 'ftp'"):
+        fetched("ftp", toy=source())

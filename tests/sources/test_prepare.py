@@ -1,0 +1,57 @@
+import pytest
+
+from mixtron import InputError
+from mixtron.sources.local import licensed_files
+from mixtron.sources.prepare import prepare
+from mixtron.sources.registry import CorpusSpec, registry
+
+
+def test_missing_splits_are_drawn_by_the_seed_and_reported(write):
+    path = write("".join(f"w{n} X\n\n" for n in range(50)))
+
+    def words(seed):
+        spec = CorpusSpec(title="t", task="pos", train="x", split_seed=seed)
+        splits, record = prepare(spec, {"train": [path]})
+        assert f"seed {seed} drew 5 for dev and 5 for test" in record["notes"][0]
+        return [splits[split].column("word").types for split in ("train", "dev", "test")]
+
+    assert words(1) == words(1) != words(2)
+    assert sorted(word for split in words(1) for word in split) == sorted(
+        f"w{n}" for n in range(50)
+    )
+
+
+def test_the_penn_treebank_is_split_by_section(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("MIXTRON_DATA", str(tmp_path))
+    spec = registry().corpora["ptb-pos"]
+    write("( (S (NN sample)))", "treebank/combined/wsj_0001.mrg")
+    assert licensed_files(spec) is None
+    for section in ("00", "18", "19", "21", "22", "24"):
+        write(
+            f"( (S (NN s{section}) (-NONE- *)))",
+            f"LDC/parsed/mrg/wsj/{section}/WSJ_{section}01.MRG",
+        )
+    splits, record = prepare(spec, licensed_files(spec))
+    assert {split: corpus.column("word").types for split, corpus in splits.items()} == {
+        "train": ["s00", "s18"],
+        "dev": ["s19", "s21"],
+        "test": ["s22", "s24"],
+    }
+    assert not record["original"]
+
+
+def test_conll_2003_is_recognised_by_its_counts(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("MIXTRON_DATA", str(tmp_path))
+    for name in ("train", "valid", "test"):
+        write("a X X O\n", f"conll-2003/{name}.txt")
+    spec = registry().corpora["conll2003"]
+    with pytest.raises(InputError, match=r"train.txt: this is not CoNLL-2003.*14,041"):
+        prepare(spec, licensed_files(spec))
+
+
+def test_ramshaw_and_marcus_without_section_21(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("MIXTRON_DATA", str(tmp_path))
+    for name in ("wsj_15_18_train", "wsj_20_test"):
+        write("".join(f"w{n} DT I\nb NN B\n\n" for n in range(10)), name)
+    spec = registry().corpora["rm-np"]
+    assert prepare(spec, licensed_files(spec))[0]["dev"].words == [["w8", "b"], ["w9", "b"]]

@@ -1,0 +1,95 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import mixtron
+from mixtron.settings import Settings
+from mixtron.training.fit import Circumstances, fit
+
+
+class KilledError(Exception):
+    pass
+
+
+@pytest.fixture
+def run(ner, tmp_path, monkeypatch):
+    monkeypatch.setenv("MIXTRON_CHECKPOINT_SECONDS", "0")
+
+    def run(settings, die_after=None, train="train"):
+        """Return the models' digests, the dev curve, and how many epochs this call ran."""
+        ran = []
+
+        def count(epoch):
+            ran.append(epoch.number)
+            if len(ran) == die_after:
+                raise KilledError
+
+        how = Circumstances(checkpoint=tmp_path / "checkpoint", on_epoch=count, all_weights=True)
+        outcome = fit("ner", settings, ner[train], ner["dev"], how=how)
+        how.remove_checkpoints()
+        digests = [model._summary(0)["weights_sha256"] for model in outcome.models.values()]
+        return digests, [epoch.dev for epoch in outcome.epochs], len(ran)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"order": 2, "patience": 3},
+        {"shards": 3, "mixing": "error", "rounds": 2},
+        {"shards": 3, "system": "mix"},
+        {"learner": "maxent"},
+        {"learner": "maxent", "optimizer": "gis", "score_every": 3},
+        {"refit": True},
+    ],
+    ids=str,
+)
+def test_a_resumed_run_ends_like_an_undisturbed_one(run, values):
+    settings = Settings(epochs=8, **values)
+    *expected, epochs = run(settings)
+    for _ in range(2):
+        with pytest.raises(KilledError):
+            run(settings, die_after=epochs // 2)
+    *resumed, remaining = run(settings)
+    assert resumed == expected
+    assert remaining < epochs // 2 + 2
+
+
+@pytest.mark.parametrize("change", ["settings", "data", "damage"])
+def test_a_stale_or_damaged_checkpoint_is_noticed(run, tmp_path, caplog, change):
+    expected = run(Settings(epochs=5))
+    with pytest.raises(KilledError):
+        run(
+            Settings(epochs=5, seed=1 + (change == "settings")),
+            3,
+            "test" if change == "data" else "train",
+        )
+    if change == "damage":
+        path = tmp_path / "checkpoint"
+        path.write_bytes(path.read_bytes()[:-100])
+    assert run(Settings(epochs=5)) == expected
+    assert ("damaged" if change == "damage" else "stale") in caplog.text
+
+
+def test_the_command_resumes_after_sigkill(toy, ner, tmp_path):
+    settings = {"learner": "maxent", "optimizer": "gis", "epochs": 150, "features": "words"}
+    command = [sys.executable, "-m", "mixtron", "train", toy / "train.conll", "-o", tmp_path / "m"]
+    command += ["--task", "ner", *(f"--set={key}={value}" for key, value in settings.items())]
+    environment = os.environ | {"MIXTRON_CHECKPOINT_SECONDS": "0"}
+    process = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+    while process.poll() is None and not (tmp_path / "m.checkpoint").exists():
+        time.sleep(0.005)
+    process.kill()
+    assert process.wait() == -signal.SIGKILL
+    assert "resuming after epoch" in subprocess.run(command, capture_output=True, text=True).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["m"]
+    undisturbed = mixtron.train(ner["train"], task="ner", **settings)
+    assert (
+        mixtron.load(tmp_path / "m")._summary(0)["weights_sha256"]
+        == undisturbed._summary(0)["weights_sha256"]
+    )

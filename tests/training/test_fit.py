@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+
+import mixtron
+from mixtron import InputError, limits
+from mixtron.corpus import schemes
+from mixtron.corpus.table import concatenate, from_sentences
+from mixtron.settings import Settings
+from mixtron.training.fit import Circumstances, fit
+
+
+def digest(model):
+    return model._summary(0)["weights_sha256"]
+
+
+def test_early_stopping_keeps_the_best_epoch(ner):
+    outcome = fit("ner", Settings(features="ner", epochs=50, patience=2), ner["train"], ner["dev"])
+    model, scores = outcome.models["averaged"], [epoch.dev["averaged"] for epoch in outcome.epochs]
+    assert model._card.epoch == np.argmax(scores) + 1 == len(scores) - 2
+    assert "not improved for 2" in outcome.stop.reason
+    assert mixtron.score(ner["dev"], model.predict(ner["dev"]), task="ner")["f1"] == pytest.approx(
+        max(scores)
+    )
+
+
+def test_asking_for_both_kinds_of_weights_changes_neither(ner):
+    settings = Settings(features="ner", patience=2)
+    both = fit(
+        "ner", settings, ner["train"], ner["dev"], how=Circumstances(all_weights=True)
+    ).models
+    for kind, model in both.items():
+        alone = fit("ner", settings.model_copy(update={"weights": kind}), ner["train"], ner["dev"])
+        assert digest(alone.models[kind]) == digest(model)
+
+
+def test_only_a_run_that_stops_by_itself_has_converged(ner):
+    capped, free = (fit("ner", Settings(epochs=n, tolerance=0.05), ner["train"]) for n in (3, 500))
+    assert (capped.stop.converged, free.stop.converged) == (False, True)
+    assert len(free.epochs) < 500
+
+
+def test_refit_trains_on_train_and_dev_for_the_chosen_epochs(ner):
+    refitted = fit("ner", Settings(epochs=6, refit=True), ner["train"], ner["dev"]).models[
+        "averaged"
+    ]
+    both = concatenate([ner["train"], ner["dev"]])
+    assert digest(refitted) == digest(
+        fit("ner", Settings(epochs=refitted._card.epoch), both).models["averaged"]
+    )
+
+
+@pytest.mark.parametrize("values", [{"order": 1}, {"order": 2}, {"learner": "maxent", "order": 2}])
+def test_legal_decoding_gives_only_legal_sequences(ner, values):
+    def ill_formed(legal):
+        corpus = ner["train"].select(np.arange(40))
+        corpus = corpus.with_column(
+            "label", schemes.convert(corpus.column("label"), corpus.offsets, "iobes")
+        )
+        (model,) = fit("ner", Settings(legal=legal, epochs=2, **values), corpus).models.values()
+        paths = [
+            path
+            for best in model.predict_nbest(ner["dev"].select(np.arange(30)), 5)
+            for path, _ in best
+        ]
+        flat = from_sentences([[("w", label) for label in path] for path in paths], labelled=True)
+        return (
+            schemes.convert(flat.column("label"), flat.offsets, "iobes").values()
+            != flat.column("label").values()
+        )
+
+    assert ill_formed(legal=False)
+    assert not ill_formed(legal=True)
+
+
+def test_output_is_in_the_inputs_scheme():
+    sentence = [("a", "I-X"), ("b", "B-X"), ("c", "O"), ("d", "I-Y"), ("e", "I-Y")]
+    model = mixtron.train([sentence] * 5, task="ner", scheme="iobes")
+    assert set(model.labels) == {"S-X", "O", "B-Y", "E-Y"}
+    assert model.predict([list("abcde")]) == [[label for _, label in sentence]]
+
+
+def test_an_unseen_label_is_one_warning_and_an_error_in_the_score(caplog):
+    train, dev = [[("a", "B-X")]], [[("a", "B-X")], [("a", "B-LST")], [("a", "B-LST")]]
+    assert mixtron.train(train, dev=dev, task="chunk")._card.dev_score == pytest.approx(100 / 3)
+    assert caplog.text.count("B-LST") == 1
+
+
+@pytest.mark.parametrize(("label", "hint"), [("NN", "--task"), ("o", "capitals")])
+def test_other_labels_under_a_span_task_are_refused_by_line(write, label, hint):
+    with pytest.raises(InputError, match=f":3: '{label}' is not a span label.*{hint}"):
+        mixtron.train(write(f"a O\n\nb {label}\n"), task="ner")
+
+
+def test_two_thousand_labels_train_and_words_as_labels_are_refused():
+    def corpus(labels):
+        return [[(f"w{n}", f"L{n}"), (f"w{n + 1}", f"L{n + 1}")] for n in range(0, labels, 2)]
+
+    assert (
+        len(
+            mixtron.train(
+                corpus(2000)[:1000], task="pos", features="words", order=1, epochs=1
+            ).labels
+        )
+        == 2000
+    )
+    with pytest.raises(InputError, match=r"5,000 different labels.*--label-column"):
+        mixtron.train(corpus(5000), task="pos", order=1)
+    with pytest.raises(InputError, match="--order 1"):
+        mixtron.train(corpus(300), task="pos", order=2)
+
+
+@pytest.mark.parametrize("order", [1, 2])
+def test_a_sentence_of_100_000_tokens(order):
+    sentence = [("a", "X"), ("b", "Y")] * 50_000
+    model = mixtron.train([sentence], task="pos", features="words", epochs=3, order=order)
+    assert model.predict([[word for word, _ in sentence]]) == [[label for _, label in sentence]]
+
+
+def test_too_little_memory_is_refused_before_training(ner, monkeypatch):
+    monkeypatch.setattr(limits, "_ALWAYS_FITS", 0)
+    monkeypatch.setattr(limits, "available_memory", lambda: 1_000_000)
+    with pytest.raises(InputError, match=r"needs up to .* GB of memory"):
+        mixtron.train(ner["train"], task="ner")
