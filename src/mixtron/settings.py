@@ -14,7 +14,8 @@ from mixtron.errors import InputError, unknown
 Task = Literal["pos", "chunk", "ner"]
 TASKS: tuple[str, ...] = get_args(Task)
 SPAN_TASKS = ("chunk", "ner")
-ONLINE_LEARNERS = ("perceptron",)
+Learner = Literal["perceptron", "mira", "ssvm", "maxent", "crf", "hmm"]
+ONLINE_LEARNERS = ("perceptron", "mira", "ssvm")
 
 Integer = Annotated[int, Field(strict=True)]
 Seed = Annotated[Integer, Field(ge=0, lt=2**63)]
@@ -37,6 +38,8 @@ class Settings(Closed):
     """Feature groups to leave out."""
     cutoff: Integer = Field(0, ge=0)
     """Keep the (predicate, label) pairs seen this often in the gold training data; 0 keeps all."""
+    hash_bits: Integer = Field(0, ge=0, le=30)
+    """Hash the features into 2^bits weights; 0 gives each its own."""
     order: Integer = Field(1, ge=0, le=2)
     """How many previous labels a label is scored with."""
     scheme: Literal["input", "io", "iob1", "iob2", "iobes", "bilou"] = "input"
@@ -44,14 +47,16 @@ class Settings(Closed):
     legal: bool = False
     """Decode only label sequences that the scheme allows."""
 
-    learner: Literal["perceptron", "maxent"] = "perceptron"
+    learner: Learner = "perceptron"
     """What learns the weights."""
     weights: Literal["averaged", "last"] = "averaged"
     """Which of an online learner's weights the model keeps."""
     optimizer: Literal["lbfgs", "gis"] = "lbfgs"
     """MaxEnt's: L-BFGS with a Gaussian prior, or generalised iterative scaling with none."""
     variance: Positive = 16.0
-    """Of the Gaussian prior."""
+    """Of the Gaussian prior of `maxent` and `crf`."""
+    c: Positive = 0.1
+    """The price of a margin violation for `ssvm`, and the longest step of `mira`."""
 
     system: Literal["serial", "subsample", "mix", "iterative"] = "serial"
     """All data in turn; one shard only; shards mixed once; shards mixed every round."""
@@ -81,9 +86,11 @@ class Settings(Closed):
 
     @model_validator(mode="before")
     @classmethod
-    def _shards_imply_mixing(cls, values: Any) -> Any:
+    def _follow_from_the_others(cls, values: Any) -> Any:
         if isinstance(values, dict) and values.get("shards", 1) != 1:
-            return {"system": "iterative", **values}
+            values = {"system": "iterative", **values}
+        if isinstance(values, dict) and values.get("learner") == "hmm":
+            values = {**values, "features": "hmm", "without": ()}
         return values
 
     @model_validator(mode="after")
@@ -94,6 +101,10 @@ class Settings(Closed):
             raise ValueError(f"system serial contradicts {self.shards} shards")
         if self.optimizer == "gis" and self.learner != "maxent":
             raise ValueError(f"optimizer gis is for maxent, not for {self.learner}")
+        if self.hash_bits and (self.learner == "hmm" or self.optimizer == "gis"):
+            raise ValueError("hashing gives features signs, which counting (hmm, gis) cannot use")
+        if self.learner == "crf" and self.order == 2:
+            raise ValueError("the crf is of first order; use order 1, with `pair:` templates")
         return self
 
     @property
@@ -105,7 +116,10 @@ class Settings(Closed):
         idle_when = {
             ("scheme", "legal"): task not in SPAN_TASKS,
             ("weights", "tolerance"): not self.online,
-            ("variance",): self.online or self.optimizer == "gis",
+            ("variance",): self.learner not in ("maxent", "crf") or self.optimizer == "gis",
+            ("c",): self.learner not in ("mira", "ssvm"),
+            ("features", "without", "cutoff", "epochs", "patience", "score_every"): self.learner
+            == "hmm",
             ("system", "assignment"): self.shards == 1,
             ("mixing",): self.shards == 1 or self.system == "subsample",
             ("rounds",): self.shards == 1 or self.system != "iterative",
@@ -119,15 +133,20 @@ class Settings(Closed):
         return {"system": self.system, **values} if self.shards > 1 else values
 
 
-_SPANS = {"legal": True, "epochs": 30, "patience": 5}
-TASK_DEFAULTS: dict[str, dict[str, Any]] = {
-    "pos": {"features": "ratnaparkhi", "epochs": 30, "patience": 5},
-    "chunk": {"features": "collins-chunk", **_SPANS},
-    "ner": {"features": "ner", **_SPANS},
+# The averaged perceptron on the papers' features: where a sweep starts from.
+BASELINES: dict[str, dict[str, Any]] = {
+    "pos": {"features": "ratnaparkhi"},
+    "chunk": {"features": "collins-chunk", "legal": True},
+    "ner": {"features": "ner", "legal": True},
 }
-# A batch iteration achieves far less than an online epoch.
-_BATCH_DEFAULTS = {"epochs": 300, "score_every": 10}
-_LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {"maxent": {**_BATCH_DEFAULTS, "order": 2}}
+# What `mixtron train` does: the settings that dev chose in the `best` study.
+TASK_DEFAULTS: dict[str, dict[str, Any]] = BASELINES
+_ONLINE_DEFAULTS = {"epochs": 30, "patience": 5}
+_BATCH_DEFAULTS = {"epochs": 300, "patience": 5, "score_every": 10}  # an iteration achieves less
+_LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {
+    "maxent": _BATCH_DEFAULTS | {"order": 2},
+    "crf": _BATCH_DEFAULTS | {"order": 1},
+}
 
 
 def require_task(task: str) -> None:
@@ -135,10 +154,14 @@ def require_task(task: str) -> None:
         raise InputError(unknown("task", task, TASKS))
 
 
-def settings_for(task: str, given: Mapping[str, Any]) -> Settings:
-    """The task's defaults, overridden by what the user gave."""
-    defaults = TASK_DEFAULTS[task] | _LEARNER_DEFAULTS.get(str(given.get("learner")), {})
-    return checked_settings({**defaults, **given})
+def settings_for(
+    task: str, given: Mapping[str, Any], defaults: Mapping[str, dict[str, Any]] = TASK_DEFAULTS
+) -> Settings:
+    """The task's defaults, then the learner's, then what the user gave."""
+    learner = str({**defaults[task], **given}.get("learner"))
+    return checked_settings(
+        {**defaults[task], **_LEARNER_DEFAULTS.get(learner, _ONLINE_DEFAULTS), **given}
+    )
 
 
 def checked_settings(values: Mapping[str, Any]) -> Settings:

@@ -97,7 +97,7 @@ def test_threads_change_no_bit(ner, values):
 
 
 def _pass(*values):
-    return Pass(np.array([(1, 0, value, 0) for value in values], UPDATE), 1, 1, 0.0)
+    return Pass(np.array([(1, 0, value, 0) for value in values], UPDATE), 1, 1, 0.0, 0.0)
 
 
 def test_integer_updates_are_summed_exactly_and_divided_once():

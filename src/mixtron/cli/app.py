@@ -71,7 +71,9 @@ def train(
         str | None, _option("PRESET", "Such as ratnaparkhi or collins-chunk.")
     ] = None,
     template: Annotated[str | None, _option("FILE", "Feature templates, ours or CRF++'s.")] = None,
-    learner: Annotated[str | None, _option("NAME", "perceptron or maxent.")] = None,
+    learner: Annotated[
+        str | None, _option("NAME", "perceptron, mira, ssvm, maxent, crf or hmm.")
+    ] = None,
     order: Annotated[int | None, _option("{1,2}", "Label bigrams or trigrams.")] = None,
     epochs: Annotated[int | None, _option("N", "The most passes over the data.")] = None,
     shards: Annotated[int | None, _option("S", "Train by iterative parameter mixing.")] = None,
@@ -113,6 +115,9 @@ def predict(
         str, Argument(metavar="FILE", help="With or without labels; - is stdin.")
     ] = "-",
     nbest: Annotated[int | None, _option("K", "Print the K best labellings, with scores.")] = None,
+    confidence: Annotated[
+        bool, Option("--confidence", help="Add a CRF's token and span probabilities.")
+    ] = False,
     encoding: Encoding = None,
     word_column: WordColumn = None,
     label_column: Annotated[str | None, _option("COLUMN", "The CoNLL-U column to fill.")] = None,
@@ -131,7 +136,7 @@ def predict(
     reading = _reading(locals())
     from mixtron.cli.predict import run
 
-    run(model, file, reading, nbest)
+    run(model, file, reading, nbest, confidence)
 
 
 @app.command()

@@ -3,31 +3,43 @@
 import codecs
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mixtron.corpus.context import Framed, framed
 from mixtron.corpus.files import Batch, read_batches
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.table import Corpus
+from mixtron.corpus.text import is_idle
 from mixtron.errors import InputError
 from mixtron.models.loading import load_model
 from mixtron.models.model import Model
 
 
-def run(model_path: str, path: str, reading: ReadOptions, nbest: int | None) -> None:
+def run(
+    model_path: str, path: str, reading: ReadOptions, nbest: int | None, confidence: bool
+) -> None:
     """The output has the encoding that was named for the input."""
+    if confidence and nbest is not None:
+        raise InputError("give --nbest or --confidence, not both")
     model, encoder = load_model(Path(model_path)), None
-    for batch in read_batches(path, reading, labelled=False):
-        corpus = batch.corpus
-        if not (reading.word_column or reading.pos_column or batch.layout.header):
-            corpus = model._card.columns.applied_to(corpus)
-        target = _column_to_fill(model, batch, reading)
-        if nbest is None:
-            text = _with_labels(batch, model._label(corpus).values(), target)
+    batches = (
+        _as_in_training(model, b, reading) for b in read_batches(path, reading, labelled=False)
+    )
+    for frame in framed(batches, model._reach, lambda: is_idle(path)):
+        writer = _Writer(model, frame, _column_to_fill(model, frame.batch, reading))
+        if nbest is not None:
+            text = "".join(writer.candidates(nbest))
         else:
-            text = "".join(_candidates(model, batch, corpus, nbest, target))
+            text = writer.confidences() if confidence else writer.labels()
         encoder = encoder or codecs.getincrementalencoder(reading.encoding)("backslashreplace")
         sys.stdout.buffer.write(encoder.encode(text))
         sys.stdout.buffer.flush()
+
+
+def _as_in_training(model: Model, batch: Batch, reading: ReadOptions) -> Batch:
+    if reading.word_column or reading.pos_column or reading.label_column or batch.layout.header:
+        return batch
+    return replace(batch, corpus=model._card.columns.applied_to(batch.corpus))
 
 
 def _column_to_fill(model: Model, batch: Batch, reading: ReadOptions) -> int | None:
@@ -42,19 +54,46 @@ def _column_to_fill(model: Model, batch: Batch, reading: ReadOptions) -> int | N
     return batch.corpus.names.get("label", batch.corpus.names["upos"])
 
 
-def _with_labels(batch: Batch, labels: list[str], target: int | None) -> str:
-    if target is None:
-        return batch.annotated([labels], ["predicted"])
-    return batch.filled({target: labels})
+@dataclass(frozen=True)
+class _Writer:
+    model: Model
+    frame: Framed
+    target: int | None  # the CoNLL-U column to fill
 
+    def _with(self, batch: Batch, labels: list[str]) -> str:
+        if self.target is None:
+            return batch.annotated([labels], ["predicted"])
+        return batch.filled({self.target: labels})
 
-def _candidates(
-    model: Model, batch: Batch, corpus: Corpus, k: int, target: int | None
-) -> Iterator[str]:
-    """Each sentence once for each of its labellings, under comments that rank and score it."""
-    lists = model.predict_nbest(corpus, k)
-    for (before, sentence), candidates in zip(batch.sentences(), [*lists, []], strict=True):
-        yield before
-        for rank, (labels, score) in enumerate(candidates, 1):
-            yield "\n" * (rank > 1) + f"# rank = {rank}\n# score = {score:.6f}\n"
-            yield _with_labels(sentence, labels, target)
+    def labels(self) -> str:
+        labels = self.model._label(self.frame.corpus).values()
+        return self._with(self.frame.batch, labels[self.frame.tokens])
+
+    def candidates(self, k: int) -> Iterator[str]:
+        """Each sentence once for each of its labellings, under comments that rank and score it."""
+        lists = self.model.predict_nbest(self.frame.corpus, k)[self.frame.sentences]
+        for (before, sentence), found in zip(
+            self.frame.batch.sentences(), [*lists, []], strict=True
+        ):
+            yield before
+            for rank, (labels, score) in enumerate(found, 1):
+                yield "\n" * (rank > 1) + f"# rank = {rank}\n# score = {score:.6f}\n"
+                yield self._with(sentence, labels)
+
+    def confidences(self) -> str:
+        """Two columns before the label, which stays last. In CoNLL-U, an item of MISC."""
+        batch = self.frame.batch
+        sentences = self.model.predict_confidence(self.frame.corpus)[self.frame.sentences]
+        tokens = [token for sentence in sentences for token in sentence]
+        labels, of_tokens = [label for label, _, _ in tokens], [f"{p:.4f}" for _, p, _ in tokens]
+        if self.target is None:
+            of_spans = ["-" if p is None else f"{p:.4f}" for _, _, p in tokens]
+            headings = ["token_confidence", "span_confidence", "predicted"]
+            return batch.annotated([of_tokens, of_spans, labels], headings)
+        misc = batch.corpus.names["misc"]
+        before = labels if self.target == misc else batch.corpus.table[misc].values()
+        notes = [
+            f"{old}|Confidence={p}".removeprefix("_|")
+            for old, p in zip(before, of_tokens, strict=True)
+        ]
+        return batch.filled({self.target: labels} | {misc: notes})

@@ -65,13 +65,17 @@ class Rows:
             elif line:
                 self._add_with_care(line, number)
             else:
-                self.end_sentence()
+                self._add_blank()
+
+    def _add_blank(self) -> None:
+        if not (self.layout.header and "sentence" in self.layout.names):  # there, the ids decide
+            self.end_sentence()
 
     def _add_with_care(self, line: str, number: int) -> None:
         layout = self.layout
         cells = layout.split(line)
         if not cells:
-            self.end_sentence()
+            self._add_blank()
             self.oddities["separator lines that are not empty"] += 1
         elif DOCUMENT_START in cells[: 2 if layout.names else 1]:
             self.end_sentence()
@@ -86,9 +90,11 @@ class Rows:
                 self._follow_sentence_id(cells)
             if len(cells) != layout.width:
                 raise self._ragged(len(cells), number)
-            if "" in cells:
-                raise InputError(f"column {cells.index('')} is empty", self.source, number)
-            self.cells.extend(cells)
+            for role in ("word", "label"):
+                if "" in cells and not cells[layout.names.get(role, 0)]:
+                    cause = f"column {layout.names.get(role, 0)} is empty"
+                    raise InputError(cause, self.source, number)
+            self.cells.extend([cell or "_" for cell in cells])
             self.lines.append(number)
 
     def _follow_sentence_id(self, cells: list[str]) -> None:

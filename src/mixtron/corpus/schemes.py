@@ -131,11 +131,21 @@ def detect_scheme(labels: Column, offsets: np.ndarray) -> str:
     return "iob1" if (letter[free_starts] == "I").mean() > _IOB1_SHARE else "iob2"
 
 
-def legality(labels: Sequence[str], scheme: str) -> Legality:
+def _openings(labels: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For [previous label, label]: its prefix; whether a span is open; and open with its type."""
     prefixes, kinds = _parsed([*labels, "O"])  # a sentence starts as if after O
-    before, after = prefixes[:, None], prefixes[None, :-1]
-    is_open = (before == BEGIN) | (before == INSIDE)
-    extends = is_open & (kinds.codes[:, None] == kinds.codes[None, :-1])
+    is_open = (prefixes[:, None] == BEGIN) | (prefixes[:, None] == INSIDE)
+    return prefixes[None, :-1], is_open, is_open & (kinds.codes[:, None] == kinds.codes[None, :-1])
+
+
+def continuations(labels: Sequence[str]) -> np.ndarray:
+    """[previous label, label]: whether `spans_of` puts the two in one span."""
+    after, _, extends = _openings(labels)
+    return extends & ((after == INSIDE) | (after == END))
+
+
+def legality(labels: Sequence[str], scheme: str) -> Legality:
+    after, is_open, extends = _openings(labels)
     if scheme in ("iobes", "bilou"):
         continuing = (after == INSIDE) | (after == END)
         return Legality(np.where(continuing, extends, ~is_open), ~is_open[:-1, 0])

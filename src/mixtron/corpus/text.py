@@ -18,6 +18,7 @@ from mixtron.limits import MAX_LINE_CHARACTERS
 STDIN = "-"
 _BLOCK_BYTES = 1 << 20
 _PIPE_PAUSE_SECONDS = 0.2
+_IDLE_SECONDS = 1.0
 _BYTE_ORDER_MARKS = {  # UTF-32 first: its little-endian mark starts like UTF-16's
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -112,6 +113,13 @@ def _byte_blocks(path: str | Path) -> Iterator[bytes]:
         raise InputError(f"a damaged gzip file ({error})", source_name(path)) from error
     except OSError as error:
         raise InputError(f"cannot read: {error.strerror}", source_name(path)) from error
+
+
+def is_idle(path: str | Path) -> bool:
+    """Whether this is standard input, and nothing comes for a good while."""
+    if path != STDIN or sys.stdin.seekable():
+        return False
+    return not select.select([sys.stdin], [], [], _IDLE_SECONDS)[0]
 
 
 def _what_is_there(stream: Any) -> bytes:

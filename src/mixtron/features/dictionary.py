@@ -47,6 +47,11 @@ def _table_of(keys: np.ndarray, room: int) -> np.ndarray:
     return table
 
 
+def id_array(corpus: Corpus, templates: Sequence[Template]) -> np.ndarray:
+    require_memory(4 * corpus.tokens * len(templates), f"the features of {corpus.source}")
+    return np.empty((corpus.tokens, len(templates)), np.uint32)
+
+
 @dataclass(frozen=True, eq=False)
 class Dictionary:
     """Predicate i + 1 is `templates[origin[i]]` with the `strings` at `values[i]`.
@@ -63,6 +68,21 @@ class Dictionary:
     def empty(cls, templates: Sequence[Template]) -> "Dictionary":
         arity = max((len(template.atoms) for template in templates), default=0)
         return cls(templates, np.zeros(0, np.uint16), np.zeros((0, arity), np.int32), [""])
+
+    @classmethod
+    def checked(
+        cls, templates: Sequence[Template], origin: np.ndarray, values: np.ndarray, strings: object
+    ) -> "Dictionary":
+        if not (
+            isinstance(strings, list)
+            and {*map(type, strings)} == {str}
+            and (origin.dtype, values.dtype, origin.ndim) == (np.uint16, np.int32, 1)
+            and values.shape == (len(origin), cls.empty(templates).values.shape[1])
+            and np.all(origin < len(templates))
+            and np.all((values >= 0) & (values < len(strings)))
+        ):
+            raise ValueError("its predicates do not fit its templates")
+        return cls(templates, origin, values, strings)
 
     def __len__(self) -> int:
         """The number of ids, ABSENT included."""
@@ -86,13 +106,9 @@ class Dictionary:
     def _table(self) -> np.ndarray:
         return _table_of(self.keys, len(self))
 
-    def _id_array(self, corpus: Corpus) -> np.ndarray:
-        require_memory(4 * corpus.tokens * len(self.templates), f"the features of {corpus.source}")
-        return np.empty((corpus.tokens, len(self.templates)), np.uint32)
-
     def look_up(self, corpus: Corpus) -> np.ndarray:
         """Ids [token, template]; a predicate that is not here is ABSENT."""
-        ids = self._id_array(corpus)
+        ids = id_array(corpus, self.templates)
         if self.templates:
             for tokens, keys, _ in KeyMaker(self.templates, corpus).chunks():
                 _probe(self._table, keys.ravel(), ids[tokens].ravel(), 0, np.empty(0, np.int64))
@@ -100,7 +116,7 @@ class Dictionary:
 
     def extended(self, corpus: Corpus) -> tuple["Dictionary", np.ndarray]:
         """A dictionary that also has this corpus's predicates, and the corpus's ids in it."""
-        ids = self._id_array(corpus)
+        ids = id_array(corpus, self.templates)
         if not self.templates:
             return self, ids
         maker = KeyMaker(self.templates, corpus)
@@ -123,8 +139,8 @@ class Dictionary:
         grown.__dict__.update(keys=np.concatenate(known), _table=table)  # already computed
         return grown, ids
 
-    def keeping(self, ids: np.ndarray) -> "Dictionary":
-        """Only these predicates, renumbered from 1, and only the strings that they need."""
+    def keeping(self, ids: np.ndarray) -> tuple["Dictionary", np.ndarray]:
+        """Only these predicates and the strings that they need; and their new ids."""
         values = self.values[ids - 1]
         needed = np.zeros(len(self.strings), bool)
         needed[values] = True
@@ -132,9 +148,8 @@ class Dictionary:
         strings = Column.of([self.strings[value] for value in np.flatnonzero(needed).tolist()])
         renumbered = np.zeros(len(self.strings), np.int32)
         renumbered[needed] = strings.codes + 1
-        return Dictionary(
-            self.templates, self.origin[ids - 1], renumbered[values], ["", *strings.types]
-        )
+        kept = self.origin[ids - 1], renumbered[values], ["", *strings.types]
+        return Dictionary(self.templates, *kept), np.arange(1, len(ids) + 1)
 
     def name(self, predicate: int) -> str:
         template = self.templates[self.origin[predicate - 1]]

@@ -12,6 +12,8 @@ from mixtron.archive import Arrays, Format
 from mixtron.corpus.table import Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.features.dictionary import Dictionary
+from mixtron.features.hashing import NEGATIVE, Buckets, collision_statistics
+from mixtron.features.mentions import REACH
 from mixtron.features.templates import TemplateSet, parse_templates, preset_names, template_text
 
 log = logging.getLogger(__name__)
@@ -26,18 +28,28 @@ class Features(NamedTuple):
     nodes: np.ndarray  # joined with the token's label
     edges: np.ndarray  # joined with the previous label too
     offsets: np.ndarray
+    signs: np.ndarray  # [token, node and then edge templates]; no columns unless they are hashed
+
+    @classmethod
+    def of(
+        cls, nodes: np.ndarray, edges: np.ndarray, offsets: np.ndarray, signed: bool
+    ) -> "Features":
+        if not signed:
+            return cls(nodes, edges, offsets, np.zeros((len(nodes), 0), np.int8))
+        signs = np.hstack([1 - 2 * (ids >= NEGATIVE).astype(np.int8) for ids in (nodes, edges)])
+        return cls(nodes & ~NEGATIVE, edges & ~NEGATIVE, offsets, signs)
 
     def select(self, sentences: np.ndarray) -> "Features":
         tokens, offsets = tokens_of(self.offsets, sentences)
-        return Features(self.nodes[tokens], self.edges[tokens], offsets)
+        return Features(self.nodes[tokens], self.edges[tokens], offsets, self.signs[tokens])
 
 
 @dataclass(frozen=True, eq=False)
 class Extractor:
     text: str  # of the template file
     templates: TemplateSet  # those in use
-    nodes: Dictionary
-    edges: Dictionary
+    nodes: Dictionary | Buckets
+    edges: Dictionary | Buckets
 
     @classmethod
     def blank(cls, text: str, templates: TemplateSet) -> "Extractor":
@@ -65,16 +77,30 @@ class Extractor:
 
     @property
     def columns(self) -> list[str]:
-        return sorted({a.column for template in self.templates.templates for a in template.atoms})
+        atoms = [atom for template in self.templates.templates for atom in template.atoms]
+        return sorted({atom.column for atom in atoms} | {"word" for atom in atoms if atom.anchor})
+
+    @property
+    def reach(self) -> int:
+        """How many tokens beyond a sentence its features may depend on."""
+        atoms = (atom for template in self.templates.templates for atom in template.atoms)
+        return REACH * any(atom.anchor for atom in atoms)
+
+    @property
+    def collisions(self) -> dict[str, float] | None:
+        loads = [each.loads for each in (self.nodes, self.edges) if isinstance(each, Buckets)]
+        return collision_statistics(np.concatenate(loads)) if loads else None
 
     def extract(self, corpus: Corpus) -> Features:
-        return Features(self.nodes.look_up(corpus), self.edges.look_up(corpus), corpus.offsets)
+        ids = self.nodes.look_up(corpus), self.edges.look_up(corpus)
+        return Features.of(*ids, corpus.offsets, isinstance(self.nodes, Buckets))
 
     def extended(self, corpus: Corpus) -> tuple["Extractor", Features]:
         """Take in a training corpus. Ids given out before stay as they are."""
         nodes, node_ids = self.nodes.extended(corpus)
         edges, edge_ids = self.edges.extended(corpus)
-        return replace(self, nodes=nodes, edges=edges), Features(node_ids, edge_ids, corpus.offsets)
+        features = Features.of(node_ids, edge_ids, corpus.offsets, isinstance(nodes, Buckets))
+        return replace(self, nodes=nodes, edges=edges), features
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         lines = [template.line for template in self.templates.templates]
@@ -82,6 +108,8 @@ class Extractor:
         arrays: Arrays = {}
         for kind in _KINDS:
             dictionary = getattr(self, kind)
+            if isinstance(dictionary, Buckets):
+                arrays[f"{kind}.loads"], dictionary = dictionary.loads, dictionary.index
             header[kind] = dictionary.strings
             arrays |= {f"{kind}.origin": dictionary.origin, f"{kind}.values": dictionary.values}
         return header, arrays
@@ -91,22 +119,39 @@ class Extractor:
         """Kernels check no bounds, so whatever would index wrongly is a ValueError here."""
         parsed = parse_templates(header["text"], "its templates")
         templates = parsed.keeping(t for t in parsed.templates if t.line in header["lines"])
-        extractor = cls.blank(header["text"], templates)
-        dictionaries = {}
+        blank = cls.blank(header["text"], templates)
+        parts: list[Dictionary | Buckets] = []
         for kind in _KINDS:
-            empty, strings = getattr(extractor, kind), header[kind]
-            origin, values = arrays[f"{kind}.origin"], arrays[f"{kind}.values"]
-            if not (
-                isinstance(strings, list)
-                and {*map(type, strings)} == {str}
-                and (origin.dtype, values.dtype, origin.ndim) == (np.uint16, np.int32, 1)
-                and values.shape == (len(origin), empty.values.shape[1])
-                and np.all(origin < len(empty.templates))
-                and np.all((values >= 0) & (values < len(strings)))
-            ):
-                raise ValueError("its predicates do not fit its templates")
-            dictionaries[kind] = Dictionary(empty.templates, origin, values, strings)
-        return cls(extractor.text, templates, **dictionaries)
+            stored = arrays[f"{kind}.origin"], arrays[f"{kind}.values"], header[kind]
+            dictionary = Dictionary.checked(getattr(blank, kind).templates, *stored)
+            hashed = "nodes.loads" in arrays
+            parts.append(
+                Buckets.checked(dictionary, arrays[f"{kind}.loads"]) if hashed else dictionary
+            )
+        return cls(blank.text, templates, *parts)
+
+
+def hashed(
+    extractor: Extractor, features: Features, bits: int, labels: int
+) -> tuple[Extractor, Features]:
+    """Into at most 2^bits weights, which node and edge predicates share equally if both exist."""
+    kinds = (
+        (extractor.nodes, features.nodes, labels),
+        (extractor.edges, features.edges, labels * (labels + 1)),
+    )
+    share = 2**bits // sum(bool(dictionary.templates) for dictionary, _, _ in kinds)
+    parts = []
+    for dictionary, ids, per_bucket in kinds:
+        assert isinstance(dictionary, Dictionary)
+        buckets = share // per_bucket * bool(dictionary.templates)
+        if dictionary.templates and not buckets:
+            raise InputError(
+                f"hash_bits {bits} leaves no room: a bucket needs {per_bucket:,} weights"
+            )
+        parts.append(Buckets.of(dictionary, ids, buckets))
+    (nodes, node_ids), (edges, edge_ids) = parts
+    signed = Features.of(node_ids, edge_ids, features.offsets, signed=True)
+    return replace(extractor, nodes=nodes, edges=edges), signed
 
 
 def save_features(folder: Path, extractor: Extractor, features: Features) -> None:
@@ -121,4 +166,6 @@ def load_features(folder: Path) -> tuple[Extractor, Features]:
     # Copy-on-write maps count as writable; read-only ones would make numba compile a second time.
     nodes, edges = (np.asarray(np.load(folder / f"{kind}.npy", mmap_mode="c")) for kind in _KINDS)
     with FEATURES_FORMAT.reading(folder / "predicates.bin") as (header, arrays):
-        return Extractor.restored(header, arrays), Features(nodes, edges, arrays["offsets"])
+        return Extractor.restored(header, arrays), Features.of(
+            nodes, edges, arrays["offsets"], signed=False
+        )

@@ -4,6 +4,7 @@ Strings are touched once per word type, where mmh3 hashes them; templates then c
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 import mmh3
@@ -12,7 +13,8 @@ import numpy as np
 from mixtron.compiled import kernel
 from mixtron.corpus.table import Corpus
 from mixtron.features.attributes import attribute
-from mixtron.features.templates import MAX_OFFSET, Step, Template
+from mixtron.features.mentions import Mentions
+from mixtron.features.templates import MAX_OFFSET, Atom, Step, Template
 
 ABSENT = 0  # as a key, a value and a predicate id: the template does not fire
 _CHUNK_TOKENS = 2048  # a chunk's keys stay in the processor's cache
@@ -112,19 +114,37 @@ class KeyMaker:
         self.strings += distinct
         return np.fromiter(map(value.__getitem__, texts), np.int32, len(texts))
 
+    def _at_mentions(self) -> dict[Atom, np.ndarray]:
+        """For each atom with an anchor, its value at every token."""
+        anchored = [atom for atom in self._atoms if atom.anchor]
+        if not anchored:
+            return {}
+        tokens, found = cache(Mentions(self.corpus).tokens), {}
+        for atom in anchored:
+            values = np.full(self.corpus.tokens + 1, ABSENT, np.int32)  # the last is for NONE
+            self._shift(atom, self.corpus.offsets, values)
+            found[atom] = values[tokens(atom.anchor)]
+        return found
+
+    def _shift(self, atom: Atom, offsets: np.ndarray, values: np.ndarray) -> None:
+        codes, by_type = (
+            self.corpus.column(atom.column).codes,
+            self._by_type[atom.column, atom.steps],
+        )
+        _shift(codes, by_type, offsets, atom.offset, values)
+
     def chunks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
         """Yield some tokens, their keys [token, template] and their values [atom, token]."""
-        offsets = self.corpus.offsets
+        offsets, at_mentions = self.corpus.offsets, self._at_mentions()
         cuts = np.searchsorted(offsets, np.arange(0, self.corpus.tokens, _CHUNK_TOKENS))
-        sources = [
-            (self.corpus.column(a.column).codes, self._by_type[a.column, a.steps], a.offset)
-            for a in self._atoms
-        ]
         for first, last in pairwise(np.unique([*cuts, len(self.corpus)]).tolist()):
-            part = offsets[first : last + 1]
-            values = np.empty((len(sources), part[-1] - part[0]), np.int32)
-            for row, (codes, by_type, offset) in zip(values, sources, strict=True):
-                _shift(codes, by_type, part, offset, row)
+            tokens = slice(offsets[first], offsets[last])
+            values = np.empty((len(self._atoms), tokens.stop - tokens.start), np.int32)
+            for row, atom in zip(values, self._atoms, strict=True):
+                if atom.anchor:
+                    row[:] = at_mentions[atom][tokens]
+                else:
+                    self._shift(atom, offsets[first : last + 1], row)
             keys = np.empty((values.shape[1], len(self._seeds)), np.uint64)
             combine(self._seeds, self.atoms_of, values, self._hashes, keys)
-            yield slice(part[0], part[-1]), keys, values
+            yield tokens, keys, values

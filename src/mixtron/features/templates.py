@@ -11,6 +11,7 @@ from pathlib import Path
 from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 from mixtron.features.attributes import PLAIN, SIZED
+from mixtron.features.mentions import ANCHORS
 from mixtron.limits import MAX_TEMPLATES
 
 PRESETS = Path(__file__).parent / "presets"
@@ -18,7 +19,10 @@ MAX_OFFSET = 100
 MAX_ATOMS = 16
 
 _GROUP = re.compile(r"\[([\w-]+)\]")
-_ATOM = re.compile(r"(?P<column>\w{1,40})\[(?P<offset>[+-]?[0-9]{1,9})\](?P<steps>(\.[^.]+)*)")
+_ATOM = re.compile(
+    r"(?P<column>\w{1,40})\[(?P<offset>[+-]?[0-9]{1,9})\]"
+    r"(@(?P<anchor>\w+))?(?P<steps>(\.[^.]+)*)"
+)
 _STEP = re.compile(r"(\w+)(?:\(([0-9]{1,3})\))?")
 _CRFPP_LINE = re.compile(r"[UB]([^\s\[%]*($|:|%)| *%)")
 _CRFPP_MACRO = re.compile(r"%x\[ *([+-]?[0-9]{1,9}) *, *([0-9]{1,9}) *\]")
@@ -33,10 +37,11 @@ class Atom:
     column: str
     offset: int
     steps: tuple[Step, ...] = ()
+    anchor: str = ""  # counted from another mention of the current word; see mentions.py
 
     def __str__(self) -> str:
         steps = "".join(f".{name}({size})" if size else f".{name}" for name, size in self.steps)
-        return f"{self.column}[{self.offset}]{steps}"
+        return f"{self.column}[{self.offset}]{self.anchor and '@'}{self.anchor}{steps}"
 
 
 @dataclass(frozen=True)
@@ -126,14 +131,19 @@ def _crfpp_template(line: str, group: str, number: int) -> Template:
 
 
 def _own_template(line: str, group: str, number: int) -> Template:
-    on_pairs = line.startswith("pair:")
-    words = line.removeprefix("pair:").split()
+    """[pair:] [BAG:] atoms. Templates of one bag share their predicates."""
+    words = line.replace(":", ": ").split()
+    on_pairs = words[0] == "pair:"
+    words = words[on_pairs:]
+    bag = words.pop(0) if words and re.fullmatch(r"[\w-]+:", words[0]) else None
     if not words:
-        raise ValueError("`pair:` must be followed by a template")
+        raise ValueError(f"`{line:.40}` must be followed by a template")
     atoms = _checked([] if words == ["bias"] else [_atom(word) for word in words])
-    pattern = [f"{' ' * (index > 0)}{atom}=" for index, atom in enumerate(atoms)]
+    pattern = [f"{' ' * (index > 0)}{atom}=" for index, atom in enumerate(atoms)] or ["bias"]
+    if bag:
+        pattern = [bag, *[" "] * (len(atoms) - 1)]
     return Template(
-        atoms, (*pattern, "") if atoms else ("bias",), on_pairs, group or f"line-{number}", number
+        atoms, (*pattern, *[""] * bool(atoms)), on_pairs, group or f"line-{number}", number
     )
 
 
@@ -152,7 +162,9 @@ def _atom(text: str) -> Atom:
                 f"write {name}(3), with a length" if size == 0 else f"write {name} alone"
             )
         steps.append((name, size))
-    return Atom(match["column"].lower(), int(match["offset"]), tuple(steps))
+    if match["anchor"] not in (None, *ANCHORS):
+        raise ValueError(unknown("mention", match["anchor"], ANCHORS))
+    return Atom(match["column"].lower(), int(match["offset"]), tuple(steps), match["anchor"] or "")
 
 
 def _checked(atoms: list[Atom]) -> tuple[Atom, ...]:

@@ -20,10 +20,13 @@ class Likelihood(ABC):
     gold has often enough.
     """
 
-    def __init__(self, problem: Tagging, cutoff: int, start: Weights | None) -> None:
+    def __init__(
+        self, problem: Tagging, cutoff: int, start: Weights | None, unused_row: int = 0
+    ) -> None:
         shape, labels = problem.shape, problem.rows.labels
         self.gold = problem.gold
         active = active_rows(problem.rows, problem.features, problem.gold)
+        active[active == unused_row] = 0
         self.most_active = int(np.count_nonzero(active, axis=1).max())
         if cutoff:
             cells, counts = count_pairs(active, problem.gold, shape.width)
@@ -43,7 +46,7 @@ class Likelihood(ABC):
         self.weights.used[0] = len(self.weights.values)
         if start is not None:
             self.weights.values[:] = start.values[start.slot_of[in_use]]
-        self.slots = self.weights.slot_of[active]
+        self.slots = self.weights.slot_of[active]  # [token, k], under the gold labels
         self.cells = self.weights.slot_of[rows].astype(np.int64) * shape.width + columns
         self._gradient = zeros(*self.weights.values.shape)
 

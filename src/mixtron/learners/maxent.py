@@ -17,21 +17,23 @@ _TOKENS_AHEAD = 4
 @kernel
 def _accumulate(
     slots: np.ndarray,
+    signs: np.ndarray,
     gold: np.ndarray,
     values: np.ndarray,
     gradient: np.ndarray,
     scratch: np.ndarray,
 ) -> float:
     """scratch[0] is minus infinity in the padding lanes; scratch[1] is free."""
-    width, loss = values.shape[1], 0.0
+    width, signed, loss = values.shape[1], signs.shape[1], 0.0
     for token in range(len(slots)):
         for slot in slots[min(token + _TOKENS_AHEAD, len(slots) - 1)]:
             prefetch(values, (slot, 0))
             prefetch(gradient, (slot, 0))
         for j in range(0, width, LANES):
             score = load(scratch, (0, j))
-            for slot in slots[token]:
-                score += load(values, (slot, j))
+            for k, slot in enumerate(slots[token]):
+                row = load(values, (slot, j))
+                score += row * signs[token, k] if k < signed else row
             store(scratch, (1, j), score)
         top, sums = row_maximum(scratch, 1), filled(0)
         loss += top - scratch[1, gold[token]]
@@ -43,16 +45,20 @@ def _accumulate(
         scratch[1, gold[token]] -= partition
         for j in range(0, width, LANES):
             residual = load(scratch, (1, j)) * (1 / partition)  # p(label) - [label is gold]
-            for slot in slots[token]:
-                store(gradient, (slot, j), load(gradient, (slot, j)) + residual)
+            for k, slot in enumerate(slots[token]):
+                added = residual * signs[token, k] if k < signed else residual
+                store(gradient, (slot, j), load(gradient, (slot, j)) + added)
     return loss
 
 
 class LocalLikelihood(Likelihood):
     def __init__(self, problem: Tagging, cutoff: int, start: Weights | None = None) -> None:
         super().__init__(problem, cutoff, start)
+        self._signs = problem.features.signs
         self._scratch = zeros(2, problem.shape.width)
         self._scratch[0, problem.rows.labels :] = -np.inf
 
     def accumulate(self, weights: Weights, gradient: np.ndarray) -> float:
-        return _accumulate(self.slots, self.gold, weights.values, gradient, self._scratch)
+        return _accumulate(
+            self.slots, self._signs, self.gold, weights.values, gradient, self._scratch
+        )

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixtron.compiled import kernel
-from mixtron.learners.rules import cost, step_size
+from mixtron.learners.rules import ROOM_FOR_NORM, cost, step_size
 from mixtron.structures.seam import decode, difference, expect
-from mixtron.structures.weights import UPDATE, Weights, apply
+from mixtron.structures.weights import UPDATE, Weights, apply, inner_product
 
-_DONE, _LOGGED, _MISTAKES = range(3)
+_TALLY = np.dtype([("done", "i8"), ("logged", "i8"), ("mistakes", "i8"), ("loss", "f8")])
 
 
 class Pass(NamedTuple):
@@ -23,6 +23,7 @@ class Pass(NamedTuple):
     updates: np.ndarray
     examples: int
     mistakes: int  # examples decoded wrongly
+    loss: float  # the sum of their hinge losses, in wrong parts
     cpu_seconds: float
 
 
@@ -33,27 +34,34 @@ def _learn(
     weights: Weights,
     order: np.ndarray,
     clock: int,
+    frozen: bool,
     log: np.ndarray,
-    tally: np.ndarray,
+    tallies: np.ndarray,
 ) -> int:
-    """Go on from `tally`. Return 0 when done, or the room in the log needed to go on."""
-    room = expect(structure, order[tally[_DONE]]) if len(order) else 0
-    for step in range(tally[_DONE], len(order)):
-        if tally[_LOGGED] + room > len(log):
-            return room
-        room = expect(structure, order[min(step + 1, len(order) - 1)])
-        wrong = decode(structure, weights, order[step], cost(rule, clock + step))
-        if wrong:
-            updates = log[tally[_LOGGED] :]
-            updates = updates[: difference(structure, order[step], updates)]
-            size = step_size(rule, weights, updates, wrong)
+    """Go on from the tally. Return 0 when done, or the room in the log needed to go on."""
+    tally = tallies[0]
+    longest = expect(structure, order[tally.done]) if len(order) else 0
+    for step in range(tally.done, len(order)):
+        if tally.logged + longest * (1 + ROOM_FOR_NORM) > len(log):
+            return longest * (1 + ROOM_FOR_NORM)
+        longest = expect(structure, order[min(step + 1, len(order) - 1)])
+        per_part = cost(rule, clock if frozen else clock + step)
+        wrong = decode(structure, weights, order[step], per_part)
+        tally.done += 1
+        if not wrong:
+            continue
+        end = tally.logged + difference(structure, order[step], log[tally.logged :])
+        updates = log[tally.logged : end]
+        loss = max(per_part * wrong - inner_product(weights, updates), 0.0) if per_part else 0.0
+        tally.mistakes += 1
+        tally.loss += loss / per_part if per_part else 0.0
+        size = 0.0 if frozen else step_size(rule, loss, updates, log[end:])
+        if size:
             for update in updates:
                 update.value *= size
                 update.step = step
             apply(weights, updates)
-            tally[_LOGGED] += len(updates)
-            tally[_MISTAKES] += 1
-        tally[_DONE] += 1
+            tally.logged = end
     return 0
 
 
@@ -64,15 +72,14 @@ class OnlineLearner:
         self.structure, self.rule, self.weights = structure, rule, weights
         self._log = np.empty(1 << 16, UPDATE)
 
-    def learn(self, order: np.ndarray, clock: int) -> Pass:
-        """Visit the examples in `order`, having seen `clock` examples before."""
-        started, tally = time.thread_time(), np.zeros(3, np.int64)
-        while room := _learn(
-            self.structure, self.rule, self.weights, order, clock, self._log, tally
-        ):
-            longer = np.empty(2 * len(self._log) + room, UPDATE)
-            longer.view(np.uint32)[: 4 * len(self._log)] = self._log.view(np.uint32)
-            self._log = longer
-        _, logged, mistakes = tally.tolist()
-        updates = self._log[:logged].view(np.uint32).copy().view(UPDATE)  # records copy slowly
-        return Pass(updates, len(order), mistakes, time.thread_time() - started)
+    def learn(self, order: np.ndarray, clock: int, *, frozen: bool = False) -> Pass:
+        """Visit the examples in `order`, having seen `clock` before. If `frozen`, only measure."""
+        started, tally = time.thread_time(), np.zeros(1, _TALLY)
+        given = self.structure, self.rule, self.weights, order, clock, frozen
+        while room := _learn(*given, self._log, tally):
+            logged = self._log[: tally["logged"][0]].view(np.uint32)  # records copy slowly
+            self._log = np.empty(2 * len(self._log) + room, UPDATE)
+            self._log.view(np.uint32)[: len(logged)] = logged
+        _, length, mistakes, loss = tally[0].item()
+        updates = self._log[:length].view(np.uint32).copy().view(UPDATE)
+        return Pass(updates, len(order), mistakes, loss, time.thread_time() - started)

@@ -1,11 +1,16 @@
-"""Update rules: how hard to decode, and how far to step along a structure's difference."""
+"""Update rules: how hard to decode, and how far to step along a structure's difference d.
+
+A rule is a named tuple. Kernels call `cost` and `step_size` on it; schedules call its `scale`,
+the factor from the stored weights to the true ones.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixtron.compiled import implements
-from mixtron.structures.weights import Weights
+from mixtron.compiled import implements, inner
+
+ROOM_FOR_NORM = 2  # spare log entries that `squared_norm` needs for each one of the difference
 
 
 def cost(rule: Any, clock: int) -> float:
@@ -13,14 +18,18 @@ def cost(rule: Any, clock: int) -> float:
     raise NotImplementedError
 
 
-def step_size(rule: Any, weights: Weights, difference: np.ndarray, wrong: int) -> float:
+def step_size(rule: Any, loss: float, difference: np.ndarray, spare: np.ndarray) -> float:
+    """`loss` is cost x wrong parts - w . d, the hinge loss. It is 0 for a rule without a cost."""
     raise NotImplementedError
 
 
 class Perceptron(NamedTuple):
-    """w += f(gold) - f(guess) (Collins 2002)."""
+    """w += d (Collins 2002)."""
 
     rate: float = 1.0
+
+    def scale(self, clock: float) -> float:
+        return 1.0
 
 
 @implements(cost, Perceptron)
@@ -29,5 +38,74 @@ def _no_cost(rule: Perceptron, clock: int) -> float:
 
 
 @implements(step_size, Perceptron)
-def _whole_step(rule: Perceptron, weights: Weights, difference: np.ndarray, wrong: int) -> float:
+def _whole_step(rule: Perceptron, loss: float, difference: np.ndarray, spare: np.ndarray) -> float:
     return rule.rate
+
+
+class Mira(NamedTuple):
+    """w += min(c, loss / |d|^2) d: max-loss PA-I of Crammer et al. 2006, with Hamming cost."""
+
+    c: float
+
+    def scale(self, clock: float) -> float:
+        return 1.0
+
+
+@implements(cost, Mira)
+def _unit_cost(rule: Mira, clock: int) -> float:
+    return 1.0
+
+
+@implements(step_size, Mira)
+def _smallest_step(rule: Mira, loss: float, difference: np.ndarray, spare: np.ndarray) -> float:
+    norm = squared_norm(difference, spare)
+    return min(rule.c, loss / norm) if norm else 0.0
+
+
+class StructuredSvm(NamedTuple):
+    """Stochastic subgradient descent on |w|^2 / 2 + c x the sum of n hinge losses.
+
+    With Pegasos's rate (Shalev-Shwartz et al. 2011), step t is w = (1 - 1/t) w + (c n / t) d,
+    which unrolls to w = (c n / t) x the sum of all d. So we store that sum, and shrinking every
+    weight is nothing but a growing cost. t starts at `head_start`, to tame the first steps.
+    """
+
+    c_times_n: float
+    head_start: float
+
+    def scale(self, clock: float) -> float:
+        return self.c_times_n / (clock + self.head_start)
+
+
+@implements(cost, StructuredSvm)
+def _growing_cost(rule: StructuredSvm, clock: int) -> float:
+    return (clock + rule.head_start) / rule.c_times_n
+
+
+@implements(step_size, StructuredSvm)
+def _unit_step(
+    rule: StructuredSvm, loss: float, difference: np.ndarray, spare: np.ndarray
+) -> float:
+    return 1.0
+
+
+@inner
+def squared_norm(difference: np.ndarray, spare: np.ndarray) -> float:
+    """A weight may be listed several times, so its values are first summed in a hash table."""
+    table = spare[: ROOM_FOR_NORM * len(difference)]
+    for entry in table:
+        entry.row, entry.value = 0, 0
+    for update in difference:
+        mixed = (np.uint64(update.row) * np.uint64(4099) + update.column) * np.uint64(0x9E3779B1)
+        place = np.int64((mixed & np.uint64(0xFFFFFFFF)) * np.uint64(len(table)) >> np.uint64(32))
+        while table[place].row and (table[place].row, table[place].column) != (
+            update.row,
+            update.column,
+        ):
+            place = place + 1 if place + 1 < len(table) else 0
+        table[place].row, table[place].column = update.row, update.column
+        table[place].value += update.value
+    norm = 0.0
+    for entry in table:
+        norm += entry.value * entry.value
+    return norm

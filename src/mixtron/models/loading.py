@@ -11,7 +11,7 @@ from mixtron.models.model import MODEL_FORMAT, Card, Model
 from mixtron.models.tagger import Tagger
 from mixtron.settings import TASKS, Settings, settings_for
 
-_FIXED = ("features", "without", "order", "scheme")
+_FIXED = ("features", "without", "hash_bits", "order", "scheme")
 
 
 def load_model(path: Path) -> Model:
@@ -31,6 +31,8 @@ def continued_settings(model: Model, task: str, given: Mapping[str, Any]) -> Set
     if task != model.task:
         raise InputError(f"the model to go on from is for task {model.task}, not {task}")
     before = model._card.settings
+    if "hmm" in (before.learner, given.get("learner")):
+        raise InputError("an hmm is counted, not trained on; train it anew on all the data")
     inherited = {name: getattr(before, name) for name in (*_FIXED, "learner", "optimizer", "legal")}
     settings = settings_for(task, {**inherited, **given})
     for name in _FIXED:

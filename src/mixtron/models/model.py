@@ -18,6 +18,7 @@ from mixtron.settings import Settings
 MODEL_FORMAT = Format("model", 1)
 
 Sentences = Corpus | Iterable[Sequence[Token]]
+Confident = tuple[str, float, float | None]
 Candidates = list[tuple[list[str], float]]
 
 
@@ -64,6 +65,13 @@ class Model(ABC):
             raise InputError(f"the n-best size must be from 1 to {MAX_NBEST:,}, not {k}")
         return self._label_nbest(self._as_corpus(sentences), k)
 
+    def predict_confidence(self, sentences: Sentences) -> list[list[Confident]]:
+        """For each token of a CRF: its label, that label's probability, and its span's or None."""
+        if self._card.settings.learner != "crf":
+            learner = self._card.settings.learner
+            raise InputError(f"only a crf gives confidences, and this model is a {learner}")
+        return self._label_confidently(self._as_corpus(sentences))
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file that holds all that prediction needs."""
         header, arrays = self._stored()
@@ -86,6 +94,19 @@ class Model(ABC):
 
     @abstractmethod
     def _label_nbest(self, corpus: Corpus, k: int) -> list[Candidates]: ...
+
+    def _label_confidently(self, corpus: Corpus) -> list[list[Confident]]:
+        raise NotImplementedError
+
+    @property
+    def _reach(self) -> int:
+        """How many tokens beyond a sentence its labels may depend on."""
+        return 0
+
+    @property
+    def _colliding_percent(self) -> float | None:
+        """Of its predicates, if they are hashed."""
+        return None
 
     @abstractmethod
     def _stored(self) -> tuple[dict[str, Any], Arrays]: ...

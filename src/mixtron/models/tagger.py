@@ -13,8 +13,9 @@ from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, Features
 from mixtron.limits import MAX_LABELS
+from mixtron.models.confidence import confidences
 from mixtron.models.labelling import Labelling
-from mixtron.models.model import Candidates, Card, Model
+from mixtron.models.model import Candidates, Card, Confident, Model
 from mixtron.structures.chain_rows import (
     EDGES,
     NODES,
@@ -86,6 +87,22 @@ class Tagger(Model):
         lists = self._design.tagging_of(corpus).predict_k_best(self._weights, k)
         return [[(written(path), score) for path, score in candidates] for candidates in lists]
 
+    def _label_confidently(self, corpus: Corpus) -> list[list[Confident]]:
+        if not corpus.tokens:
+            return [[] for _ in range(len(corpus))]
+        tagging, labelling = self._design.tagging_of(corpus), self._design.labelling
+        paths = np.split(tagging.predict(self._weights), corpus.offsets[1:-1])
+        marginals = tagging.pair_marginals(self._weights)
+        return [confidences(labelling, *pair) for pair in zip(paths, marginals, strict=True)]
+
+    @property
+    def _reach(self) -> int:
+        return self._design.extractor.reach
+
+    @property
+    def _colliding_percent(self) -> float | None:
+        return (self._design.extractor.collisions or {}).get("colliding_percent")
+
     def _weights_in(self, wider: Design) -> Weights:
         """For a design that has this one's labels and predicates, and more after them."""
         updates = nonzero(self._weights)
@@ -101,9 +118,9 @@ class Tagger(Model):
         places = locate(self._design.rows, updates["row"])
         kept = {}
         for part, kind in ((NODES, "nodes"), (EDGES, "edges")):
-            ids, renumbered = np.unique(places[1, places[0] == part], return_inverse=True)
-            places[1, places[0] == part] = renumbered + 1
-            kept[kind] = getattr(extractor, kind).keeping(ids)
+            ids, inverse = np.unique(places[1, places[0] == part], return_inverse=True)
+            kept[kind], new_ids = getattr(extractor, kind).keeping(ids)
+            places[1, places[0] == part] = new_ids[inverse]
         design = replace(self._design, extractor=replace(extractor, **kept))
         updates["row"] = row_at(design.rows, places)
         features, arrays = design.extractor.stored()
@@ -139,6 +156,7 @@ class Tagger(Model):
             "output_scheme": self._design.labelling.output_scheme,
             "templates": len(extractor.templates.templates),
             "predicates": len(extractor.nodes) + len(extractor.edges) - 2,
+            "hashing": extractor.collisions,
             "weights": len(updates),
             "weights_sha256": self._digest(updates, places),
             "features": [

@@ -72,7 +72,7 @@ def _settle(weights: Weights, sums: np.ndarray, changes: np.ndarray, k: int, see
         weights.values[slot, change.column] = change.value = new
         cell[_LAG] += seen * (np.float64(new) - old)
         cell[_PENDING] = 0
-        exact &= abs(new) < _EXACT_BELOW
+        exact &= bool(abs(new) < _EXACT_BELOW)
     return exact
 
 

@@ -19,7 +19,7 @@ from mixtron.parallel.team import Team
 from mixtron.parallel.workers import Job, Workers
 from mixtron.settings import Settings
 from mixtron.structures.seam import Problem
-from mixtron.structures.weights import UPDATE, Weights, nonzero, snapshot
+from mixtron.structures.weights import UPDATE, Weights, nonzero, scaled, snapshot
 
 _NO_UPDATES = np.zeros(0, UPDATE)
 
@@ -28,7 +28,7 @@ class IterativeMixing:
     def __init__(
         self, problem: Problem, rule: Any, settings: Settings, team: Team, start: Weights | None
     ) -> None:
-        self.settings, self.team, self.shape = settings, team, problem.shape
+        self.settings, self.team, self.shape, self.rule = settings, team, problem.shape, rule
         shards = deal(len(problem), settings.shards, settings.assignment, settings.seed)
         if settings.system == "subsample":
             shards = shards[:1]
@@ -41,12 +41,12 @@ class IterativeMixing:
             ends = np.cumsum([len(shard) for shard in self._mine.values()])
             renumbered = np.split(np.arange(len(examples)), ends)
             self._mine = dict(zip(self._mine, renumbered, strict=False))
-        self._start = _NO_UPDATES if start is None else nonzero(start)
+        self._start = _NO_UPDATES if start is None else scaled(nonzero(start), 1 / rule.scale(0))
         self.mixture = Mixture(self.shape, self._start)
         self._workers = Workers(problem, rule, max(1, min(team.threads, len(self._mine))))
         self._workers.follow(self._start)
         # An empty round, so that loading the kernels is not timed as part of the first epoch.
-        nothing = self._workers.run([Job(0, np.zeros(0, np.int64), 0)] * 3, self.mixture.weights)
+        nothing = self._workers.run([Job(0, np.zeros(0, np.int64), 0)], self.mixture.weights)
         self.mixture.mix([nothing[0]], "uniform")
         self._unbilled = 0.0
 
@@ -75,20 +75,42 @@ class IterativeMixing:
                 sum(done.updates.nbytes for done in passes),
             ]
         mistakes, compute, slowest, mixing, sending, size = totals.tolist()
+        started = time.perf_counter()
+        objective = self._objective() if self.settings.learner == "ssvm" else None
         return Progress(
             mistakes=int(mistakes),
             train_error=100 * mistakes / self._examples,
-            finished=not mistakes,
+            objective=objective,
+            finished=not mistakes and objective is None,  # a regulariser would still shrink them
             compute_seconds=compute,
             slowest_seconds=slowest,
             mixing_seconds=mixing,
             exchange_seconds=sending,
             update_bytes=int(size),
-            unbilled_seconds=self._unbilled,
+            unbilled_seconds=self._unbilled + time.perf_counter() - started,
         )
+
+    @property
+    def _clock(self) -> float:
+        """The examples that a shard has seen, on average."""
+        return self.mixture.seen / self.shards
+
+    def _objective(self) -> float:
+        """The SVM's at the last weights, by a pass that only measures."""
+        clock, to_mixed = round(self._clock), self._to_mixed()
+        jobs = [
+            Job(i, examples, clock, to_mixed, frozen=True) for i, examples in self._mine.items()
+        ]
+        passes, _ = self.team.exchange(self._workers.run(jobs, self._shared()))
+        norm = np.square(nonzero(self.mixture.weights)["value"], dtype=float).sum()
+        losses = sum(passes[shard].loss for shard in range(self.shards))
+        return float(norm * self.rule.scale(clock) ** 2 / 2 + self.settings.c * losses)
 
     def _shared(self) -> Weights:
         return self.mixture.weights
+
+    def _to_mixed(self) -> np.ndarray | None:
+        return None
 
     def _own(self, shard: int) -> np.ndarray | None:
         return None
@@ -100,16 +122,18 @@ class IterativeMixing:
         return time.thread_time() - started + self._workers.follow(changes)
 
     def weights(self, kind: str) -> Weights:
-        return self.mixture.averaged() if kind == "averaged" else snapshot(self.mixture.weights)
+        """Where the scale falls as 1/t, the average weighs step t in proportion to t."""
+        weights = self.mixture.averaged() if kind == "averaged" else snapshot(self.mixture.weights)
+        if (scale := self.rule.scale(self._clock / (2 if kind == "averaged" else 1))) != 1:
+            weights.values[:] *= scale
+        return weights
 
     def state(self) -> Arrays:
         return self.mixture.state()
 
     def restore(self, state: Arrays) -> None:
         self.mixture.restore(state)
-        zeroed = self._start.copy()
-        zeroed["value"] = 0
-        self._workers.follow(np.concatenate([zeroed, nonzero(self._shared())]))
+        self._workers.follow(np.concatenate([scaled(self._start, 0), nonzero(self._shared())]))
 
 
 class OneShotMixing(IterativeMixing):
@@ -118,11 +142,14 @@ class OneShotMixing(IterativeMixing):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._origin = self.mixture.weights
-        self._so_far = [Pass(_NO_UPDATES, 0, 0, 0.0)] * self.shards
+        self._so_far = [Pass(_NO_UPDATES, 0, 0, 0.0, 0.0)] * self.shards
         self._mixing_seconds = 0.0
 
     def _shared(self) -> Weights:
         return self._origin
+
+    def _to_mixed(self) -> np.ndarray:
+        return np.concatenate([scaled(self._start, -1), nonzero(self.mixture.weights)])
 
     def _own(self, shard: int) -> np.ndarray:
         return self._so_far[shard].updates
@@ -149,7 +176,7 @@ class OneShotMixing(IterativeMixing):
     def restore(self, state: Arrays) -> None:
         logs = np.split(state["updates"].view(UPDATE), np.cumsum(state["counts"][:, 0]))
         self._so_far = [
-            Pass(updates, examples, mistakes, 0.0)
+            Pass(updates, examples, mistakes, 0.0, 0.0)
             for updates, (_, examples, mistakes) in zip(
                 logs, state["counts"].tolist(), strict=False
             )

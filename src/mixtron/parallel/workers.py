@@ -7,12 +7,12 @@ memory than 2.
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from mixtron.learners.online import OnlineLearner, Pass
+from mixtron.parallel.threads import Threads
 from mixtron.structures.seam import Problem
 from mixtron.structures.weights import Weights, apply, assign, copy_touched, zero_weights
 
@@ -24,6 +24,7 @@ class Job(NamedTuple):
     order: np.ndarray
     clock: int  # examples that this shard has visited before
     own: np.ndarray | None = None  # updates that take the shared weights to the shard's own
+    frozen: bool = False
 
 
 class _Worker(OnlineLearner):
@@ -43,7 +44,7 @@ class _Worker(OnlineLearner):
             if job.own is not None:
                 apply(self.weights, job.own)
                 self.stale.append(job.own)
-            passes[job.shard] = self.learn(job.order, job.clock)
+            passes[job.shard] = self.learn(job.order, job.clock, frozen=job.frozen)
             self.stale.append(passes[job.shard].updates)
         return passes
 
@@ -51,11 +52,10 @@ class _Worker(OnlineLearner):
 class Workers:
     def __init__(self, problem: Problem, rule: Any, threads: int) -> None:
         self._workers = [_Worker(problem, rule) for _ in range(threads)]
-        self._pool = ThreadPoolExecutor(max(threads - 1, 1))
+        self._threads = Threads(threads)
 
     def _on_each(self, work: Callable[[_Worker], T]) -> list[T]:
-        others = [self._pool.submit(work, worker) for worker in self._workers[1:]]
-        return [work(self._workers[0]), *(other.result() for other in others)]
+        return self._threads.on_each(lambda thread: work(self._workers[thread]))
 
     def run(self, jobs: list[Job], shared: Weights) -> dict[int, Pass]:
         queue = iter(jobs)  # shared: a free worker takes the next job

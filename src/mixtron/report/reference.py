@@ -27,7 +27,16 @@ _OUTCOMES = (
     "converged",
     "chosen_epoch",
 )
-_OUTCOME_PREFIXES = ("dev_", "test_", "paper_", "variance", "corpus_status", "text", "seeds")
+_OUTCOME_PREFIXES = (
+    "dev_",
+    "test_",
+    "paper_",
+    "variance",
+    "corpus_status",
+    "colliding",
+    "text",
+    "seeds",
+)
 _TIMED_TABLES = ("mcdonald2010-times", "scaling-measured", "scaling-modelled")
 _HEADLINE_FIGURES = ("collins2002-curves", "mcdonald2010-time", "mcdonald2010-shards", "scaling")
 

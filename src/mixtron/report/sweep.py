@@ -42,6 +42,8 @@ def present(plan: Plan, study: Study) -> Section:
     spread = {split: lambda row, split=split: with_spread(row, split) for split in _SPLITS}
     caption = f"Sweep {study.name}: mean ± sd over seeds, at the epoch that dev chose."
     columns = key | spread | {"epoch": lambda row: number(row["chosen_epoch"], 0)}
+    if "hash_bits" in axes:
+        columns["predicates colliding (%)"] = lambda row: number(row["colliding_percent"], 1)
     caption_of_differences = f"Sweep {study.name}: differences from the base, with 95% intervals."
     intervals = {
         "dev": lambda row: number(row["dev_difference"], sign="+"),
@@ -76,6 +78,7 @@ def _row(about: About, result: ArmResult, axes: list[str]) -> Row:
         **{axis: value if type(value) is int else text_of(value) for axis, value in values.items()},
         **about.scores(result),
         "chosen_epoch": result.mean("epoch"),
+        "colliding_percent": result.mean("colliding_percent"),
         "converged": all(run.scores["converged"] for run in result.seeds),
     }
 

@@ -11,7 +11,7 @@ from mixtron.inference.trigram import Beam, bound_history, trigram_viterbi
 from mixtron.inference.viterbi import Trellis, viterbi
 from mixtron.structures import seam
 from mixtron.structures.chain_rows import ChainRows
-from mixtron.structures.weights import Weights, fetch_rows, sum_rows
+from mixtron.structures.weights import Weights, fetch_rows, signed_sum, sum_rows
 from mixtron.vectors import LANES, load, prefetch, store
 
 _IDS_PER_CACHE_LINE = 16
@@ -40,12 +40,20 @@ def _score_nodes(chain: Chain, weights: Weights, start: int, length: int) -> Non
     templates, width = ids.shape[1], values.shape[1]
     # Two passes, so that the rows are on their way from memory before the sums need them.
     fetch_rows(values, slot_of, ids, places)
+    signs = chain.features.signs[start : start + length]
     for t in range(length):
         rows = places[t * templates : (t + 1) * templates]
         for j in range(0, width, LANES):
-            store(
-                emit, (t, j), sum_rows(values, rows, j) + load(chain.stands, (t == length - 1, j))
+            total = (
+                signed_sum(values, rows, signs[t], j) if signs.size else sum_rows(values, rows, j)
             )
+            store(emit, (t, j), total + load(chain.stands, (t == length - 1, j)))
+
+
+@inner
+def _sign(chain: Chain, token: int, template: int) -> int:
+    """Edge templates are counted after node templates."""
+    return chain.features.signs[token, template] if chain.features.signs.size else 1
 
 
 @inner
@@ -58,12 +66,15 @@ def _score_pairs(chain: Chain, weights: Weights, start: int, length: int) -> Non
                 store(
                     pair, (t, a, j), load(values, (rows.pairs + a, j)) + load(chain.follows, (a, j))
                 )
-        for predicate in ids[start + t]:
+        for k, predicate in enumerate(ids[start + t]):
             first = rows.edges + predicate * histories
+            sign = _sign(chain, start + t, chain.features.nodes.shape[1] + k)
             for a, slot in enumerate(weights.slot_of[first : first + histories]):
                 if slot:
                     for j in range(0, width, LANES):
-                        store(pair, (t, a, j), load(pair, (t, a, j)) + load(values, (slot, j)))
+                        store(
+                            pair, (t, a, j), load(pair, (t, a, j)) + load(values, (slot, j)) * sign
+                        )
 
 
 @inner
@@ -137,7 +148,7 @@ def _list(chain: Chain, updates: np.ndarray, count: int, row: int, label: int, s
 
 @implements(seam.difference, Chain)
 def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
-    nodes, edges, offsets = chain.features
+    nodes, edges, offsets, _ = chain.features
     start, end = offsets[sentence], offsets[sentence + 1]
     rows, gold, histories = chain.rows, chain.gold[start:end], chain.rows.labels + 1
     count, last_wrong = 0, -3
@@ -152,14 +163,16 @@ def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
             a = path[t - 2] if t > 1 else rows.labels
             b = path[t - 1] if t > 0 else rows.labels
             if since == 0:
-                for predicate in nodes[start + t]:
+                for k, predicate in enumerate(nodes[start + t]):
                     if predicate:
-                        count = _list(chain, updates, count, rows.nodes + predicate, path[t], sign)
+                        value = sign * _sign(chain, start + t, k)
+                        count = _list(chain, updates, count, rows.nodes + predicate, path[t], value)
             if since <= 1:
-                for predicate in edges[start + t]:
+                for k, predicate in enumerate(edges[start + t]):
                     if predicate:
                         row = rows.edges + predicate * histories + b
-                        count = _list(chain, updates, count, row, path[t], sign)
+                        value = sign * _sign(chain, start + t, nodes.shape[1] + k)
+                        count = _list(chain, updates, count, row, path[t], value)
                 if rows.use_pairs:
                     count = _list(chain, updates, count, rows.pairs + b, path[t], sign)
             if rows.order == 2:
@@ -171,7 +184,7 @@ def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
 
 @implements(seam.expect, Chain)
 def _expect(chain: Chain, sentence: int) -> int:
-    nodes, edges, offsets = chain.features
+    nodes, edges, offsets, _ = chain.features
     start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
     for index in range(0, min(length, 64) + _IDS_PER_CACHE_LINE, _IDS_PER_CACHE_LINE):
         prefetch(chain.gold, start + index)

@@ -8,6 +8,7 @@ import numpy as np
 from mixtron.corpus.schemes import Legality
 from mixtron.corpus.table import tokens_of
 from mixtron.features.extractor import Features
+from mixtron.inference.forward_backward import forward_backward
 from mixtron.inference.kbest import k_best
 from mixtron.inference.lattice import Lattice
 from mixtron.inference.local import LocalNormaliser
@@ -98,6 +99,16 @@ class Tagging:
     def predict_k_best(self, weights: Weights, k: int) -> Iterator[list[tuple[list[int], float]]]:
         for lattice, path in self.decoded(weights):
             yield list(k_best(lattice, path.tolist(), k)) if len(path) else [([], 0.0)]
+
+    def pair_marginals(self, weights: Weights) -> Iterator[np.ndarray]:
+        """For each sentence of a first-order model, p(y[t-1] = a, y[t] = b) as [t, a, b]."""
+        chain, labels, width = self.structure(), self.rows.labels, self.shape.width
+        for sentence in range(len(self)):
+            length = fill_lattice(chain, weights, sentence)
+            require_memory(12 * length * (labels + 1) * width, "finding the confidences")
+            pairs = zeros(length + 1, labels + 1, width)
+            forward_backward(chain.lattice, length, zeros(length, width), pairs, zeros(2, width))
+            yield pairs[:length, :, :labels].astype(float)
 
     def decoded(self, weights: Weights) -> Iterator[tuple[Lattice, np.ndarray]]:
         """Each sentence's lattice and best labelling, valid until the next is asked for."""

@@ -49,6 +49,12 @@ def snapshot(weights: Weights) -> Weights:
     return Weights(values, weights.slot_of.copy(), weights.used.copy(), weights.changed.copy())
 
 
+def scaled(updates: np.ndarray, factor: float) -> np.ndarray:
+    result = updates.copy()
+    result["value"] *= factor
+    return result
+
+
 def nonzero(weights: Weights) -> np.ndarray:
     """As updates to zero weights, ordered by row and column."""
     rows = np.flatnonzero(weights.slot_of)
@@ -127,6 +133,14 @@ def sum_rows(values: np.ndarray, places: np.ndarray, j: int) -> Block:
 
 
 @inner
+def signed_sum(values: np.ndarray, places: np.ndarray, signs: np.ndarray, j: int) -> Block:
+    total, row = filled(0), values[0, j:]
+    for k, place in enumerate(places):
+        total += load(row, place) * signs[k]
+    return total
+
+
+@inner
 def slot_for_writing(weights: Weights, row: int) -> int:
     if not weights.slot_of[row]:
         weights.slot_of[row] = weights.used[0]
@@ -160,3 +174,13 @@ def assign(weights: Weights, changes: np.ndarray) -> None:
             coming = changes[index + LOOK_AHEAD]
             prefetch(weights.values, (weights.slot_of[coming.row], coming.column))
         weights.values[slot_for_writing(weights, change.row), change.column] = change.value
+
+
+@inner
+def inner_product(weights: Weights, updates: np.ndarray) -> float:
+    product = 0.0
+    for update in updates:
+        product += (
+            np.float64(update.value) * weights.values[weights.slot_of[update.row], update.column]
+        )
+    return product

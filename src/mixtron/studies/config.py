@@ -73,7 +73,7 @@ class Scaling(Converging):
 
 class Sweep(OnCorpora):
     base: dict[str, Any] = Field(default_factory=dict)
-    """Settings of the run that the others are compared with, over those of `mixtron train`."""
+    """Settings of the run that the others are compared with, over the task's baseline."""
     grid: dict[str, Values] = Field(default_factory=dict)
     """Values to try for each setting, in every combination."""
     variants: dict[str, dict[str, Any]] = Field(default_factory=dict)

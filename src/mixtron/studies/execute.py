@@ -97,6 +97,7 @@ def _store(run: Run, team: Team, folder: Path, splits: dict[str, Corpus], outcom
             "dev": model._card.dev_score,
             "test": score_of(counts[f"test.{kind}"]),
             **{f"test_{name}": details[name] for name in ("accuracy", "precision", "recall")},
+            "colliding_percent": model._colliding_percent,
             "test_unknown_accuracy": unknown_word_accuracy(
                 test.column("word"), known, agreement(gold, predicted)
             ),

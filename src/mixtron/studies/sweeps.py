@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from mixtron.errors import InputError, unknown
-from mixtron.settings import Settings, settings_for
+from mixtron.settings import BASELINES, Settings, settings_for
 from mixtron.studies.config import Config, Sweep
 from mixtron.studies.configfiles import ConfigError
 from mixtron.studies.runs import Arm, Study, Subject, templates_of
@@ -84,7 +84,7 @@ class _Builder:
         own_features = {"features": subject.spec.features} if subject.spec.features else {}
         base = own_features | self.sweep.base
         try:
-            settings = settings_for(subject.spec.task, base)
+            settings = settings_for(subject.spec.task, base, BASELINES)
             variants = {BASE: {}, **self.sweep.variants, **self._group_variants(settings)}
             yield self._arm(subject, {"variant": BASE}, base)
         except InputError as error:
@@ -111,11 +111,11 @@ class _Builder:
         values: dict[str, Any],
         varied: dict[str, Any] | None = None,
     ) -> Arm:
-        settings = settings_for(subject.spec.task, values)
+        settings = settings_for(subject.spec.task, values, BASELINES)
         runs = subject.runs(settings, self.seeds)
         templates_of(settings.features).without(settings.without)
         for key in sorted(settings.idle(subject.spec.task).intersection(varied or values)):
-            if getattr(settings, key) != Settings.model_fields[key].default:
+            if key in values and values[key] != Settings.model_fields[key].default:
                 self.idle.append(f"{key} has no effect in {describe(label)} on {subject.name}")
         return Arm(subject.name, label, runs, settings.weights if settings.online else "last")
 

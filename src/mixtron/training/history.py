@@ -62,7 +62,9 @@ class History:
     def settled(self, number: int, progress: Progress) -> Stop | None:
         """Whether the epoch that has just run is the last, whatever dev says of it."""
         if progress.finished:
-            cause = "the objective is at its minimum"
+            cause = (
+                "the objective is at its minimum" if progress.objective else "the counts are done"
+            )
             return Stop("no training mistakes are left" if progress.mistakes == 0 else cause, True)
         errors = [p.train_error or 0 for p in (*(e.progress for e in self.epochs), progress)]
         window = max(_STEADY_EPOCHS, number // 4)

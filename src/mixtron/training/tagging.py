@@ -7,7 +7,7 @@ import numpy as np
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Corpus
 from mixtron.evaluation.counts import sentence_counts
-from mixtron.features.extractor import Extractor, Features
+from mixtron.features.extractor import Extractor, Features, hashed
 from mixtron.learners.trainer import Trainer
 from mixtron.limits import require_memory
 from mixtron.models.labelling import Labelling, check_held_out
@@ -17,7 +17,7 @@ from mixtron.parallel.shards import sample
 from mixtron.parallel.team import Team
 from mixtron.settings import Settings
 from mixtron.structures.weights import Shape, Weights
-from mixtron.training.learners import make_trainer
+from mixtron.training.learners import tagging_trainer
 
 Extracted = tuple[Extractor, Features]
 
@@ -42,6 +42,8 @@ class TaggingExercise:
         elif extracted is None:
             blank = Extractor.for_corpus(train, settings.features, settings.without)
             extracted = blank.extended(train)
+        if settings.hash_bits and init is None:
+            extracted = hashed(*extracted, settings.hash_bits, len(labelling.labels))
         extractor, features = extracted
         self._design = Design(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
         self._start = init._weights_in(self._design) if init else None
@@ -71,7 +73,7 @@ class TaggingExercise:
             f"training with {shape.columns:,} labels and {predicates:,} predicates"
             + " (is --label-column pointing at the words?)" * (shape.columns > 1000),
         )
-        return make_trainer(self._problem, settings, team, self._start)
+        return tagging_trainer(self._problem, settings, team, self._start)
 
     def dev_counts(self, weights: Weights) -> np.ndarray:
         assert self._dev is not None

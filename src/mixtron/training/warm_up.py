@@ -1,13 +1,15 @@
 """Compiling every kernel, by training on a few tokens, so that jobs find them in the cache."""
 
+from typing import get_args
+
 from mixtron.corpus.table import from_sentences
-from mixtron.settings import ONLINE_LEARNERS, Settings
+from mixtron.settings import Learner, Settings
 from mixtron.training.fit import fit
 
 
 def warm_up() -> None:
     corpus = from_sentences([[("a", "X"), ("b", "Y")], [("b", "Y")]], labelled=True)
-    for learner in (*ONLINE_LEARNERS, "maxent"):
+    for learner in get_args(Learner):
         settings = Settings.model_validate({"learner": learner, "epochs": 2})
         for model in fit("pos", settings, corpus, corpus).models.values():
             model.predict_nbest(corpus, 2)

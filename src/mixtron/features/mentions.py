@@ -1,0 +1,53 @@
+"""Other mentions of a capitalised word, whose surroundings a template may use.
+
+`word[-1]@next1` is the word before the next mention. Mentions match whatever their case, and lie
+within REACH tokens in the same document; a corpus that marks no documents counts as one.
+"""
+
+import numpy as np
+
+from mixtron.corpus.table import Column, Corpus
+
+REACH = 1000
+ANCHORS = ("prev1", "prev2", "prev3", "next1", "next2", "next3", "cased")
+NONE = -1
+
+
+class Mentions:
+    def __init__(self, corpus: Corpus) -> None:
+        words, self._offsets = corpus.column("word"), corpus.offsets
+        self._capitalised = np.array([word[:1].isupper() for word in words.types], bool)[
+            words.codes
+        ]
+        self._shouted = np.array([word.isupper() for word in words.types], bool)[words.codes]
+        folded = Column.of([word.lower() for word in words.types]).codes[words.codes]
+        changes = np.diff(corpus.documents, prepend=corpus.documents[:1]) != 0
+        document = np.repeat(np.cumsum(changes), np.diff(corpus.offsets))
+        # Sorting by this puts a word's mentions side by side, and far from any other word's.
+        line = np.arange(corpus.tokens) + document * (REACH + 1)
+        self._place = folded.astype(np.int64) * (line.max(initial=0) + REACH + 2) + line
+        self._sorted = np.argsort(self._place)
+
+    def tokens(self, anchor: str) -> np.ndarray:
+        """For each token, the token that the anchor points to, or NONE."""
+        if anchor != "cased":
+            return self._neighbour(self._sorted, int(anchor[4:]) * (1 if anchor[0] == "n" else -1))
+        # The nearest mention whose case means something: not first in its sentence, nor in capitals.
+        telling = ~self._shouted
+        telling[self._offsets[self._offsets < len(telling)]] = False
+        before, after = (self._neighbour(self._sorted[telling[self._sorted]], s) for s in (-1, 1))
+        own = np.arange(len(before))
+        return np.where(
+            (before == NONE) | ((after != NONE) & (after - own < own - before)), after, before
+        )
+
+    def _neighbour(self, candidates: np.ndarray, steps: int) -> np.ndarray:
+        found = np.full(len(self._place), NONE)
+        own = np.flatnonzero(self._capitalised)
+        places = self._place[candidates]
+        at = np.searchsorted(places, self._place[own], "right" if steps > 0 else "left")
+        at += steps - (steps > 0)
+        own, at = (array[(at >= 0) & (at < len(places))] for array in (own, at))
+        near = np.abs(places[at] - self._place[own]) <= REACH
+        found[own[near]] = candidates[at[near]]
+        return found

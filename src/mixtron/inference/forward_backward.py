@@ -1,0 +1,105 @@
+"""Marginals of a first-order lattice, by forward-backward with scaling (Rabiner 1989).
+
+With E = exp(emit) and P = exp(pair), each shifted so that its largest entry is 1:
+
+    alpha[t] = (alpha[t-1] @ P[t]) * E[t] / scale[t]          scale[t] makes it sum to 1
+    beta[t-1] = P[t] @ (E[t] * beta[t]) / scale[t]
+"""
+
+import math
+
+import numpy as np
+
+from mixtron.compiled import inner, kernel
+from mixtron.inference.lattice import FEASIBLE, Lattice, row_maximum
+from mixtron.vectors import LANES, exp, filled, largest, load, maximum, store, total
+
+_TINY = np.float32(1e-30)
+
+
+@inner
+def _exponentiate(lattice: Lattice, length: int) -> float:
+    """In place. Return the sum of the shifts."""
+    emit, pair = lattice.emit, lattice.pair
+    shifts = 0.0
+    for t in range(length):
+        top = max(row_maximum(emit, t), FEASIBLE)
+        for j in range(0, emit.shape[1], LANES):
+            store(emit, (t, j), exp(load(emit, (t, j)) - top))
+        shifts += top
+    for t in range(min(length, len(pair))):
+        tops = filled(FEASIBLE)
+        for j in range(0, pair[t].size, LANES):
+            tops = maximum(tops, load(pair, (t, 0, j)))
+        top = largest(tops)
+        for j in range(0, pair[t].size, LANES):
+            store(pair, (t, 0, j), exp(load(pair, (t, 0, j)) - top))
+        shifts += np.float64(top) * (1 if len(pair) > 1 else length)
+    return shifts
+
+
+@kernel
+def forward_backward(
+    lattice: Lattice, length: int, nodes: np.ndarray, pairs: np.ndarray, scratch: np.ndarray
+) -> float:
+    """Return log Z, and spoil the lattice. `scratch` is [2, width].
+
+    nodes[t, b] becomes p(y[t] = b). p(y[t-1] = a, y[t] = b) is added to pairs[t, a, b], or to
+    pairs[0, a, b] if that is the only position there.
+    """
+    log_z = _exponentiate(lattice, length)
+    emit, pair = lattice.emit, lattice.pair
+    labels, width = pair.shape[1] - 1, pair.shape[2]
+    varies, separate = len(pair) > 1, len(pairs) > 1
+    for t in range(length):
+        sums = filled(0)
+        for j in range(0, width, LANES):
+            reach = filled(0) if t else load(pair, (0, labels, j))
+            for a in range(labels if t else 0):
+                reach += load(pair, (t * varies, a, j)) * nodes[t - 1, a]
+            store(nodes, (t, j), reach * load(emit, (t, j)))
+            sums += load(nodes, (t, j))
+        scale = max(total(sums), _TINY)
+        log_z += math.log(np.float64(scale))
+        for j in range(0, width, LANES):
+            store(nodes, (t, j), load(nodes, (t, j)) * (1 / scale))
+            store(emit, (t, j), load(emit, (t, j)) * (1 / scale))
+
+    beta, ahead = scratch[0], scratch[1]
+    for j in range(0, width, LANES):
+        store(beta, j, 1)
+    for t in range(length - 1, -1, -1):
+        for j in range(0, width, LANES):
+            store(ahead, j, load(emit, (t, j)) * load(beta, j))
+            store(nodes, (t, j), load(nodes, (t, j)) * load(beta, j))
+        for a in range(0 if t else labels, labels if t else labels + 1):
+            alpha, sums = nodes[t - 1, a] if t else np.float32(1), filled(0)
+            for j in range(0, width, LANES):
+                onward = load(pair, (t * varies, a, j)) * load(ahead, j)
+                store(
+                    pairs, (t * separate, a, j), load(pairs, (t * separate, a, j)) + onward * alpha
+                )
+                sums += onward
+            if t:
+                beta[a] = total(sums)
+    return log_z
+
+
+def segment_probability(
+    pairs: np.ndarray, first: int, last: int, inside: np.ndarray, continues: np.ndarray
+) -> float:
+    """That tokens `first` to `last` form one whole segment, of labels that are `inside`.
+
+    `pairs` are the pair marginals [t, a, b], and continues[a, b] says that b extends a's segment.
+    The labels are a Markov chain, so conditionals p(b | a) carry the probability along.
+    """
+
+    def conditional(t: int) -> np.ndarray:
+        return (pairs[t] / np.maximum(pairs[t].sum(axis=1, keepdims=True), _TINY))[:-1]
+
+    mass = (pairs[first] * ~continues).sum(axis=0) * inside
+    for t in range(first + 1, last + 1):
+        mass = mass @ (conditional(t) * continues[:-1])
+    if last + 1 < len(pairs):
+        mass = mass * (conditional(last + 1) * ~continues[:-1]).sum(axis=1)
+    return float(mass.sum())

@@ -1,0 +1,21 @@
+"""A few threads for kernels that release the GIL. The calling thread is the first of them."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Threads:
+    def __init__(self, count: int) -> None:
+        self._count, self._pool = count, ThreadPoolExecutor(max(count - 1, 1))
+
+    def on_each(self, work: Callable[[int], T]) -> list[T]:
+        others = [self._pool.submit(work, thread) for thread in range(1, self._count)]
+        return [work(0), *(other.result() for other in others)]
+
+    def spread(self, work: Callable[[int, Any], None], items: Sequence[Any]) -> None:
+        """Call work(thread, item) for every item, on whichever thread is free."""
+        queue = iter(items)
+        self.on_each(lambda thread: [work(thread, item) for item in queue])  # type: ignore[func-returns-value]
