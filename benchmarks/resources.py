@@ -16,7 +16,7 @@ from mixtron.studies.plan import Plan
 
 def main(config: str = "config/config.yaml") -> None:
     plan = Plan(ConfigFiles([Path(config)], {}).config())
-    jobs = Jobs(plan, on_cluster=False, under_slurm=False)
+    jobs = Jobs(plan)
     shared, own = Path("results/logs"), plan.folder / "logs"
     estimated = {
         **{shared / "train_run" / name: jobs.needs(run) for name, run in plan.runs.items()},

@@ -33,7 +33,7 @@ CORPORA = [
     "( (S (NP (NNP Al)) (VP (VBZ sings) (-NONE- *))))\n",
 ]
 TEMPLATES = [
-    "[a]\nbias\nword[-1].lower.suffix(2) pos[0]  # c\n[b]\npair: word[0].shape\n",
+    "[a]\nbias\nword[-1].lower.suffix(2) pos[0]  # c\n[b]\npair: word[0].shape\nbag: word[1]@next1\n",
     "# CRF++\nU00:%x[-1,0]/%x[0,1]\nU\nB\nB01:%x[0,1]\n",
 ]
 CONFIGS = [

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from mixtron.inference.lattice import Lattice
 from mixtron.structures.weights import nonzero
@@ -80,3 +81,13 @@ def named_weights(model):
 
 def same_weights(first, second, tolerance=1e-4):
     return all(abs(first.get(k, 0) - second.get(k, 0)) <= tolerance for k in {*first, *second})
+
+
+def assert_gradient(objective, size, step=0.002):
+    """Central differences along random directions, at a random point."""
+    rng = np.random.default_rng(0)
+    point = rng.normal(scale=0.3, size=size).astype(np.float32)
+    gradient = objective(point)[1]
+    for direction in rng.normal(size=(10, size)).astype(np.float32):
+        rise = objective(point + step * direction)[0] - objective(point - step * direction)[0]
+        assert rise / (2 * step) == pytest.approx(gradient @ direction, rel=0.005, abs=0.1)

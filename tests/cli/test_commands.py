@@ -89,6 +89,15 @@ def test_nbest_lists_each_sentence_by_falling_score(cli, ner_model):
     assert len({tuple(block[2:]) for block in blocks}) == 6
 
 
+def test_confidences_come_before_the_label(cli, toy, ner_model, tmp_path):
+    assert "only a crf" in cli("predict", ner_model, "--confidence", stdin=b"a DT\n").err
+    cli("train", toy / "dev.conll", "-o", tmp_path / "m", "--task", "ner", "--learner", "crf")
+    out = cli("predict", tmp_path / "m", "--confidence", stdin=b"in IN\nBaba NNP\n. .\n").out
+    (_, _, sure, no_span, outside), (*_, of_span, label), _ = map(str.split, out.splitlines())
+    assert (float(sure) > 0.9, no_span, outside, label) == (True, "-", "O", "B-LOC")
+    assert 0.3 < float(of_span) < 1
+
+
 def test_predict_answers_before_its_input_ends(ner_model):
     command = [sys.executable, "-m", "mixtron", "predict", ner_model]
     with subprocess.Popen(

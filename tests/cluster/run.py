@@ -34,7 +34,7 @@ def kill_a_pack(folder):
         return found and any("stopped" in log.read_text() for log in logs) and found[1]
 
     jobs = []
-    slurm.wait_for(lambda: jobs.append(running()) or jobs[-1], "a pack to run", 600)
+    slurm.wait_for(lambda: jobs.append(running()) or jobs[-1], "a pack to run", 240)
     subprocess.run(["scancel", "--signal=KILL", "--full", jobs[-1]], check=True)
     return jobs[-1]
 
@@ -88,6 +88,7 @@ def main():
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         subprocess.run(install, check=True, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
     clean = {k: v for k, v in os.environ.items() if not k.startswith(("SLURM", "SBATCH", "SRUN"))}
+    clean["MPIR_CVAR_PMI_VERSION"] = "2"  # Slurm now and then misreads MPICH's long PMI-1 lines
     with tempfile.TemporaryDirectory(prefix="mixtron-cluster-") as scratch:
         code = subprocess.run(
             [*PRIVATE, sys.executable, __file__, "--inside", scratch], env=clean

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import scipy.optimize
-from naive import named_weights, path_score
+from naive import assert_gradient, named_weights, path_score
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -25,15 +25,7 @@ def problem(ner, write):
 @pytest.mark.parametrize("cutoff", [0, 2])
 def test_the_gradient_matches_finite_differences(problem, cutoff):
     likelihood = LocalLikelihood(problem, cutoff)
-    objective = PenalisedLikelihood(likelihood, variance=2.0).objective
-    rng = np.random.default_rng(0)
-    point = rng.normal(scale=0.3, size=len(likelihood.cells)).astype(np.float32)
-    gradient = objective(point)[1]
-    for direction in rng.normal(size=(10, len(point))).astype(np.float32):
-        slope = (
-            objective(point + 0.002 * direction)[0] - objective(point - 0.002 * direction)[0]
-        ) / 0.004
-        assert slope == pytest.approx(gradient @ direction, rel=0.005, abs=0.1)
+    assert_gradient(PenalisedLikelihood(likelihood, 2.0).objective, len(likelihood.cells))
 
 
 def test_training_and_decoding_agree_on_the_probability_of_gold(problem):

@@ -46,6 +46,8 @@ def run(ner, tmp_path, monkeypatch):
         {"learner": "maxent"},
         {"learner": "maxent", "optimizer": "gis", "score_every": 3},
         {"refit": True},
+        {"learner": "ssvm", "shards": 2},
+        {"learner": "crf"},
     ],
     ids=str,
 )

@@ -4,7 +4,7 @@ for study in plan.studies.values():
         name:
             "present_" + re.sub(r"\W", "_", study.name)
         input:
-            jobs.study_inputs(study),
+            lambda _, study=study: jobs.study_inputs(study),
         output:
             plan.section(study.name),
             tables(study.tables, f"{study.kind}-tables"),
@@ -26,7 +26,7 @@ for study in plan.studies.values():
 
 rule judge_claims:
     input:
-        jobs.results(run for study in plan.papers for run in study.runs),
+        lambda _: jobs.results(run for study in plan.papers for run in study.runs),
     output:
         plan.section("claims"),
         tables(["claims"], "claims"),

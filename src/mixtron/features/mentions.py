@@ -32,7 +32,7 @@ class Mentions:
         """For each token, the token that the anchor points to, or NONE."""
         if anchor != "cased":
             return self._neighbour(self._sorted, int(anchor[4:]) * (1 if anchor[0] == "n" else -1))
-        # The nearest mention whose case means something: not first in its sentence, nor in capitals.
+        # The nearest mention whose case tells something: not first in a sentence, nor in capitals.
         telling = ~self._shouted
         telling[self._offsets[self._offsets < len(telling)]] = False
         before, after = (self._neighbour(self._sorted[telling[self._sorted]], s) for s in (-1, 1))

@@ -70,7 +70,7 @@ def _scatter(
     residuals: np.ndarray,
     gradient: np.ndarray,
 ) -> None:
-    """One template. Predicate p has the rows p * n to p * n + n - 1; residuals are [token, n, :]."""
+    """One template. With residuals [token, n, :], predicate p has n rows from p * n."""
     n = residuals.shape[1]
     for token in range(len(ids)):
         prefetch(gradient, (slot_of[ids[min(token + LOOK_AHEAD, len(ids) - 1)] * n], 0))

@@ -1,8 +1,9 @@
 """How a plan's runs become jobs: on their own, in packs, or across MPI ranks."""
 
 import json
+import shutil
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,17 +25,15 @@ from mixtron.studies.runs import (
 PACKS = RESULTS / "packs"
 CLUSTER_PACK_MINUTES = 10
 _MOST_IN_A_PACK = 200  # their specs travel on one command line
-_SRUN = "srun --ntasks {ranks} --cpus-per-task {threads} --mpi=pmi2"
+_SRUN = "srun --ntasks {ranks} --cpus-per-task {threads} --mpi=pmi2 --kill-on-bad-exit"
 _MPIEXEC = "mpiexec -n {ranks}"
 
 
 class Jobs:
-    def __init__(self, plan: Plan, *, on_cluster: bool, under_slurm: bool) -> None:
-        self.plan, self.config = plan, plan.config
-        minutes = self.config.pack_minutes
-        self._packing = on_cluster if minutes is None else minutes > 0
-        self._pack_seconds = 60 * (minutes or CLUSTER_PACK_MINUTES)
-        self._launcher = self.config.mpi_launcher or (_SRUN if under_slurm else _MPIEXEC)
+    def __init__(self, plan: Plan, on_cluster: Callable[[], bool] = lambda: False) -> None:
+        """Snakemake picks its executor only after reading the Snakefile, so we ask when needed."""
+        self.plan, self.config, self._on_cluster = plan, plan.config, on_cluster
+        self._pack_seconds = 60 * (self.config.pack_minutes or CLUSTER_PACK_MINUTES)
 
     def ranks(self, run: Run) -> int:
         mixes = run.settings.system == "iterative" and run.settings.shards >= self.config.ranks
@@ -50,7 +49,8 @@ class Jobs:
         return estimates.to_train(self.plan, run, self.threads(run))
 
     def launcher(self, threads: int) -> str:
-        text = self._launcher.replace("{ranks}", str(self.config.ranks))
+        usual = _SRUN if self._on_cluster() and shutil.which("srun") else _MPIEXEC
+        text = (self.config.mpi_launcher or usual).replace("{ranks}", str(self.config.ranks))
         return text.replace("{threads}", str(threads))
 
     @cached_property
@@ -113,15 +113,16 @@ class Jobs:
 
     @cached_property
     def _marker_of(self) -> dict[str, Path]:
-        packs = self.packs if self._packing else {}
-        return {run.name: PACKS / f"{pack}.done" for pack, runs in packs.items() for run in runs}
+        return {r.name: PACKS / f"{pack}.done" for pack, runs in self.packs.items() for r in runs}
 
     def results(self, runs: Iterable[Run]) -> list[Path]:
         """The files that say these runs are done.
 
         Snakemake deletes a failed job's outputs, so a pack's only output is a marker.
         """
-        return sorted({self._marker_of.get(run.name, run.folder / "scores.json") for run in runs})
+        minutes = self.config.pack_minutes
+        markers = self._marker_of if (self._on_cluster() if minutes is None else minutes) else {}
+        return sorted({markers.get(run.name, run.folder / "scores.json") for run in runs})
 
     def study_inputs(self, study: Study) -> list[Path]:
         probed = study.corpora if study.kind == "scaling" else []

@@ -3,8 +3,8 @@
 import fcntl
 import logging
 import os
-import shutil
 import socket
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +23,8 @@ _STATE = Path(".snakemake")
 
 def start(workflow: Any, config: Mapping[str, Any]) -> Jobs:
     """A mistake ends the process here, with one message, before any job starts."""
+    # Snakemake's own, whenever default resources are set and a job's input does not exist yet.
+    warnings.filterwarnings("ignore", "coroutine 'InputFiles.* was never awaited")
     with console.command():
         files = _config_files(workflow, config)
         allowed_ways()
@@ -30,9 +32,7 @@ def start(workflow: Any, config: Mapping[str, Any]) -> Jobs:
             plan = Plan(files.config())
         except ConfigError as error:
             raise files.located(error) from error
-        on_cluster = workflow.is_main_process and workflow.non_local_exec
-        under_slurm = (on_cluster or workflow.remote_exec) and bool(shutil.which("srun"))
-        jobs = Jobs(plan, on_cluster=on_cluster, under_slurm=under_slurm)
+        jobs = Jobs(plan, lambda: workflow.non_local_exec or workflow.remote_exec)
         if workflow.is_main_process:
             for note in plan.notes:
                 log.warning("%s", note)

@@ -8,4 +8,3 @@ keep-going: true
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 10
 slurm-status-command: squeue
-slurm-no-account: true
