@@ -8,7 +8,7 @@ pins() {
 cat requirements/*.lock 2> /dev/null > requirements/all.tmp || true
 pins --all-extras --output-file requirements/all.tmp "$@"
 pins --constraints requirements/all.tmp > requirements/base.lock
-for extra in slurm mpi mpich dev; do
+for extra in slurm mpi mpich dev bench; do
     pins --constraints requirements/all.tmp --extra $extra |
         grep -vxFf requirements/base.lock > requirements/$extra.lock
 done

@@ -79,9 +79,9 @@ def test_objective_and_marginals_agree_with_crfsuite(ner, write, tmp_path):
 )
 def test_a_spans_confidence_is_the_mass_of_the_labellings_that_have_it(ner, values):
     model = mixtron.train(
-        ner["dev"], task="ner", learner="crf", features="words", variance=0.5, **values
+        ner["dev"], task="ner", learner="crf", features="words", variance=4.0, **values
     )
-    words = [["for", "Baba", "Dodo"]]
+    words = [["in", "Baba", "."]]
     (everything,) = model.predict_nbest(words, 5000)
     whole = np.logaddexp.reduce([score for _, score in everything])
 

@@ -8,14 +8,14 @@ With L labels, "label" L stands for everything before the sentence. The last axi
 whole blocks: with -inf in `emit`, with 0 elsewhere. Minus infinity in `emit` or `pair` forbids.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mixtron.compiled import inner
 from mixtron.vectors import LANES, filled, lanes_at_least, largest, load, lowest_lane, maximum
 
-FEASIBLE = np.float32(-1e30)  # below every score but minus infinity
+FEASIBLE: Any = np.float32(-1e30)  # below every score but minus infinity
 
 
 class Lattice(NamedTuple):
