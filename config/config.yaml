@@ -8,6 +8,6 @@ collins2002:
   corpora: [conll2000-np, wsj-pos]
 
 mcdonald2010:
-  corpora: [conll2002-es]
+  corpora: [conll2002-es, wsj-parse]
   shards: 10  # with every seed
   shard_counts: [2, 5, 25, 50, 100]  # with the first

@@ -68,6 +68,10 @@ sources:
     kind: licensed
     terms: under a licence from the Linguistic Data Consortium
     credit: Marcus, Santorini and Marcinkiewicz 1993
+  pdt:
+    kind: licensed
+    terms: under the licence of the CoNLL-X shared task's Czech data
+    credit: Böhmová et al. 2003; Buchholz and Marsi 2006
   ramshaw-marcus:
     kind: licensed
     terms: Penn Treebank text, under a licence from the Linguistic Data Consortium
@@ -157,7 +161,35 @@ corpora:
     counts: {train: [3394, 62730], dev: [1009, 15733], test: [1287, 23394]}
     labels: 13
     experiment: mcdonald-ner
+  wsj-parse:
+    title: WSJ sample, dependencies
+    source: dependency_treebank
+    task: parse
+    train: wsj_0001.dp..wsj_0159.dp
+    dev: wsj_0160.dp..wsj_0179.dp
+    test: wsj_0180.dp..wsj_0199.dp
+    counts: {train: [3396, 81793], dev: [273, 6327], test: [245, 5964]}
+    experiment: mcdonald-parse
+  ewt-parse:
+    <<: *ewt
+    title: UD English EWT, dependencies
+    task: parse
+    experiment: mcdonald-parse
+  cltt-parse:
+    <<: *cltt
+    title: UD Czech CLTT, dependencies
+    task: parse
+    experiment: mcdonald-parse
 
+  pdt-parse:
+    title: Prague Dependency Treebank, in the CoNLL-X split
+    source: pdt
+    task: parse
+    train: czech_pdt_train.conll
+    test: czech_pdt_test.conll
+    dev_last: 2000
+    experiment: mcdonald-parse
+    original: true
   conll2003:
     title: CoNLL-2003, English NER
     source: conll2003
@@ -213,3 +245,10 @@ corpora:
     title: generated toy text, NER
     task: ner
     label_column: 3
+  demo-parse:
+    <<: *demo
+    title: generated toy text, dependencies
+    task: parse
+    train: train.trees
+    dev: dev.trees
+    test: test.trees

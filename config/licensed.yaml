@@ -8,4 +8,5 @@ collins2002:
   corpora: [rm-np, ptb-pos]
 
 mcdonald2010:
-  corpora: [conll2003]
+  corpora: [conll2003, pdt-parse]
+  parsing_orders: [2]

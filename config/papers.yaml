@@ -31,3 +31,23 @@ mcdonald-ner:  # McDonald, Hall and Mann 2010: F on the dev set; 10 shards, unif
     mix averaged: {dev: 81.6}
     iterative last: {dev: 87.9}
     iterative averaged: {dev: 88.1}
+
+mcdonald-parse:  # the same paper: UAS on the test set, with the second-order model
+  corpus: the Czech Prague Dependency Treebank, parsed at second order
+  rows:
+    serial last: {test: 81.3}
+    serial averaged: {test: 84.7}
+    subsample last: {test: 77.2}
+    subsample averaged: {test: 80.1}
+    iterative last: {test: 83.5}
+    iterative averaged: {test: 84.5}
+
+to-beat:  # test scores of single models of this family, without outside resources
+  conll2000-np: {test: 94.38, source: "Sha and Pereira 2003, CRF"}
+  conll2000-chunk: {test: 93.88, source: "Suzuki and Isozaki 2008, supervised CRF"}
+  conll2002-es: {test: 81.39, source: "the shared task's winner"}
+  conll2002-nl: {test: 79.71, source: "Stanford's tagger"}
+  conll2003: {test: 86.53, source: "Ratinov and Roth 2009, with non-local features"}
+  ewt-upos: {test: 94.4, source: "UDPipe 1, on EWT 2.5"}
+  ewt-xpos: {test: 93.9, source: "UDPipe 1, on EWT 2.5"}
+  ewt-parse: {test: 88.1, source: "UDPipe 1, on EWT 2.5 with gold morphology"}

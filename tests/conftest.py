@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import mixtron
 from mixtron.cli.app import main
+from mixtron.settings import BASELINES
 from mixtron.sources import generated
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -35,9 +36,15 @@ def ner(toy):
 @pytest.fixture(scope="session")
 def ner_model(ner, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "ner.model"
-    mixtron.train(ner["train"], task="ner", features="ner", epochs=4, learner="perceptron").save(
-        path
-    )
+    mixtron.train(
+        ner["train"],
+        task="ner",
+        **BASELINES["ner"],
+        epochs=4,
+        learner="perceptron",
+        order=1,
+        scheme="input",
+    ).save(path)
     return path
 
 

@@ -33,6 +33,7 @@ CORPORA = [
     "( (S (NP (NNP Al)) (VP (VBZ sings) (-NONE- *))))\n",
 ]
 TEMPLATES = [
+    "pos[0]@head pos[0]@between word[0]@dep\nxpos[1]@sibling pos[0]@dep\nbias\n",
     "[a]\nbias\nword[-1].lower.suffix(2) pos[0]  # c\n[b]\npair: word[0].shape\nbag: word[1]@next1\n",
     "# CRF++\nU00:%x[-1,0]/%x[0,1]\nU\nB\nB01:%x[0,1]\n",
 ]
@@ -81,14 +82,17 @@ def fuzz_corpus(rng, path):
     for batch in read_batches(path, ReadOptions(**options), labelled=False):
         for _, part in [("", batch), *batch.sentences()]:
             part.annotated([["X"] * len(part.corpus.lines)], ["predicted"])
-    corpus, task = mixtron.read(path, **options), rng.choice(["pos", "ner"])
-    model = mixtron.train(corpus, task=task, dev=corpus, epochs=1, features="words")
+    corpus, task = mixtron.read(path, **options), rng.choice(["pos", "ner", "parse"])
+    small = {"hash_bits": 8} if task == "parse" else {"features": "words"}
+    model = mixtron.train(corpus, task=task, dev=corpus, epochs=1, **small)
     mixtron.score(corpus, model.predict(corpus), task=task, strict=True)
 
 
 def fuzz_templates(rng, path):
     path.write_bytes(mutated(rng, TEMPLATES))
-    mixtron.train(SENTENCES, task="ner", features=path, epochs=1).save(path)
+    task = "parse" if b"@head" in path.read_bytes() else "ner"
+    data = {"ner": SENTENCES, "parse": [[("Al", "NNP", 2), ("sings", "VBZ", 0)]]}[task]
+    mixtron.train(data, task=task, features=path, epochs=1, order=2, hash_bits=12).save(path)
     mixtron.load(path)._summary(5)
 
 

@@ -8,13 +8,14 @@ from typing import Any
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions, read_options
 from mixtron.corpus.table import Corpus, from_sentences
+from mixtron.corpus.treebank import from_trees
 from mixtron.errors import InputError
 from mixtron.evaluation.scores import score_corpus
 from mixtron.models.loading import continued_settings, load_model
 from mixtron.models.model import Model, Sentences
 from mixtron.parallel.team import Team
 from mixtron.settings import require_task, settings_for
-from mixtron.training.fit import Circumstances, fit
+from mixtron.training.fit import Circumstances, fit, suited
 
 __all__ = ["Corpus", "Model", "load", "predict", "read", "save", "score", "train"]
 
@@ -41,6 +42,7 @@ def train(
 ) -> Model:
     """Train on a file, a corpus, or sentences of tuples (word, [POS, ...,] label).
 
+    For task parse the tuples are (word, POS, [XPOS,] head, [label]).
     Other keywords are a run's settings, such as `learner`, `features`, `epochs` and `shards`.
     With `dev`, the best epoch is kept. With `init`, training goes on from that model.
     """
@@ -52,7 +54,9 @@ def train(
     )
     held_out = None if dev is None else _labelled(dev, task)
     how = Circumstances(Team(max(threads, 1)))
-    (model,) = fit(task, resolved, _labelled(data, task), held_out, start, how).models.values()
+    corpus = _labelled(data, task)
+    resolved = resolved if start else suited(resolved, given, task, corpus)
+    (model,) = fit(task, resolved, corpus, held_out, start, how).models.values()
     return model
 
 
@@ -64,7 +68,7 @@ def save(model: Model, path: PathLike) -> None:
     model.save(path)
 
 
-def predict(model: Model | PathLike, data: PathLike | Sentences) -> list[list[str]]:
+def predict(model: Model | PathLike, data: PathLike | Sentences) -> list[list[Any]]:
     """Like `Model.predict`, but the model and the text may also be files."""
     if isinstance(data, str | os.PathLike):
         data = read(data, labelled=False)
@@ -72,8 +76,8 @@ def predict(model: Model | PathLike, data: PathLike | Sentences) -> list[list[st
 
 
 def score(
-    gold: PathLike | Corpus | Iterable[Sequence[str]],
-    predicted: PathLike | Corpus | Iterable[Sequence[str]],
+    gold: PathLike | Corpus | Iterable[Sequence[Any]],
+    predicted: PathLike | Corpus | Iterable[Sequence[Any]],
     *,
     task: str,
     strict: bool = False,
@@ -83,7 +87,7 @@ def score(
     corpora, has_words = [], True
     for side in (gold, predicted):
         if not isinstance(side, str | os.PathLike | Corpus):
-            side, has_words = _from_labels(side), False
+            side, has_words = _with_blank_words(side), False
         corpora.append(_labelled(side, task))
     return score_corpus(task, *corpora, strict=strict, compare_words=has_words)
 
@@ -91,11 +95,13 @@ def score(
 def _labelled(data: PathLike | Sentences, task: str) -> Corpus:
     if isinstance(data, str | os.PathLike):
         return read_corpus(os.fspath(data), ReadOptions().for_task(task))
-    return data if isinstance(data, Corpus) else from_sentences(data, labelled=True)
+    if isinstance(data, Corpus):
+        return data
+    return from_trees(data) if task == "parse" else from_sentences(data, labelled=True)
 
 
-def _from_labels(sentences: Iterable[Sequence[str]]) -> Corpus:
+def _with_blank_words(sentences: Iterable[Sequence[Any]]) -> list[list[Any]]:
     rows = list(sentences)
     if any(isinstance(labels, str) for labels in rows):
         raise InputError("expected a list of labels for each sentence, not one flat list")
-    return from_sentences([[("_", label) for label in labels] for labels in rows], labelled=True)
+    return [[("_", "_", *y) if isinstance(y, tuple) else ("_", y) for y in row] for row in rows]

@@ -79,6 +79,12 @@ class Format:
         return body
 
 
+def prefixed(arrays: Arrays, prefix: str) -> Arrays:
+    """Those named PREFIX.NAME, by NAME."""
+    parts = ((name.partition("."), array) for name, array in arrays.items())
+    return {rest: array for (first, _, rest), array in parts if first == prefix}
+
+
 def is_archive(path: Path) -> bool:
     if not path.is_file():
         return False

@@ -10,6 +10,9 @@ from mixtron.errors import InputError
 MAX_LABELS = {0: 4096, 1: 4096, 2: 256}  # by Markov order: a token costs labels^(order + 1)
 MAX_SENTENCE_TOKENS = 1_000_000
 MAX_LINE_CHARACTERS = 1_000_000
+MAX_PARSED_WORDS = 2000  # in a sentence
+MAX_PROJECTIVE_WORDS = 600  # a longer one is parsed by Chu-Liu-Edmonds, in quadratic time
+MAX_SECOND_ORDER_WORDS = 200  # a longer one is parsed at first order
 MAX_TEMPLATES = 1000
 MAX_NBEST = 10_000
 

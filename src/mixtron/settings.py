@@ -11,9 +11,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from mixtron.errors import InputError, unknown
 
-Task = Literal["pos", "chunk", "ner"]
+Task = Literal["pos", "chunk", "ner", "parse"]
 TASKS: tuple[str, ...] = get_args(Task)
 SPAN_TASKS = ("chunk", "ner")
+SCORE_NAMES = {"pos": "accuracy", "chunk": "F", "ner": "F", "parse": "UAS"}
 Learner = Literal["perceptron", "mira", "ssvm", "maxent", "crf", "hmm"]
 ONLINE_LEARNERS = ("perceptron", "mira", "ssvm")
 
@@ -41,11 +42,15 @@ class Settings(Closed):
     hash_bits: Integer = Field(0, ge=0, le=30)
     """Hash the features into 2^bits weights; 0 gives each its own."""
     order: Integer = Field(1, ge=0, le=2)
-    """How many previous labels a label is scored with."""
+    """How many previous labels a label is scored with; for parsing, 2 adds adjacent siblings."""
     scheme: Literal["input", "io", "iob1", "iob2", "iobes", "bilou"] = "input"
     """The tag scheme to learn spans in. Output is always in the input's."""
     legal: bool = False
     """Decode only label sequences that the scheme allows."""
+    projective: bool = False
+    """Parse only to trees without crossing arcs."""
+    tags: Literal["gold", "predicted"] = "gold"
+    """Parse with the file's POS tags, or with those of our own tagger, jackknifed in training."""
 
     learner: Learner = "perceptron"
     """What learns the weights."""
@@ -111,10 +116,17 @@ class Settings(Closed):
     def online(self) -> bool:
         return self.learner in ONLINE_LEARNERS
 
+    def require_fit_for(self, task: str) -> None:
+        if task == "parse" and not self.online:
+            raise InputError(f"a parser's learner is one of {', '.join(ONLINE_LEARNERS)}")
+        if task == "parse" and (self.cutoff or not self.order or self.hash_bits < 8):
+            raise InputError("a parser takes order 1 or 2, hash_bits of 8 or more, and no cutoff")
+
     def idle(self, task: str) -> set[str]:
         """The settings that can have no effect, given the others."""
         idle_when = {
             ("scheme", "legal"): task not in SPAN_TASKS,
+            ("projective", "tags"): task != "parse",
             ("weights", "tolerance"): not self.online,
             ("variance",): self.learner not in ("maxent", "crf") or self.optimizer == "gis",
             ("c",): self.learner not in ("mira", "ssvm"),
@@ -138,15 +150,26 @@ BASELINES: dict[str, dict[str, Any]] = {
     "pos": {"features": "ratnaparkhi"},
     "chunk": {"features": "collins-chunk", "legal": True},
     "ner": {"features": "ner", "legal": True},
+    "parse": {"features": "arcs", "hash_bits": 23},
 }
 # What `mixtron train` does: the settings that dev chose in the `best` study.
-TASK_DEFAULTS: dict[str, dict[str, Any]] = BASELINES
+_SVM = {"learner": "ssvm", "c": 0.1}
+TASK_DEFAULTS: dict[str, dict[str, Any]] = {
+    "pos": {"features": "rich-pos", **_SVM},
+    "chunk": {"features": "rich-chunk", "scheme": "iobes", "legal": True, **_SVM, "c": 0.3},
+    "ner": {"features": "rich-ner", "scheme": "iobes", "legal": True, "order": 2, **_SVM},
+    "parse": {"features": "arcs", "hash_bits": 23, "projective": True, **_SVM, "c": 0.04},
+}
 _ONLINE_DEFAULTS = {"epochs": 30, "patience": 5}
 _BATCH_DEFAULTS = {"epochs": 300, "patience": 5, "score_every": 10}  # an iteration achieves less
 _LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {
     "maxent": _BATCH_DEFAULTS | {"order": 2},
-    "crf": _BATCH_DEFAULTS | {"order": 1},
+    "crf": _BATCH_DEFAULTS | {"order": 1, "cutoff": 1},
+    "mira": _ONLINE_DEFAULTS | {"c": 0.01},
 }
+
+
+MANY_LABELS = 64  # past this, whatever costs labels^2 a token is not used unless it is asked for
 
 
 def require_task(task: str) -> None:
@@ -159,9 +182,10 @@ def settings_for(
 ) -> Settings:
     """The task's defaults, then the learner's, then what the user gave."""
     learner = str({**defaults[task], **given}.get("learner"))
-    return checked_settings(
-        {**defaults[task], **_LEARNER_DEFAULTS.get(learner, _ONLINE_DEFAULTS), **given}
-    )
+    own = _LEARNER_DEFAULTS.get(learner, _ONLINE_DEFAULTS)
+    settings = checked_settings({**defaults[task], **own, **given})
+    settings.require_fit_for(task)
+    return settings
 
 
 def checked_settings(values: Mapping[str, Any]) -> Settings:

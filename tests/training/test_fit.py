@@ -53,8 +53,8 @@ def test_refit_trains_on_train_and_dev_for_the_chosen_epochs(ner):
 def test_legal_decoding_gives_only_legal_sequences(ner, values):
     def ill_formed(legal):
         corpus = ner["train"].select(np.arange(40))
-        corpus = corpus.with_column(
-            "label", schemes.convert(corpus.column("label"), corpus.offsets, "iobes")
+        corpus = corpus.with_columns(
+            {"label": schemes.convert(corpus.column("label"), corpus.offsets, "iobes")}
         )
         (model,) = fit("ner", Settings(legal=legal, epochs=2, **values), corpus).models.values()
         paths = [

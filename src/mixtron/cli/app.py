@@ -20,7 +20,7 @@ def _option(metavar: str, text: str, *names: str) -> Any:
     return Option(*names, metavar=metavar, help=text, show_default=False)
 
 
-Task = Annotated[Literal["pos", "chunk", "ner"], Option(help="What the labels are.")]
+Task = Annotated[Literal["pos", "chunk", "ner", "parse"], Option(help="What the labels are.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Encoding = Annotated[str | None, _option("NAME", "Of the input; UTF-8 by default.")]
 WordColumn = Annotated[str | None, _option("COLUMN", "A position from 0, or a name such as FORM.")]
@@ -74,7 +74,9 @@ def train(
     learner: Annotated[
         str | None, _option("NAME", "perceptron, mira, ssvm, maxent, crf or hmm.")
     ] = None,
-    order: Annotated[int | None, _option("{1,2}", "Label bigrams or trigrams.")] = None,
+    order: Annotated[
+        int | None, _option("{1,2}", "Label bigrams or trigrams; arcs or siblings.")
+    ] = None,
     epochs: Annotated[int | None, _option("N", "The most passes over the data.")] = None,
     shards: Annotated[int | None, _option("S", "Train by iterative parameter mixing.")] = None,
     threads: Annotated[int, Option(metavar="T", min=1, help="They never change the model.")] = 1,

@@ -22,6 +22,8 @@ def run(
     if confidence and nbest is not None:
         raise InputError("give --nbest or --confidence, not both")
     model, encoder = load_model(Path(model_path)), None
+    if model.task == "parse":
+        reading = reading.model_copy(update={"label_column": None})
     batches = (
         _as_in_training(model, b, reading) for b in read_batches(path, reading, labelled=False)
     )
@@ -30,7 +32,7 @@ def run(
         if nbest is not None:
             text = "".join(writer.candidates(nbest))
         else:
-            text = writer.confidences() if confidence else writer.labels()
+            text = writer.confidences() if confidence else writer.predictions()
         encoder = encoder or codecs.getincrementalencoder(reading.encoding)("backslashreplace")
         sys.stdout.buffer.write(encoder.encode(text))
         sys.stdout.buffer.flush()
@@ -39,11 +41,11 @@ def run(
 def _as_in_training(model: Model, batch: Batch, reading: ReadOptions) -> Batch:
     if reading.word_column or reading.pos_column or reading.label_column or batch.layout.header:
         return batch
-    return replace(batch, corpus=model._card.columns.applied_to(batch.corpus))
+    return replace(batch, corpus=model._aligned(batch.corpus))
 
 
 def _column_to_fill(model: Model, batch: Batch, reading: ReadOptions) -> int | None:
-    if batch.layout.format != "conllu":
+    if batch.layout.format != "conllu" or model.task == "parse":
         return None
     trained = model._card.columns.names
     if reading.label_column is None and "form" in trained and "feats" in trained:
@@ -65,9 +67,15 @@ class _Writer:
             return batch.annotated([labels], ["predicted"])
         return batch.filled({self.target: labels})
 
-    def labels(self) -> str:
-        labels = self.model._label(self.frame.corpus).values()
-        return self._with(self.frame.batch, labels[self.frame.tokens])
+    def predictions(self) -> str:
+        batch, columns = self.frame.batch, self.model._columns(self.frame.corpus)
+        values = {name: column.values()[self.frame.tokens] for name, column in columns.items()}
+        if "label" in values:
+            return self._with(batch, values["label"])
+        if batch.layout.format == "conllu":
+            names = batch.corpus.names
+            return batch.filled({names.get(name, names["upos"]): v for name, v in values.items()})
+        return batch.annotated(list(values.values()), list(values))
 
     def candidates(self, k: int) -> Iterator[str]:
         """Each sentence once for each of its labellings, under comments that rank and score it."""

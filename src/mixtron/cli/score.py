@@ -21,7 +21,9 @@ def run(
     strict: bool,
     as_json: bool,
 ) -> None:
-    if predicted_path is None:
+    if task == "parse":
+        gold, predicted = _trees(gold_path, predicted_path, reading)
+    elif predicted_path is None:
         gold, predicted = _from_one_file(gold_path, reading)
     else:
         gold = read_corpus(gold_path, reading)
@@ -50,6 +52,30 @@ def _predictions(path: str, reading: ReadOptions, gold: Corpus) -> Corpus:
     )
 
 
+def _trees(
+    gold_path: str, predicted_path: str | None, reading: ReadOptions
+) -> tuple[Corpus, Corpus]:
+    """`predict` fills CoNLL-U in place, and adds a head, or a head and a label, to other files."""
+    predicted = read_corpus(predicted_path or gold_path, reading, labelled=False)
+    gold = read_corpus(gold_path, reading, labelled=False) if predicted_path else predicted
+    last = len(predicted.table) - 1
+    if "form" in predicted.names:
+        if predicted_path is None:
+            raise InputError(
+                "CoNLL-U holds only one tree; give the predicted file too", gold.source
+            )
+        return gold, predicted
+    labelled = not all(cell.isdecimal() for cell in predicted.table[last].types)
+    added = {"head": last - 1, "deprel": last} if labelled else {"head": last}
+    if predicted_path is None:
+        if last < 2 * len(added):
+            raise InputError(
+                "it has no two sets of heads; give the predicted file too", gold.source
+            )
+        gold = replace(gold, names={"word": 0} | {k: at - len(added) for k, at in added.items()})
+    return gold, replace(predicted, names={"word": predicted.names["word"], **added})
+
+
 def _labelled_by(corpus: Corpus, position: int) -> Corpus:
     return replace(corpus, names=corpus.names | {"label": position})
 
@@ -62,6 +88,10 @@ def _rates(scores: dict[str, Any]) -> str:
 
 
 def _as_text(scores: dict[str, Any]) -> Iterator[str]:
+    if "uas" in scores:
+        las = "" if scores["las"] is None else f"; LAS: {scores['las']:.2f}"
+        yield f"processed {scores['tokens']} tokens; UAS: {scores['uas']:.2f}{las}"
+        return
     yield (
         f"processed {scores['tokens']} tokens with {scores['gold']} phrases;"
         f" found: {scores['found']} phrases; correct: {scores['correct']}."

@@ -15,8 +15,8 @@ from mixtron.errors import InputError, unknown
 from mixtron.features.templates import preset_names
 from mixtron.models.loading import continued_settings, load_model
 from mixtron.parallel.mpi import joined_team
-from mixtron.settings import SPAN_TASKS, settings_for
-from mixtron.training.fit import Circumstances, fit
+from mixtron.settings import SCORE_NAMES, settings_for
+from mixtron.training.fit import Circumstances, fit, suited
 from mixtron.training.history import Epoch
 
 log = logging.getLogger(__name__)
@@ -61,11 +61,12 @@ def run(
         target = _writable(Path(output), [train_path, dev_path, settings.features])
         reading = reading.for_task(task)
         train = read_corpus(train_path, reading)
+        settings = settings if init else suited(settings, given, task, train)
         dev = None if dev_path is None else read_corpus(dev_path, reading)
         log.info(
             "%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}"
         )
-        metric = "F" if task in SPAN_TASKS else "accuracy"
+        metric = SCORE_NAMES[task]
         with _Display(settings.epochs, settings.score_every, metric) as display:
             how = Circumstances(team, target.with_name(f"{target.name}.checkpoint"), display.show)
             outcome = fit(task, settings, train, dev, init, how)

@@ -28,6 +28,8 @@ class ReadOptions(Closed):
 
     def for_task(self, task: str) -> Self:
         """A POS tagger sees no column of gold tags, unless it is given one."""
+        if task == "parse":  # which leaves every column of tags free for its features
+            return self.model_copy(update={"label_column": "head"})
         hide = task == "pos" and self.pos_column is None
         return self.model_copy(update={"pos_column": "none"}) if hide else self
 

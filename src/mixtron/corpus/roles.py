@@ -50,6 +50,8 @@ def _position(given: str, role: str, layout: Layout, source: str) -> int | None:
         return None
     if name in layout.names:
         return layout.names[name]
+    if name == "head":
+        raise InputError("there are no heads: expected CoNLL-U, CoNLL-X or word-tag-head", source)
     if not (name.removeprefix("-").isdecimal() and len(name) < 10):
         choices = [*layout.names, *map(str, range(min(layout.width, 20)))]
         raise InputError(f"--{role}-column: {unknown('column', given, choices)}", source)

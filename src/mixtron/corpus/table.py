@@ -107,10 +107,15 @@ class Corpus:
     def first_line(self, column: Column, value: str) -> int:
         return int(self.lines[np.argmax(column.codes == column.types.index(value))])
 
-    def with_column(self, name: str, column: Column) -> Self:
-        table = list(self.table)
-        table[self.names[name]] = column
-        return replace(self, table=table)
+    def with_columns(self, columns: dict[str, Column]) -> Self:
+        """Those that it has are replaced, and the others added."""
+        table, names = list(self.table), dict(self.names)
+        for name, column in columns.items():
+            if self.position(name) is None:
+                names[name] = len(table)
+                table.append(column)
+            table[names[name]] = column
+        return replace(self, table=table, names=names)
 
     def select(self, sentences: np.ndarray) -> Self:
         tokens, offsets = tokens_of(self.offsets, sentences)

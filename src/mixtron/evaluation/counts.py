@@ -37,8 +37,10 @@ def same_extent(spans: Spans, others: Spans) -> tuple[np.ndarray, np.ndarray]:
     return extent, extent & (others.kinds[at] == kinds)
 
 
-def token_counts(correct: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    lengths = np.diff(offsets)
+def token_counts(
+    correct: np.ndarray, offsets: np.ndarray, scored: np.ndarray | None = None
+) -> np.ndarray:
+    lengths = np.diff(offsets) if scored is None else _per_sentence(np.flatnonzero(scored), offsets)
     return np.stack([_per_sentence(np.flatnonzero(correct), offsets), lengths, lengths], axis=1)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from mixtron.corpus.schemes import Spans, detect_scheme, require_span_labels, spans_of, well_formed
 from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.alignment import require_aligned
+from mixtron.evaluation.attachment import score_trees
 from mixtron.evaluation.counts import agreement, percent, same_extent
 from mixtron.settings import SPAN_TASKS
 
@@ -18,6 +19,8 @@ def score_corpus(
     task: str, gold: Corpus, predicted: Corpus, *, strict: bool = False, compare_words: bool = True
 ) -> dict[str, Any]:
     require_aligned(gold, predicted, compare_words=compare_words)
+    if task == "parse":
+        return score_trees(gold, predicted)
     truth, guess = gold.column("label"), predicted.column("label")
     if task in SPAN_TASKS:
         require_span_labels(gold, truth)

@@ -49,7 +49,8 @@ PLAIN: dict[str, Attribute] = {
 SIZED: dict[str, Callable[[int, str], str | None]] = {
     "prefix": lambda size, text: text[:size] if len(text) >= size else None,
     "suffix": lambda size, text: text[-size:] if len(text) >= size else None,
-    "ending": lambda size, text: text[-size:],  # a suffix that also fires on shorter words
+    "beginning": lambda size, text: text[:size],  # a prefix that also fires on shorter words
+    "ending": lambda size, text: text[-size:],
 }
 
 

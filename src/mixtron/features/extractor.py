@@ -1,7 +1,9 @@
 """A corpus's features, and the extractor that makes the same ones for other text."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +16,15 @@ from mixtron.errors import InputError
 from mixtron.features.dictionary import Dictionary
 from mixtron.features.hashing import NEGATIVE, Buckets, collision_statistics
 from mixtron.features.mentions import REACH
-from mixtron.features.templates import TemplateSet, parse_templates, preset_names, template_text
+from mixtron.features.templates import (
+    ARC_ROLES,
+    Template,
+    TemplateSet,
+    parse_templates,
+    preset_names,
+    template_text,
+)
+from mixtron.settings import MANY_LABELS
 
 log = logging.getLogger(__name__)
 
@@ -58,17 +68,16 @@ class Extractor:
 
     @classmethod
     def for_corpus(cls, corpus: Corpus, features: str, without: tuple[str, ...]) -> "Extractor":
-        """With no predicates yet. A preset's templates on a missing POS column are left out."""
+        """With no predicates yet. A preset leaves out the templates that do not suit the corpus."""
         text = template_text(features)
         templates = parse_templates(text, features).without(without)
-        if features in preset_names() and corpus.position("pos") is None:
-            usable = [t for t in templates.templates if all(a.column != "pos" for a in t.atoms)]
-            if dropped := len(templates.templates) - len(usable):
-                log.info("no POS column, so %d templates of %s are left out", dropped, features)
-            templates = templates.keeping(usable)
+        if features in preset_names():
+            templates = _suited_to(corpus, templates)
         for template in templates.templates:
             for atom in template.atoms:
                 position = corpus.position(atom.column)
+                if atom.anchor in ARC_ROLES:
+                    raise InputError(f"@{atom.anchor} is for task parse", features, template.line)
                 if position in (None, corpus.position("label")):
                     cause = "does not exist" if position is None else "holds the labels"
                     cause = f"column {atom.column} {cause} in {corpus.source}"
@@ -119,6 +128,8 @@ class Extractor:
         """Kernels check no bounds, so whatever would index wrongly is a ValueError here."""
         parsed = parse_templates(header["text"], "its templates")
         templates = parsed.keeping(t for t in parsed.templates if t.line in header["lines"])
+        if any(atom.anchor in ARC_ROLES for t in templates.templates for atom in t.atoms):
+            raise ValueError("a tagger cannot have templates on arcs")
         blank = cls.blank(header["text"], templates)
         parts: list[Dictionary | Buckets] = []
         for kind in _KINDS:
@@ -129,6 +140,19 @@ class Extractor:
                 Buckets.checked(dictionary, arrays[f"{kind}.loads"]) if hashed else dictionary
             )
         return cls(blank.text, templates, *parts)
+
+
+def _suited_to(corpus: Corpus, preset: TemplateSet) -> TemplateSet:
+    unsuited: dict[str, Callable[[Template], bool]] = {}
+    if corpus.position("pos") is None:
+        unsuited["there is no POS column"] = lambda t: any(a.column == "pos" for a in t.atoms)
+    if len(corpus.column("label").types) > MANY_LABELS:
+        unsuited[f"there are over {MANY_LABELS} labels"] = lambda t: t.on_pairs
+    for reason, is_unsuited in unsuited.items():
+        if count := sum(map(is_unsuited, preset.templates)):
+            log.info("%s, so %d templates of %s are left out", reason, count, preset.source)
+            preset = preset.keeping(filterfalse(is_unsuited, preset.templates))
+    return preset
 
 
 def hashed(

@@ -17,6 +17,7 @@ from mixtron.limits import MAX_TEMPLATES
 PRESETS = Path(__file__).parent / "presets"
 MAX_OFFSET = 100
 MAX_ATOMS = 16
+ARC_ROLES = ("head", "dep", "between", "sibling")
 
 _GROUP = re.compile(r"\[([\w-]+)\]")
 _ATOM = re.compile(
@@ -37,7 +38,7 @@ class Atom:
     column: str
     offset: int
     steps: tuple[Step, ...] = ()
-    anchor: str = ""  # counted from another mention of the current word; see mentions.py
+    anchor: str = ""  # what it counts from, if not that token; see mentions.py and arcs.py
 
     def __str__(self) -> str:
         steps = "".join(f".{name}({size})" if size else f".{name}" for name, size in self.steps)
@@ -162,8 +163,8 @@ def _atom(text: str) -> Atom:
                 f"write {name}(3), with a length" if size == 0 else f"write {name} alone"
             )
         steps.append((name, size))
-    if match["anchor"] not in (None, *ANCHORS):
-        raise ValueError(unknown("mention", match["anchor"], ANCHORS))
+    if match["anchor"] not in (None, *ANCHORS, *ARC_ROLES):
+        raise ValueError(unknown("mention", match["anchor"], [*ANCHORS, *ARC_ROLES]))
     return Atom(match["column"].lower(), int(match["offset"]), tuple(steps), match["anchor"] or "")
 
 

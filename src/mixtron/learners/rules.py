@@ -97,7 +97,9 @@ def squared_norm(difference: np.ndarray, spare: np.ndarray) -> float:
         entry.row, entry.value = 0, 0
     for update in difference:
         mixed = (np.uint64(update.row) * np.uint64(4099) + update.column) * np.uint64(0x9E3779B1)
-        place = int((mixed & np.uint64(0xFFFFFFFF)) * np.uint64(len(table)) >> np.uint64(32))
+        place: Any = np.int64(
+            (mixed & np.uint64(0xFFFFFFFF)) * np.uint64(len(table)) >> np.uint64(32)
+        )
         while table[place].row and (table[place].row, table[place].column) != (
             update.row,
             update.column,

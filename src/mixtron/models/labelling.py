@@ -71,6 +71,8 @@ def _refuse_too_many(corpus: Corpus, labels: list[str], order: int) -> None:
 
 def check_held_out(train: Corpus, held_out: Corpus, task: str) -> None:
     """Refuse labels of the wrong kind, and warn once of those that training never saw."""
+    if task == "parse":
+        return
     labels, known = held_out.column("label"), set(train.column("label").types)
     if task in SPAN_TASKS:
         schemes.require_span_labels(held_out, labels)

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from mixtron import __version__
 from mixtron.archive import Arrays, Format
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, Token, from_sentences
 from mixtron.errors import InputError
 from mixtron.limits import MAX_NBEST
-from mixtron.settings import Settings
+from mixtron.settings import Settings, require_task
 
 MODEL_FORMAT = Format("model", 1)
 
@@ -31,6 +33,18 @@ class Card:
     columns: ColumnPlan
     epoch: int = 0
     dev_score: float | None = None
+
+    @classmethod
+    def restored(cls, header: dict[str, Any]) -> "Card":
+        card = TypeAdapter(cls).validate_python(header)
+        require_task(card.task)
+        card.settings.require_fit_for(card.task)
+        names, width = card.columns.names, card.columns.width
+        if not (
+            {"word", "label"} <= names.keys() and all(0 <= at < width for at in names.values())
+        ):
+            raise ValueError("its columns make no sense")
+        return card
 
 
 class Model(ABC):
@@ -54,10 +68,12 @@ class Model(ABC):
     def labels(self) -> list[str]:
         """Those that it learned, in the scheme it learned them in."""
 
-    def predict(self, sentences: Sentences) -> list[list[str]]:
-        """Label sentences. A token is a word, or a tuple of columns as in training."""
-        corpus = self._as_corpus(sentences)
-        return corpus.by_sentence(self._label(corpus))
+    @abstractmethod
+    def predict(self, sentences: Sentences) -> list[list[Any]]:
+        """For each token a label, or from a parser (head, label).
+
+        A token is a word, or a tuple of columns as in training.
+        """
 
     def predict_nbest(self, sentences: Sentences, k: int) -> list[Candidates]:
         """For each sentence its k best labellings, exactly, each with its score."""
@@ -74,6 +90,9 @@ class Model(ABC):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file that holds all that prediction needs."""
+        MODEL_FORMAT.write(Path(path), *self._document())
+
+    def _document(self) -> tuple[dict[str, Any], Arrays]:
         header, arrays = self._stored()
         card = {
             "task": self.task,
@@ -82,21 +101,29 @@ class Model(ABC):
             "epoch": self._card.epoch,
             "dev_score": self._card.dev_score,
         }
-        MODEL_FORMAT.write(Path(path), {"mixtron": __version__, **card, **header}, arrays)
+        return {"mixtron": __version__, **card, **header}, arrays
 
     def _as_corpus(self, sentences: Sentences) -> Corpus:
         if not isinstance(sentences, Corpus):
             sentences = from_sentences(sentences, labelled=False)
-        return sentences if "label" in sentences.names else self._card.columns.applied_to(sentences)
+        return sentences if "label" in sentences.names else self._aligned(sentences)
+
+    def _aligned(self, corpus: Corpus) -> Corpus:
+        """With the roles that its columns had in training."""
+        return self._card.columns.applied_to(corpus)
 
     @abstractmethod
-    def _label(self, corpus: Corpus) -> Column: ...
+    def _columns(self, corpus: Corpus) -> dict[str, Column]:
+        """What it predicts, by the name of the column."""
 
-    @abstractmethod
-    def _label_nbest(self, corpus: Corpus, k: int) -> list[Candidates]: ...
+    def _annotated(self, corpus: Corpus) -> Corpus:
+        return corpus.with_columns(self._columns(corpus))
+
+    def _label_nbest(self, corpus: Corpus, k: int) -> list[Candidates]:
+        raise InputError("only a tagger gives n-best lists")
 
     def _label_confidently(self, corpus: Corpus) -> list[list[Confident]]:
-        raise NotImplementedError
+        raise InputError("only a tagger gives confidences")
 
     @property
     def _reach(self) -> int:

@@ -15,7 +15,7 @@ from mixtron.features.extractor import Extractor, Features
 from mixtron.limits import MAX_LABELS
 from mixtron.models.confidence import confidences
 from mixtron.models.labelling import Labelling
-from mixtron.models.model import Candidates, Card, Confident, Model
+from mixtron.models.model import Candidates, Card, Confident, Model, Sentences
 from mixtron.structures.chain_rows import (
     EDGES,
     NODES,
@@ -70,6 +70,13 @@ class Tagger(Model):
     @property
     def labels(self) -> list[str]:
         return list(self._design.labelling.labels)
+
+    def predict(self, sentences: Sentences) -> list[list[str]]:
+        corpus = self._as_corpus(sentences)
+        return corpus.by_sentence(self._label(corpus))
+
+    def _columns(self, corpus: Corpus) -> dict[str, Column]:
+        return {"label": self._label(corpus)}
 
     def _label(self, corpus: Corpus) -> Column:
         if not corpus.tokens:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sized
 from dataclasses import dataclass
 
+from mixtron.settings import Settings
 from mixtron.studies.plan import Plan
 from mixtron.studies.runs import Run, templates_of
 
@@ -62,9 +63,21 @@ def to_extract(plan: Plan, run: Run) -> Needs:
     return Needs(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + tokens * templates * 1e-7)
 
 
+def _to_parse(tokens: int, settings: Settings, threads: int) -> Needs:
+    """One-shot mixing keeps all its updates. The labeller's cost is in the term per token."""
+    per_token = 3500 + 2500 * (settings.tags == "predicted") + 6000 * (settings.system == "mix")
+    memory = tokens * per_token + 2**settings.hash_bits * (50 + 4 * threads)
+    seconds = tokens * (
+        3e-5 * (1 + 5 * (settings.tags == "predicted")) + 5e-6 * settings.order**2 * settings.epochs
+    )
+    return Needs(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + seconds * (1 + settings.refit))
+
+
 def to_train(plan: Plan, run: Run, threads: int) -> Needs:
     tokens, templates, predicates = _sizes(plan, run)
     settings = run.settings
+    if run.task == "parse":
+        return _to_parse(tokens, settings, threads)
     labels = plan.by_key[run.corpus].spec.labels or _TYPICAL_LABELS[run.task]
     labels *= 2 if settings.scheme in ("iobes", "bilou") else 1
     width = math.ceil(labels / 16) * 16
@@ -76,12 +89,23 @@ def to_train(plan: Plan, run: Run, threads: int) -> Needs:
         per_predicate = 20 * width + 112 * labels * (
             settings.optimizer == "lbfgs" and not settings.cutoff
         )
+    pairs = sum(template.on_pairs for template in templates_of(settings.features).templates)
     counting = 36 if settings.cutoff or not settings.online else 0
     memory = tokens * (100 + templates * (4 + counting)) + predicates * (100 + per_predicate)
-    epoch = tokens * templates * width * 0.4e-9 * (1 + (settings.order == 2 or not settings.online))
+    epoch = (
+        tokens
+        * (templates + pairs * labels / 4)
+        * width
+        * 0.4e-9
+        * (1 + (settings.order == 2 or not settings.online))
+    )
     return Needs(
         PROCESS_MB + memory / 1e6,
-        STARTUP_SECONDS + epoch * settings.epochs * (1 + settings.refit),
+        STARTUP_SECONDS
+        + epoch
+        * (1 + (settings.learner in ("ssvm", "crf")))
+        * settings.epochs
+        * (1 + settings.refit),
     )
 
 

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -75,12 +75,9 @@ class Jobs:
         return json.dumps(spec, ensure_ascii=False)
 
     @staticmethod
-    def inputs(runs: Iterable[Run]) -> list[Path]:
-        files = (
-            (CORPORA / r.corpus / "corpus.json", FEATURES / r.features_key / "predicates.bin")
-            for r in runs
-        )
-        return sorted({path for pair in files for path in pair})
+    def inputs(runs: Sequence[Run]) -> list[Path]:
+        features = {FEATURES / r.features_key / "predicates.bin" for r in runs if r.stores_features}
+        return sorted({CORPORA / run.corpus / "corpus.json" for run in runs} | features)
 
     @cached_property
     def packs(self) -> dict[str, list[Run]]:

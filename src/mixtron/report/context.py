@@ -22,11 +22,12 @@ class About:
 
     subject: Subject
     paper: str = ""  # "collins" or "mcdonald"
+    detail: str = ""  # for its title
 
     @property
     def title(self) -> str:
         stand_in = self._experiment and self.status == "stand-in"
-        return self.subject.spec.title + " (stand-in corpus)" * bool(stand_in)
+        return self.subject.spec.title + self.detail + " (stand-in corpus)" * bool(stand_in)
 
     @property
     def _experiment(self) -> dict[str, Any]:
@@ -57,12 +58,17 @@ class About:
         return {f"paper_{key}": figures.get(key) for key in ("dev", "test", "iterations")}
 
     @property
+    def to_beat(self) -> Row:
+        figure = _papers()["to-beat"].get(self.subject.name, {})
+        return {"paper_test": figure.get("test"), "paper_source": figure.get("source")}
+
+    @property
     def metric(self) -> str:
-        return "error" if self.subject.spec.task == "pos" else "f1"
+        return {"pos": "error", "parse": "uas"}.get(self.subject.spec.task, "f1")
 
     @property
     def metric_name(self) -> str:
-        return {"error": "error (%)", "f1": "F"}[self.metric]
+        return {"error": "error (%)", "f1": "F", "uas": "UAS"}[self.metric]
 
     def in_metric(self, score: Any) -> Any:
         """Runs store accuracy, but the papers' POS tables give error."""
@@ -71,7 +77,10 @@ class About:
     def scores(self, result: ArmResult) -> Row:
         means = {split: self.in_metric(result.mean(split)) for split in ("dev", "test")}
         spreads = {f"{split}_sd": result.spread(split) for split in ("dev", "test")}
-        return {"metric": self.metric, **means, **spreads, "seeds": len(result.seeds)}
+        parser = {}
+        if self.metric == "uas":
+            parser = {"test_las": result.mean("test_las"), "tags": result.arm.runs[0].settings.tags}
+        return {"metric": self.metric, **means, **spreads, "seeds": len(result.seeds)} | parser
 
     @property
     def identity(self) -> Row:

@@ -24,11 +24,13 @@ MIXINGS = {"uniform": "-", "error": "--"}
 DEVIATIONS = [
     "The paper names kinds of feature but no templates; ours are the preset `ner`.",
     "Sentences are dealt to shards at random, and shuffled every epoch.",
-    "Dev chooses each run's epoch. The paper reports dev scores only; verdicts here use test.",
+    "Dev chooses each run's epoch. The paper's NER scores are on dev; verdicts here use test.",
     "The paper does not define averaging under mixing. Ours is the mean of the local weights after"
     " every example, over all shards and epochs.",
     "A run has converged when its training mistakes barely fall over the last quarter of its"
     " epochs, and at least three. The paper's fixed three would stop 100 shards far too early.",
+    "Parsers hash their features, and are scored on all words, punctuation included. At first"
+    " order they decode with Eisner's algorithm; the paper has only the second-order model.",
     "Shards share a few cores, so their wall-clock time is modelled: the slowest shard's CPU time"
     " plus mixing, with no network. Measured times stand beside it.",
 ]
@@ -44,14 +46,15 @@ _CAPTIONS = {
 def present(plan: Plan, study: Study) -> Section:
     section = Section("McDonald, Hall and Mann 2010", deviations=list(DEVIATIONS))
     rows, times, notes, shards = [], [], [], plan.config.mcdonald2010.shards
-    for corpus in study.corpora:
-        about, findings = About(plan.subjects[corpus], "mcdonald"), Findings(study.arms, corpus)
+    for group, corpus in study.groups.items():
+        findings = Findings(study.arms, group)
+        about = About(plan.subjects[corpus], "mcdonald", findings.parser)
         rows += [_row(about, result) for result in findings.all]
         own_times = _times(about, findings)
         times += own_times
-        notes.append(about.note)
+        notes += [about.note] * (about.note not in notes)
         paths = {
-            kind: plan.folder / "figures" / f"mcdonald2010-{kind}-{corpus}" for kind in _CAPTIONS
+            kind: plan.folder / "figures" / f"mcdonald2010-{kind}-{group}" for kind in _CAPTIONS
         }
         _draw_time(paths["time"], about, findings, shards)
         _draw_mistakes(paths["mistakes"], about, findings, shards)
@@ -60,7 +63,8 @@ def present(plan: Plan, study: Study) -> Section:
             paths[k].name: f"{about.title}: {text}" for k, text in _CAPTIONS.items()
         }
 
-    key = {name: name for name in ("corpus", "system", "shards", "mixing")}
+    labelled = any(row.get("test_las", 0) > 0 for row in rows)
+    key = {name: name for name in ("corpus", "order", "system", "shards", "mixing")}
     table = display(
         "mcdonald2010",
         "McDonald et al. 2010: ours (mean ± sd over seeds; dev chose the epoch) and as published.",
@@ -68,9 +72,12 @@ def present(plan: Plan, study: Study) -> Section:
         {
             **key,
             "weights": "weights",
-            "metric": "metric",
+            "metric": lambda row: (
+                row["metric"] + (f", {row['tags']} tags" if "tags" in row else "")
+            ),
             "dev": lambda row: with_spread(row, "dev"),
             "test": lambda row: with_spread(row, "test"),
+            **({"test LAS": lambda row: number(row.get("test_las"))} if labelled else {}),
             "epochs": lambda row: number(row["epochs"], 0) + "*" * (not row["converged"]),
             "paper dev": lambda row: number(row["paper_dev"], 1),
             "paper test": lambda row: number(row["paper_test"], 1),
@@ -113,7 +120,8 @@ def _times(about: About, findings: Findings) -> list[Row]:
     rows: list[Row] = []
     for result in sorted(results, key=lambda result: result.arm.label["shards"]):
         reached = [(run, epochs_to_reach(result.dev_curve(run), target)) for run in result.seeds]
-        row = {"corpus": about.subject.name, **result.arm.label, "target": about.in_metric(target)}
+        row = {"corpus": about.subject.name, "order": findings.settings.order, **result.arm.label}
+        row["target"] = about.in_metric(target)
         row["epochs"] = float(np.mean([epoch + 1 for _, epoch in reached]))
         for clock in ("measured", "modelled"):
             seconds = [getattr(run, f"{clock}_seconds")[epoch] for run, epoch in reached]

@@ -34,6 +34,7 @@ _OUTCOME_PREFIXES = (
     "variance",
     "corpus_status",
     "colliding",
+    "settings",
     "text",
     "seeds",
 )
@@ -104,6 +105,8 @@ def _rows(path: Path) -> dict[str, dict[str, str]]:
     if "timed" in frame:
         frame = frame[frame["timed"] == "False"].drop(columns=["timed", "margin", "measure"])
     keys = [c for c in frame.columns if c not in _OUTCOMES and not c.startswith(_OUTCOME_PREFIXES)]
+    if "settings" in frame and not (frame["task"] == "parse").all():  # dev chose a tagger's order
+        frame.loc[frame["task"] != "parse", "order"] = ""
     keys += ["variance"] * ("variance" in frame and "variant" in frame)
     keys += ["epochs"] * ("epochs" in frame and "variant" in frame)
     rows = [{str(column): cell for column, cell in row.items()} for row in frame.to_dict("records")]

@@ -1,13 +1,14 @@
 """The table of every run."""
 
 from mixtron.report.tables import display, write_table
+from mixtron.settings import SCORE_NAMES
 from mixtron.studies.plan import Plan
 from mixtron.studies.results import RunResult
 from mixtron.studies.sweeps import text_of
 
 
 def write_runs(plan: Plan) -> None:
-    """Scores are F, or for POS tagging accuracy."""
+    """Scores are F, UAS, or for POS tagging accuracy."""
     rows = []
     for run in plan.runs.values():
         scores = RunResult(run.folder).scores
@@ -18,7 +19,7 @@ def write_runs(plan: Plan) -> None:
                 "task": run.task,
                 **settings,
                 "weights": weights,
-                "metric": "accuracy" if run.task == "pos" else "f1",
+                "metric": SCORE_NAMES[run.task].lower().replace("f", "f1"),
                 **{key.replace("epoch", "chosen_epoch"): value for key, value in own.items()},
                 "epochs_run": scores["epochs"],
                 "converged": scores["converged"],

@@ -5,6 +5,7 @@ from mixtron.report.sections import Section
 from mixtron.report.tables import display, number, span, write_table
 from mixtron.studies.claims import claims_of
 from mixtron.studies.plan import Plan
+from mixtron.studies.results import Findings
 
 RULE = (
     "Intervals are 95%, from a paired bootstrap over sentences and seeds. A claim of a difference"
@@ -21,19 +22,22 @@ def present(plan: Plan) -> Section:
             "corpus": corpus,
             "verdict": claim.verdict,
             **claim.found._asdict(),
+            "order": findings.settings.order,
             "margin": claim.margin or None,
             "measure": claim.measure,
             "timed": claim.timed,
             "text": claim.text,
             "corpus_status": About(plan.subjects[corpus], study.kind).status,
+            "text_of_corpus": corpus + findings.parser,
         }
         for study in plan.papers
-        for corpus in study.corpora
-        for claim in claims_of(study, corpus)
+        for group, corpus in study.groups.items()
+        for findings in [Findings(study.arms, group)]
+        for claim in claims_of(study, findings)
     ]
     columns = {
         "paper": "paper",
-        "corpus": lambda row: f"{row['corpus']} ({row['corpus_status']})",
+        "corpus": lambda row: f"{row['text_of_corpus']} ({row['corpus_status']})",
         "claim": "text",
         "verdict": "verdict",
         "difference": lambda row: number(row["difference"], sign="+"),

@@ -78,9 +78,33 @@ def as_columns(rows: list[Row]) -> str:
     return "".join(" ".join(row) + "\n" for row in rows) + "\n"
 
 
+def as_tree(rows: list[Row]) -> str:
+    """Word, tag, head and label. A phrase with `near` or `from` belongs to the noun before it."""
+    verb = next(index for index, row in enumerate(rows, 1) if row.pos == "VB")
+    ends = [
+        i for i, row in enumerate(rows, 1) if row.chunk.endswith("NP") and rows[i].chunk != "I-NP"
+    ]
+    lines, governor = [], (verb, "nsubj")
+    for index, row in enumerate(rows, 1):
+        noun = next((end for end in ends if end >= index), verb)
+        arc = governor if index in ends else (noun, "case" if row.pos == "IN" else "mod")
+        if row.pos == "IN":
+            before = max(end for end in ends if end < index)
+            governor = (
+                (before, "nmod")
+                if row.word in ("near", "from") and before > verb
+                else (verb, "obl")
+            )
+        elif row.pos in ("VB", "."):
+            arc, governor = (0, "root") if index == verb else (verb, "punct"), (verb, "obj")
+        lines.append(f"{row.word}\t{row.pos}\t{arc[0]}\t{arc[1]}\n")
+    return "".join(lines) + "\n"
+
+
 def write_corpus(folder: Path) -> None:
     for seed, (split, count) in enumerate(SIZES.items()):
-        text = "".join(map(as_columns, sentences(count, seed)))
-        atomic.write(
-            folder / f"{split}.conll", "# note = generated text, not a real corpus\n" + text
-        )
+        for suffix, written in (("conll", as_columns), ("trees", as_tree)):
+            text = "".join(map(written, sentences(count, seed)))
+            atomic.write(
+                folder / f"{split}.{suffix}", f"# note = generated text, not a real corpus\n{text}"
+            )

@@ -12,6 +12,7 @@ from mixtron.corpus.brackets import read_brackets
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.schemes import keep_types, require_span_labels
 from mixtron.corpus.table import Corpus, concatenate
+from mixtron.corpus.treebank import has
 from mixtron.errors import InputError
 from mixtron.settings import SPAN_TASKS
 from mixtron.sources.local import licensed_files
@@ -87,10 +88,12 @@ def _read(spec: CorpusSpec, paths: Sequence[Path]) -> Corpus:
         part = read_brackets(path, spec.encoding) if bracketed else read_corpus(path, spec.reading)
         if spec.task in SPAN_TASKS:
             require_span_labels(part, part.column("label"))
+        if spec.task == "parse" and not has(part, "head"):
+            raise InputError("its head column is empty", path)
         parts.append(part)
     corpus = concatenate(parts)
     if spec.types:
-        corpus = corpus.with_column("label", keep_types(corpus.column("label"), spec.types))
+        corpus = corpus.with_columns({"label": keep_types(corpus.column("label"), spec.types)})
         if corpus.column("label").types == ["O"]:
             raise InputError(f"no span has the type {' or '.join(spec.types)}", corpus.source)
     return corpus

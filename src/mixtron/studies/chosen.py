@@ -6,12 +6,10 @@ run is simply trained again, up to its chosen epoch.
 
 import logging
 
-from mixtron.features.extractor import load_features
 from mixtron.models.model import Model
-from mixtron.studies.execute import feasible, load_splits
+from mixtron.studies.execute import feasible, load_splits, stored_features
 from mixtron.studies.plan import Plan
 from mixtron.studies.results import ArmResult, best_on_dev
-from mixtron.studies.runs import FEATURES
 from mixtron.training.fit import Circumstances, fit
 
 log = logging.getLogger(__name__)
@@ -27,6 +25,6 @@ def chosen_model(plan: Plan, corpus: str) -> Model:
     splits = load_splits(run.corpus)
     changes = {"epochs": epoch, "score_every": epoch, "weights": best.arm.weights}
     settings = feasible(run.settings, splits["train"]).model_copy(update=changes)
-    how = Circumstances(extracted=load_features(FEATURES / run.features_key))
+    how = Circumstances(extracted=stored_features(run))
     (model,) = fit(run.task, settings, splits["train"], splits["dev"], how=how).models.values()
     return model

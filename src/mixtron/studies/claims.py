@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from mixtron.evaluation.bootstrap import Bootstrap, Interval, interval, over_seeds
+from mixtron.settings import SCORE_NAMES
 from mixtron.studies.results import ArmResult, Findings, best_on_dev
 from mixtron.studies.runs import Study
 
@@ -40,7 +41,7 @@ class Claim:
 class _Judge:
     def __init__(self, findings: Findings) -> None:
         self.margin = MARGIN_POS_POINTS if findings.task == "pos" else MARGIN_POINTS
-        self.metric = "test accuracy" if findings.task == "pos" else "test F"
+        self.metric = f"test {SCORE_NAMES[findings.task]}"
         self._test, self._dev = (
             Bootstrap(findings.all[0].counts(split)[0].shape[-2]) for split in ("test", "dev")
         )
@@ -63,8 +64,7 @@ def epochs_to_reach(curves: np.ndarray, target: np.ndarray | float) -> np.ndarra
     return np.argmax(curves >= np.asarray(target)[..., None], axis=-1)
 
 
-def claims_of(study: Study, corpus: str) -> list[Claim]:
-    findings = Findings(study.arms, corpus)
+def claims_of(study: Study, findings: Findings) -> list[Claim]:
     test = {"collins2002": _collins, "mcdonald2010": _mcdonald}[study.name]
     return list(test(findings, _Judge(findings)))
 

@@ -1,10 +1,10 @@
 """The pipeline's configuration. Unknown keys are errors."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from mixtron.settings import Closed, Integer, Names, Positive, Seed
+from mixtron.settings import Closed, Integer, Names, Positive, Seed, Task
 from mixtron.sources.registry import OwnCorpus
 
 
@@ -57,7 +57,25 @@ class McDonald(Converging):
     shards: Integer = Field(10, ge=2)
     """Of the main table, which is run with every seed."""
     shard_counts: ShardCounts = (2, 5, 25, 50, 100)
-    """Run with the first seed only."""
+    """Run with the first seed only, and not for parsing."""
+    parsing_orders: tuple[Annotated[Integer, Field(ge=1, le=2)], ...] = Field((1,), min_length=1)
+    """1 is arcs with Eisner's decoder; 2 is the paper's model, with siblings and hill-climbing."""
+    parsing_epochs: Count = 30
+    """The cap for parsing."""
+    parsing_tags: Literal["gold", "predicted"] = "gold"
+    """The POS tags that parsers see."""
+
+
+class Best(OnCorpora):
+    candidates: dict[Task, Annotated[tuple[dict[str, Any], ...], Field(min_length=1)]] = Field(
+        default={
+            "pos": ({"c": 0.1}, {"c": 0.3}),
+            "chunk": ({"c": 0.1}, {"c": 0.3}),
+            "ner": ({"order": 1}, {"order": 2}),
+            "parse": ({"order": 1}, {"order": 2}),
+        }
+    )
+    """By task, changes to the defaults of `mixtron train`. Parsers are chosen for each order."""
 
 
 class Scaling(Converging):
@@ -105,6 +123,7 @@ class Config(Closed):
     """Leave out licensed corpora that are not found, as long as one corpus is left."""
     collins2002: Collins = Collins()
     mcdonald2010: McDonald = McDonald()
+    best: Best = Best()
     scaling: Scaling = Scaling()
     sweeps: dict[Name, Sweep] = Field(default_factory=dict)
 

@@ -16,9 +16,11 @@ import numpy as np
 
 from mixtron import __version__, atomic
 from mixtron.archive import Arrays
-from mixtron.corpus.table import Column, Corpus
+from mixtron.corpus.table import Corpus
+from mixtron.corpus.treebank import heads_of
+from mixtron.evaluation.attachment import attachment_counts
 from mixtron.evaluation.counts import agreement, score_of, sentence_counts
-from mixtron.evaluation.scores import score_labels, unknown_word_accuracy
+from mixtron.evaluation.scores import score_corpus, unknown_word_accuracy
 from mixtron.features.extractor import load_features
 from mixtron.locks import alone
 from mixtron.parallel.team import Team
@@ -28,9 +30,11 @@ from mixtron.studies.results import COUNTS_FORMAT, RUN_FORMAT, corpus_record, wr
 from mixtron.studies.runs import CORPORA, FEATURES, RESULTS_VERSION, Run, short_hash
 from mixtron.training.fit import Circumstances, Outcome, fit
 from mixtron.training.history import Epoch
+from mixtron.training.tagging import Extracted
 
 log = logging.getLogger(__name__)
 
+_DETAILS = ("accuracy", "precision", "recall", "unknown_accuracy", "las")
 _NOT_IN_CURVE = ("finished", "unbilled_seconds")
 
 
@@ -51,6 +55,10 @@ def load_splits(corpus: str) -> dict[str, Corpus]:
     return {split: Corpus.load(CORPORA / corpus / f"{split}.bin") for split in SPLITS}
 
 
+def stored_features(run: Run) -> Extracted | None:
+    return load_features(FEATURES / run.features_key) if run.stores_features else None
+
+
 def feasible(settings: Settings, train: Corpus) -> Settings:
     """A study's shard counts are set without seeing the corpus, which may be tiny."""
     sentences = max(1, round(settings.fraction * len(train)))
@@ -63,7 +71,7 @@ def execute(run: Run, team: Team, folder: Path) -> None:
     # A job that outlived a killed pipeline may still be at work here.
     with alone(folder / ".lock") if team.leads else nullcontext():
         splits = load_splits(run.corpus)
-        extracted = load_features(FEATURES / run.features_key)
+        extracted = stored_features(run)
         how = Circumstances(
             team, folder / "checkpoint.bin", _log_epoch, extracted, all_weights=True
         )
@@ -83,26 +91,21 @@ def _store(run: Run, team: Team, folder: Path, splits: dict[str, Corpus], outcom
     for draft in folder.glob(".*.part"):
         draft.unlink()
     (folder / "scores.json").unlink(missing_ok=True)
-    test, known = splits["test"], splits["train"].column("word").types
-    gold = test.column("label")
+    test = splits["test"]
     counts: Arrays = {}
     scores = {}
     for kind, model in outcome.models.items():
-        predicted = model._label(test)
-        counts[f"test.{kind}"] = sentence_counts(run.task, gold, predicted, test.offsets)
+        predicted = model._annotated(test)
+        counts[f"test.{kind}"] = _counts(run.task, test, predicted)
         counts[f"dev.{kind}"] = np.stack(outcome.dev_counts[kind])
-        details = score_labels(run.task, gold, predicted, test.offsets)
         scores[kind] = {
             "epoch": model._card.epoch,
             "dev": model._card.dev_score,
             "test": score_of(counts[f"test.{kind}"]),
-            **{f"test_{name}": details[name] for name in ("accuracy", "precision", "recall")},
+            **_details(run.task, splits["train"], test, predicted),
             "colliding_percent": model._colliding_percent,
-            "test_unknown_accuracy": unknown_word_accuracy(
-                test.column("word"), known, agreement(gold, predicted)
-            ),
         }
-        text = "".join(_prediction_lines(test, predicted))
+        text = "".join(_prediction_lines(test, predicted, run.task, bool(model.labels)))
         atomic.write(folder / f"test-{kind}.txt.gz", gzip.compress(text.encode(), 1, mtime=0))
     COUNTS_FORMAT.write(folder / "counts.bin", {}, counts)
     atomic.write(folder / "curve.tsv", _curve(outcome))
@@ -112,9 +115,28 @@ def _store(run: Run, team: Team, folder: Path, splits: dict[str, Corpus], outcom
     write_json(folder / "scores.json", {"format": RUN_FORMAT, "of": _fingerprint(run), **summary})
 
 
-def _prediction_lines(corpus: Corpus, predicted: Column) -> Iterator[str]:
+def _counts(task: str, gold: Corpus, predicted: Corpus) -> np.ndarray:
+    if task == "parse":
+        return attachment_counts(gold, heads_of(predicted))
+    return sentence_counts(task, gold.column("label"), predicted.column("label"), gold.offsets)
+
+
+def _details(task: str, train: Corpus, test: Corpus, predicted: Corpus) -> dict[str, Any]:
+    found = score_corpus(task, test, predicted)
+    if task != "parse":
+        correct = agreement(test.column("label"), predicted.column("label"))
+        known = train.column("word").types
+        found["unknown_accuracy"] = unknown_word_accuracy(test.column("word"), known, correct)
+    return {f"test_{name}": found[name] for name in _DETAILS if name in found}
+
+
+def _prediction_lines(gold: Corpus, predicted: Corpus, task: str, labelled: bool) -> Iterator[str]:
     """Word, gold and prediction, as `mixtron score` reads them."""
-    for rows in zip(corpus.words, corpus.labels, corpus.by_sentence(predicted), strict=True):
+    names = ["label"]
+    if task == "parse":
+        names = ["head", *["deprel"] * (labelled and gold.position("deprel") is not None)]
+    columns = [gold.column("word"), *(c.column(name) for c in (gold, predicted) for name in names)]
+    for rows in zip(*map(gold.by_sentence, columns), strict=True):
         yield "\n".join(map("\t".join, zip(*rows, strict=True))) + "\n\n"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from mixtron.errors import InputError, unknown
 from mixtron.sources.local import data_folders, licensed_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
-from mixtron.studies import papers, sweeps
+from mixtron.studies import best, papers, sweeps
 from mixtron.studies.config import Config, OnCorpora
 from mixtron.studies.configfiles import ConfigError
 from mixtron.studies.runs import RESULTS, Run, Study, Subject, templates_of
@@ -19,7 +19,8 @@ Builder = Callable[[Config, Sequence[Subject]], Study]
 # field of the same name.
 STUDIES: dict[str, tuple[Builder, tuple[str, ...]]] = {
     "collins2002": (papers.collins2002, ("conll2000-np", "wsj-pos")),
-    "mcdonald2010": (papers.mcdonald2010, ("conll2002-es",)),
+    "mcdonald2010": (papers.mcdonald2010, ("conll2002-es", "wsj-parse")),
+    "best": (best.best, ("conll2000-np", "conll2002-es")),
     "scaling": (papers.scaling, ("conll2002-es",)),
 }
 PAPERS = ("collins2002", "mcdonald2010")
@@ -38,6 +39,12 @@ class Plan:
         self.studies = {name: study for name in names if (study := self._study(name)).arms}
         if self._missing and not (config.skip_missing and self.studies):
             raise InputError(self._advice())
+        if not self.studies:
+            raise ConfigError(
+                ["run"], "Collins's study is of taggers, and every corpus is a treebank"
+            )
+        used = {corpus for study in self.studies.values() for corpus in study.corpora}
+        self.subjects = {name: subject for name, subject in self.subjects.items() if name in used}
 
     @property
     def notes(self) -> list[str]:
@@ -95,7 +102,7 @@ class Plan:
         for name in config.corpora.keys() & registry().corpora.keys():
             raise ConfigError(["corpora", name], "a built-in corpus has this name; choose another")
         for name in config.sweeps:
-            if name.startswith(tuple(STUDIES)) or name in ("claims", "runs"):
+            if name.partition("-")[0] in STUDIES or name in ("claims", "runs"):
                 raise ConfigError(
                     ["sweeps", name], "a built-in table has this name; choose another"
                 )

@@ -81,7 +81,9 @@ class ArmResult:
 
     def values(self, key: str) -> np.ndarray:
         """One for each seed."""
-        return np.array([run.scores["weights"][self.arm.weights][key] for run in self.seeds], float)
+        return np.array(
+            [run.scores["weights"][self.arm.weights].get(key) for run in self.seeds], float
+        )
 
     def mean(self, key: str) -> float:
         return float(self.values(key).mean())
@@ -113,11 +115,16 @@ def best_on_dev(results: Sequence[ArmResult]) -> ArmResult:
 
 
 class Findings:
-    """A study's arms on one corpus."""
+    """A study's arms in one group."""
 
-    def __init__(self, arms: Sequence[Arm], corpus: str) -> None:
-        self.all = [ArmResult(arm) for arm in arms if arm.corpus == corpus]
-        self.task = self.all[0].arm.runs[0].task
+    def __init__(self, arms: Sequence[Arm], group: str) -> None:
+        self.all = [ArmResult(arm) for arm in arms if arm.group == group]
+        self.task, self.settings = self.all[0].arm.runs[0].task, self.all[0].arm.runs[0].settings
+
+    @property
+    def parser(self) -> str:
+        """What sets a parser's group apart, to be added to its corpus's name."""
+        return f", order {self.settings.order}, {self.settings.tags} tags" * (self.task == "parse")
 
     def where(self, **wanted: Any) -> list[ArmResult]:
         """By the items of their labels, and by `weights`."""

@@ -78,6 +78,11 @@ class Run:
         return "-".join([self.corpus, *words, short_hash(values)])
 
     @property
+    def stores_features(self) -> bool:
+        """A parser's are made afresh, since they depend on its taggers and take a moment."""
+        return self.task != "parse"
+
+    @property
     def folder(self) -> Path:
         return RUNS / self.name
 
@@ -118,6 +123,11 @@ class Arm:
     label: dict[str, Any]
     runs: tuple[Run, ...]
     weights: str
+    group: str  # arms are compared within a group: the corpus, or for parsing one order on it
+
+
+def group_name(subject: Subject, order: int) -> str:
+    return subject.name + "-order2" * (subject.spec.task == "parse" and order == 2)
 
 
 @dataclass(frozen=True)
@@ -126,7 +136,7 @@ class Study:
     kind: str  # which module of `mixtron.report` presents it
     arms: list[Arm]
     tables: list[str]
-    figures: list[str]  # each is drawn once for each corpus, as NAME-CORPUS
+    figures: list[str]  # each is drawn once for each group, as NAME-GROUP
     notes: list[str] = field(default_factory=list)  # told to the user before anything starts
 
     @property
@@ -134,9 +144,14 @@ class Study:
         return list(dict.fromkeys(arm.corpus for arm in self.arms))
 
     @property
+    def groups(self) -> dict[str, str]:
+        """Each with its corpus."""
+        return {arm.group: arm.corpus for arm in self.arms}
+
+    @property
     def runs(self) -> list[Run]:
         return list({run.name: run for arm in self.arms for run in arm.runs}.values())
 
     @property
     def figure_names(self) -> list[str]:
-        return [f"{figure}-{corpus}" for corpus in self.corpora for figure in self.figures]
+        return [f"{figure}-{group}" for group in self.groups for figure in self.figures]

@@ -117,7 +117,9 @@ class _Builder:
         for key in sorted(settings.idle(subject.spec.task).intersection(varied or values)):
             if key in values and values[key] != Settings.model_fields[key].default:
                 self.idle.append(f"{key} has no effect in {describe(label)} on {subject.name}")
-        return Arm(subject.name, label, runs, settings.weights if settings.online else "last")
+        return Arm(
+            subject.name, label, runs, settings.weights if settings.online else "last", subject.name
+        )
 
     def _group_variants(self, base: Settings) -> dict[str, dict[str, Any]]:
         templates = templates_of(base.features).without(base.without)

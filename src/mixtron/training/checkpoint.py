@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from mixtron import __version__, atomic
-from mixtron.archive import Arrays, Format
+from mixtron.archive import Arrays, Format, prefixed
 from mixtron.errors import InputError
 from mixtron.learners.trainer import Trainer
 from mixtron.settings import Settings
 from mixtron.training.exercise import Exercise
-from mixtron.training.history import History, prefixed
+from mixtron.training.history import History
 
 log = logging.getLogger(__name__)
 

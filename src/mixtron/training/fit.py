@@ -1,7 +1,7 @@
 """The epoch loop: train, score dev, keep the best, stop, and perhaps refit."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,10 +15,11 @@ from mixtron.models.model import Model
 from mixtron.models.tagger import Tagger
 from mixtron.parallel.shards import sample
 from mixtron.parallel.team import Team
-from mixtron.settings import Settings
+from mixtron.settings import MANY_LABELS, Settings
 from mixtron.training.checkpoint import Checkpoint
 from mixtron.training.exercise import Exercise
 from mixtron.training.history import Best, Epoch, History, Stop
+from mixtron.training.parsing import ParsingExercise
 from mixtron.training.tagging import Extracted, TaggingExercise
 
 
@@ -71,9 +72,8 @@ def fit(
     kinds = ["last"]
     if settings.online:
         kinds = ["averaged", "last"] if how.all_weights else [settings.weights]
-    assert init is None or isinstance(init, Tagger)
     first, second = how.checkpoints()
-    exercise = TaggingExercise(task, settings, train, dev, init, how.extracted)
+    exercise = _exercise(task, settings, train, dev, init, how.extracted)
     history, stop = _Loop(exercise, settings, kinds, how, first).run()
     kept = history.best
     if settings.refit and dev is not None:
@@ -82,7 +82,7 @@ def fit(
         both = concatenate(
             [train.select(sample(len(train), settings.fraction, settings.seed)), dev]
         )
-        exercise = TaggingExercise(task, again, both, None, init)
+        exercise = _exercise(task, again, both, None, init, None)
         again = again.model_copy(update={"epochs": max(chosen.values()), "tolerance": 0.0})
         kept = _Loop(exercise, again, kinds, how, second, chosen).run()[0].best
     models: dict[str, Model] = {
@@ -90,6 +90,33 @@ def fit(
         for kind, best in history.best.items()
     }
     return Outcome(models, history.epochs, history.dev_counts, stop)
+
+
+def suited(settings: Settings, given: Container[str], task: str, train: Corpus) -> Settings:
+    """A default of second order gives way to the first where there are many labels."""
+    if task != "parse" and "order" not in given and len(train.column("label").types) > MANY_LABELS:
+        return settings.model_copy(update={"order": min(settings.order, 1)})
+    return settings
+
+
+def _exercise(
+    task: str,
+    settings: Settings,
+    train: Corpus,
+    dev: Corpus | None,
+    init: Model | None,
+    extracted: Extracted | None,
+) -> Exercise:
+    if task == "parse":
+        return ParsingExercise(settings, train, dev, _fit_tagger)
+    assert init is None or isinstance(init, Tagger)
+    return TaggingExercise(task, settings, train, dev, init, extracted)
+
+
+def _fit_tagger(settings: Settings, train: Corpus) -> Tagger:
+    (model,) = fit("pos", settings, train).models.values()
+    assert isinstance(model, Tagger)
+    return model
 
 
 class _Loop:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.archive import Arrays
+from mixtron.archive import Arrays, prefixed
 from mixtron.evaluation.counts import score_of
 from mixtron.learners.trainer import Progress
 from mixtron.settings import Settings
@@ -100,8 +100,3 @@ class History:
             history.best[kind] = Best(epoch, score, weights, waited)
         history.dev_counts = {kind: list(c) for kind, c in prefixed(arrays, "counts").items()}
         return history
-
-
-def prefixed(arrays: Arrays, prefix: str) -> Arrays:
-    parts = ((name.partition("."), array) for name, array in arrays.items())
-    return {rest: array for (first, _, rest), array in parts if first == prefix}

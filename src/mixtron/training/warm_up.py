@@ -3,7 +3,8 @@
 from typing import get_args
 
 from mixtron.corpus.table import from_sentences
-from mixtron.settings import Learner, Settings
+from mixtron.corpus.treebank import from_trees
+from mixtron.settings import BASELINES, Learner, Settings, settings_for
 from mixtron.training.fit import fit
 
 
@@ -14,3 +15,5 @@ def warm_up() -> None:
         for model in fit("pos", settings, corpus, corpus).models.values():
             model.predict_nbest(corpus, 2)
             model._stored()
+    trees = from_trees([[("a", "X", 0), ("b", "Y", 1)]])
+    fit("parse", settings_for("parse", {"epochs": 1, "hash_bits": 8}, BASELINES), trees, trees)

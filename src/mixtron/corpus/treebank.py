@@ -1,0 +1,97 @@
+"""A corpus as a parser sees it: word, pos and xpos, and where known head and deprel."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mixtron.corpus.table import Column, Corpus, from_sentences
+from mixtron.corpus.trees import check_trees
+from mixtron.errors import InputError
+
+NO_HEAD = -1
+UNKNOWN = "_"
+_IN_MEMORY = {3: "word pos head", 4: "word pos head deprel", 5: "word pos xpos head deprel"}
+
+
+def has(corpus: Corpus, name: str) -> bool:
+    """Whether there is such a column, with something in it."""
+    return corpus.position(name) is not None and corpus.column(name).types != [UNKNOWN]
+
+
+def heads_of(corpus: Corpus) -> np.ndarray:
+    if corpus.position("head") is None:
+        raise InputError(
+            "there are no heads: expected CoNLL-U, CoNLL-X or word-tag-head", corpus.source
+        )
+    column = corpus.column("head")
+    for cell in column.types:
+        if cell != UNKNOWN and not (cell.isdecimal() and len(cell) < 10):
+            raise InputError(
+                f"{cell!r:.20} is not a head", corpus.source, corpus.first_line(column, cell)
+            )
+    return np.array([NO_HEAD if c == UNKNOWN else int(c) for c in column.types], np.int32)[
+        column.codes
+    ]
+
+
+def as_column(numbers: np.ndarray) -> Column:
+    return Column(
+        [str(number) for number in range(numbers.max(initial=0) + 1)], numbers.astype(np.int32)
+    )
+
+
+def for_parsing(corpus: Corpus) -> Corpus:
+    """A treebank read without a task has its tags as labels, where a parser has them as input."""
+    if "pos" not in corpus.names and "upos" in corpus.names:
+        return replace(corpus, names=corpus.names | {"pos": corpus.names["upos"]})
+    return corpus
+
+
+def from_trees(sentences: Iterable[Sequence[Sequence[Any]]]) -> Corpus:
+    """Tokens are (word, pos, head), (word, pos, head, label) or (word, pos, xpos, head, label)."""
+
+    def as_text(token: Any) -> Any:
+        return (
+            [str(c) if type(c) is int else c for c in token]
+            if isinstance(token, tuple | list)
+            else token
+        )
+
+    rows = [[*map(as_text, s)] if isinstance(s, tuple | list) else s for s in sentences]
+    corpus = from_sentences(rows, labelled=True)
+    if len(corpus.table) not in _IN_MEMORY:
+        raise InputError(str(from_trees.__doc__))
+    names = {name: at for at, name in enumerate(_IN_MEMORY[len(corpus.table)].split())}
+    corpus = replace(corpus, names=names | {"label": names["head"]})
+    check_trees(corpus)
+    return corpus
+
+
+def arc_table(tagged: Corpus, heads: np.ndarray) -> Corpus:
+    """For labelling arcs: each word's row, joined with those of its relatives in the tree."""
+    own, lengths = np.arange(tagged.tokens), np.diff(tagged.offsets)
+    nobody = tagged.tokens  # a row past the end, which stands for the root and for no relative
+    head = np.append(
+        np.where(heads > 0, np.repeat(tagged.offsets[:-1], lengths) + heads - 1, nobody), nobody
+    )
+    first, last = np.full(nobody + 1, nobody), np.full(nobody + 1, nobody)
+    first[head[own[::-1]]], last[head[own]] = own[::-1], own  # the last assignment stays
+    order = np.argsort(head[own], kind="stable")
+    same = (head[order[1:]] == head[order[:-1]]) & (head[order[1:]] != nobody)
+    before, after = np.full(nobody, nobody), np.full(nobody, nobody)
+    before[order[1:][same]], after[order[:-1][same]] = order[:-1][same], order[1:][same]
+    relatives = {"head": head[own], "grandparent": head[head[own]], "first_child": first[own]}
+    relatives |= {"last_child": last[own], "left_sibling": before, "right_sibling": after}
+    columns = {}
+    for name in ("word", "pos", "xpos"):
+        column = columns[name] = tagged.column(name)
+        codes = np.append(column.codes, np.int32(len(column.types)))
+        for relative, tokens in relatives.items():
+            columns[f"{relative}_{name}"] = Column([*column.types, "\0"], codes[tokens])
+    distance = np.where(heads > 0, np.clip(head[own] - own, -5, 5), 0)
+    columns |= {"distance": as_column(distance + 5), "side": as_column(np.sign(distance) + 1)}
+    return replace(
+        tagged, table=list(columns.values()), names={name: at for at, name in enumerate(columns)}
+    )

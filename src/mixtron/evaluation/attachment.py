@@ -1,0 +1,35 @@
+"""Attachment scores as in the CoNLL 2018 shared task: all words count, and subtypes do not."""
+
+from typing import Any
+
+import numpy as np
+
+from mixtron.corpus.table import Column, Corpus
+from mixtron.corpus.treebank import NO_HEAD, has, heads_of
+from mixtron.errors import InputError
+from mixtron.evaluation.counts import agreement, percent, token_counts
+
+
+def attachment_counts(gold: Corpus, heads: np.ndarray) -> np.ndarray:
+    """Words whose gold head is unknown are not scored."""
+    truth = heads_of(gold)
+    return token_counts(truth == heads, gold.offsets, scored=truth != NO_HEAD)
+
+
+def score_trees(gold: Corpus, predicted: Corpus) -> dict[str, Any]:
+    """LAS is None where either side has no labels."""
+    truth = heads_of(gold)
+    scored = truth != NO_HEAD
+    if not scored.any():
+        raise InputError("there are no gold heads to score against", gold.source)
+    attached, las = scored & (truth == heads_of(predicted)), None
+    if has(gold, "deprel") and has(predicted, "deprel"):
+        labelled = attached & agreement(_universal(gold), _universal(predicted))
+        las = percent(labelled.sum(), scored.sum())
+    return {"tokens": int(scored.sum()), "uas": percent(attached.sum(), scored.sum()), "las": las}
+
+
+def _universal(corpus: Corpus) -> Column:
+    column = corpus.column("deprel")
+    plain = Column.of([label.partition(":")[0] for label in column.types])
+    return Column(plain.types, plain.codes[column.codes])

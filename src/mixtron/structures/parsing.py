@@ -1,0 +1,73 @@
+"""Sentences to parse, as a `Problem` over trees."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mixtron.corpus.table import tokens_of
+from mixtron.features.arcs import ArcFeatures
+from mixtron.inference.arborescence import new_graph
+from mixtron.inference.eisner import new_chart
+from mixtron.limits import MAX_PROJECTIVE_WORDS, MAX_SECOND_ORDER_WORDS
+from mixtron.structures.tree import Tree, parse_all
+from mixtron.structures.weights import Shape, Weights
+from mixtron.vectors import LANES
+
+
+def hashed_shape(bits: int) -> Shape:
+    """Every row is its own slot, so that a tree reads weights without looking them up."""
+    rows = 1 + 2**bits // LANES
+    return Shape(rows, LANES, rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Parsing:
+    features: ArcFeatures
+    bits: int
+    order: int
+    projective: bool
+    gold: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))  # [node]
+
+    @property
+    def shape(self) -> Shape:
+        return hashed_shape(self.bits)
+
+    def __len__(self) -> int:
+        return len(self.features.offsets) - 1
+
+    @property
+    def _roots(self) -> np.ndarray:
+        return self.features.offsets[:-1]
+
+    def with_heads(self, heads: np.ndarray) -> "Parsing":
+        return replace(self, gold=np.insert(heads, self._roots - np.arange(len(self)), 0))
+
+    def select(self, examples: np.ndarray) -> "Parsing":
+        nodes, offsets = tokens_of(self.features.offsets, examples)
+        features = ArcFeatures._make([*(keys[nodes] for keys in self.features[:-1]), offsets])
+        return replace(self, features=features, gold=self.gold[nodes])
+
+    def structure(self) -> Tree:
+        words = int(np.diff(self.features.offsets).max(initial=2)) - 1
+        cube = (min(words, MAX_SECOND_ORDER_WORDS) + 1) * (self.order == 2)
+        between = self.features.between.shape[2]
+        return Tree(
+            features=self.features,
+            gold=self.gold,
+            projective=self.projective,
+            mask=2**self.bits - 1,
+            arcs=np.zeros((words + 1, words + 1), np.float32),
+            siblings=np.zeros((cube, cube, cube), np.float32),
+            alone=np.zeros((2, words + 1, LANES), np.float32),
+            passed=np.zeros((between, words + 1), np.uint32),
+            passed_counts=np.zeros(between, np.int64),
+            chart=new_chart(min(words, MAX_PROJECTIVE_WORDS)),
+            graph=new_graph(words),
+            guess=np.zeros(words + 1, np.int32),
+        )
+
+    def predict(self, weights: Weights) -> np.ndarray:
+        """The head of every word."""
+        heads = np.zeros(self.features.offsets[-1], np.int32)
+        parse_all(self.structure(), weights, heads)
+        return np.delete(heads, self._roots)
