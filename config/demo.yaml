@@ -1,6 +1,6 @@
 # The whole pipeline in about a minute, with no network, on generated toy text.
 name: demo
-run: [collins2002, mcdonald2010, scaling, groups]
+run: [collins2002, mcdonald2010, scaling, groups, trees]
 seeds: [1, 2]
 
 collins2002:
@@ -28,4 +28,10 @@ sweeps:
     variants:
       with tags: {features: collins-chunk}
     leave_one_out: true
+    seeds: [1]
+  trees:
+    corpora: [demo-parse]
+    base: {hash_bits: 18, epochs: 4, projective: true}
+    variants:
+      siblings: {order: 2}
     seeds: [1]

@@ -1,5 +1,6 @@
 """Slow, obvious versions of what the library does fast. They share none of its code."""
 
+import functools
 import itertools
 import math
 from collections import Counter
@@ -91,3 +92,32 @@ def assert_gradient(objective, size, step=0.002):
     for direction in rng.normal(size=(10, size)).astype(np.float32):
         rise = objective(point + step * direction)[0] - objective(point - step * direction)[0]
         assert rise / (2 * step) == pytest.approx(gradient @ direction, rel=0.005, abs=0.1)
+
+
+def is_tree(heads):
+    """With exactly one root."""
+
+    def reaches_root(word):
+        for _ in heads:
+            word = word and heads[word - 1]
+        return word == 0
+
+    return list(heads).count(0) == 1 and all(map(reaches_root, heads))
+
+
+@functools.cache
+def all_trees(n):
+    return list(filter(is_tree, itertools.product(range(n + 1), repeat=n)))
+
+
+def crosses(heads):
+    spans = [sorted(arc) for arc in enumerate(heads, 1)]
+    return any(a < c < b < d for (a, b), (c, d) in itertools.permutations(spans, 2))
+
+
+def nearer(heads, word):
+    head = heads[word - 1]
+    between = [
+        w for w, h in enumerate(heads, 1) if h == head and min(head, word) < w < max(head, word)
+    ]
+    return min(between, key=lambda other: abs(other - word), default=head)

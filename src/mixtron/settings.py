@@ -158,14 +158,22 @@ TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     "pos": {"features": "rich-pos", **_SVM},
     "chunk": {"features": "rich-chunk", "scheme": "iobes", "legal": True, **_SVM, "c": 0.3},
     "ner": {"features": "rich-ner", "scheme": "iobes", "legal": True, "order": 2, **_SVM},
-    "parse": {"features": "arcs", "hash_bits": 23, "projective": True, **_SVM, "c": 0.04},
+    "parse": {
+        "features": "rich-arcs",
+        "hash_bits": 23,
+        "order": 2,
+        "projective": True,
+        "epochs": 10,
+        **_SVM,
+        "c": 0.03,
+    },
 }
-_ONLINE_DEFAULTS = {"epochs": 30, "patience": 5}
-_BATCH_DEFAULTS = {"epochs": 300, "patience": 5, "score_every": 10}  # an iteration achieves less
+_STOPPING = {"epochs": 30, "patience": 5}
+_BATCH_DEFAULTS = {"epochs": 300, "score_every": 10}  # an iteration achieves less
 _LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {
     "maxent": _BATCH_DEFAULTS | {"order": 2},
     "crf": _BATCH_DEFAULTS | {"order": 1, "cutoff": 1},
-    "mira": _ONLINE_DEFAULTS | {"c": 0.01},
+    "mira": {"c": 0.01},
 }
 
 
@@ -182,8 +190,8 @@ def settings_for(
 ) -> Settings:
     """The task's defaults, then the learner's, then what the user gave."""
     learner = str({**defaults[task], **given}.get("learner"))
-    own = _LEARNER_DEFAULTS.get(learner, _ONLINE_DEFAULTS)
-    settings = checked_settings({**defaults[task], **own, **given})
+    own = _LEARNER_DEFAULTS.get(learner, {})
+    settings = checked_settings({**_STOPPING, **defaults[task], **own, **given})
     settings.require_fit_for(task)
     return settings
 

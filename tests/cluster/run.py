@@ -88,7 +88,7 @@ def main():
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         subprocess.run(install, check=True, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
     clean = {k: v for k, v in os.environ.items() if not k.startswith(("SLURM", "SBATCH", "SRUN"))}
-    clean["MPIR_CVAR_PMI_VERSION"] = "2"  # Slurm now and then misreads MPICH's long PMI-1 lines
+    clean["MPIR_CVAR_CH4_NETMOD"] = "ofi"  # Slurm can misread the far longer addresses of UCX
     with tempfile.TemporaryDirectory(prefix="mixtron-cluster-") as scratch:
         code = subprocess.run(
             [*PRIVATE, sys.executable, __file__, "--inside", scratch], env=clean

@@ -111,7 +111,7 @@ def test_an_error_names_the_line(write, ner, line, cause):
         Extractor.for_corpus(ner["dev"], str(write(f"bias\n\n{line}\n", "mine.txt")), ())
 
 
-@pytest.mark.parametrize("preset", [p for p in preset_names() if not p.startswith("arc")])
+@pytest.mark.parametrize("preset", [p for p in preset_names() if "arc" not in p])
 def test_presets_cope_without_a_pos_column(preset):
     corpus = from_sentences([[("a", "O")]], labelled=True)
     assert Extractor.for_corpus(corpus, preset, ()).columns == ["word"]

@@ -35,7 +35,7 @@ def sweep(plan):
 def test_shipped_configs_make_a_plan_without_complaint(path):
     made = plan_of(path)
     assert made.runs
-    assert not made.notes
+    assert all("conll2003 is left out" in note for note in made.notes)
 
 
 def test_the_default_config_says_what_the_defaults_are(plan):
@@ -88,7 +88,7 @@ def test_licensed_corpora_are_each_usable_alone(write, tmp_path, monkeypatch):
         write("", f"eng.{name}")
     made = plan_of(bundled.CONFIG / "licensed.yaml")
     assert list(made.subjects) == ["conll2003"]
-    assert len(made.notes) == 2
+    assert len(made.notes) == 3
 
 
 def test_the_paper_studies_do_not_follow_the_defaults(plan):

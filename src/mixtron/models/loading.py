@@ -1,5 +1,6 @@
 """Opening a model file, to use it or to train on from it."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from mixtron.models.model import MODEL_FORMAT, Card, Model
 from mixtron.models.parser import Parser
 from mixtron.models.tagger import Tagger
 from mixtron.settings import Settings, settings_for
+
+log = logging.getLogger(__name__)
 
 _FIXED = ("features", "without", "hash_bits", "order", "scheme")
 
@@ -29,6 +32,9 @@ def continued_settings(model: Model, task: str, given: Mapping[str, Any]) -> Set
     if "hmm" in (before.learner, given.get("learner")):
         raise InputError("an hmm is counted, not trained on; train it anew on all the data")
     inherited = {name: getattr(before, name) for name in (*_FIXED, "learner", "optimizer", "legal")}
+    if before.learner == "ssvm" and "learner" not in given:
+        log.info("going on with mira: the SVM's regulariser would wear away what the model knows")
+        inherited["learner"] = "mira"
     settings = settings_for(task, {**inherited, **given})
     for name in _FIXED:
         if getattr(settings, name) != inherited[name]:

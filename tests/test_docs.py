@@ -1,0 +1,82 @@
+"""The manual names every key, its links lead somewhere, and its examples run."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from mixtron import bundled
+from mixtron.features import attributes
+from mixtron.features.templates import parse_templates, preset_names
+from mixtron.settings import Settings
+from mixtron.sources.registry import OwnCorpus, registry
+from mixtron.studies import config
+from mixtron.studies.configfiles import ConfigFiles
+from mixtron.studies.plan import Plan
+
+DOCS = bundled.ROOT / "docs"
+RECORDS = [
+    Settings,
+    OwnCorpus,
+    config.Config,
+    config.Collins,
+    config.McDonald,
+    config.Best,
+    config.Scaling,
+    config.Sweep,
+]
+
+
+def examples(page, language):
+    found = re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("configuration.md", [name for record in RECORDS for name in record.model_fields]),
+        ("configuration.md", [path.stem for path in (bundled.CONFIG / "sweeps").iterdir()]),
+        ("features.md", [*preset_names(), *attributes.PLAIN, *attributes.SIZED]),
+        ("data.md", list(registry().corpora)),
+    ],
+)
+def test_every_name_is_documented(page, names):
+    assert set(names) <= set(re.findall(r"`([\w-]+)", (DOCS / page).read_text()))
+
+
+@pytest.mark.parametrize(
+    "page", [bundled.ROOT / "README.md", *DOCS.iterdir()], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text().lower()
+
+
+def test_the_commands_and_the_python_run(toy, tmp_path):
+    shutil.copytree(toy, tmp_path, dirs_exist_ok=True)
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for program, language in ((["sh", "-e"], "sh"), ([sys.executable], "python")):
+        script = "".join(examples("usage.md", language))
+        result = subprocess.run(
+            [*program, "-c", script], cwd=tmp_path, env=environment, capture_output=True
+        )
+        assert result.returncode == 0, result.stderr.decode()
+
+
+def test_the_configs_and_templates_are_valid(write):
+    for name in ("train", "test"):
+        write("a O\n", f"data/{name}.conll")
+    for text in examples("configuration.md", "yaml"):
+        assert Plan(ConfigFiles([write(text, "mine.yaml")], {}).config()).runs
+    assert parse_templates(examples("features.md", "text")[0], "docs").groups == [
+        "words",
+        "spelling",
+    ]
