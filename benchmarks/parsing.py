@@ -19,7 +19,7 @@ from ufal import udpipe
 import mixtron
 from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
-from mixtron.settings import BASELINES, settings_for
+from mixtron.defaults import BASELINES, settings_for
 from mixtron.studies.runs import DOWNLOADS
 from mixtron.training.fit import fit
 

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 import mixtron
 from mixtron.cli.app import main
-from mixtron.settings import BASELINES
+from mixtron.defaults import BASELINES
 from mixtron.sources import generated
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

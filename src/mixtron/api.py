@@ -9,12 +9,13 @@ from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions, read_options
 from mixtron.corpus.table import Corpus, from_sentences
 from mixtron.corpus.treebank import from_trees
+from mixtron.defaults import settings_for
 from mixtron.errors import InputError
 from mixtron.evaluation.scores import score_corpus
 from mixtron.models.loading import continued_settings, load_model
 from mixtron.models.model import Model, Sentences
 from mixtron.parallel.team import Team
-from mixtron.settings import require_task, settings_for
+from mixtron.settings import require_task
 from mixtron.training.fit import Circumstances, fit, suited
 
 __all__ = ["Corpus", "Model", "load", "predict", "read", "save", "score", "train"]

@@ -1,7 +1,7 @@
 """What a run can be told: one flat set of names for the config, the CLI, the API and the tables.
 
 A field's default is its neutral value. It is left out of a run's hash and so must never change;
-what `mixtron train` does unless told otherwise is in `TASK_DEFAULTS`.
+what `mixtron train` does unless told otherwise is in defaults.py.
 """
 
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ from mixtron.errors import InputError, unknown
 Task = Literal["pos", "chunk", "ner", "parse"]
 TASKS: tuple[str, ...] = get_args(Task)
 SPAN_TASKS = ("chunk", "ner")
+MANY_LABELS = 64  # past this, whatever costs labels^2 a token is not used unless it is asked for
 SCORE_NAMES = {"pos": "accuracy", "chunk": "F", "ner": "F", "parse": "UAS"}
 Learner = Literal["perceptron", "mira", "ssvm", "maxent", "crf", "hmm"]
 ONLINE_LEARNERS = ("perceptron", "mira", "ssvm")
@@ -145,55 +146,9 @@ class Settings(Closed):
         return {"system": self.system, **values} if self.shards > 1 else values
 
 
-# The averaged perceptron on the papers' features: where a sweep starts from.
-BASELINES: dict[str, dict[str, Any]] = {
-    "pos": {"features": "ratnaparkhi"},
-    "chunk": {"features": "collins-chunk", "legal": True},
-    "ner": {"features": "ner", "legal": True},
-    "parse": {"features": "arcs", "hash_bits": 23},
-}
-# What `mixtron train` does: the settings that dev chose in the `best` study.
-_SVM = {"learner": "ssvm", "c": 0.1}
-TASK_DEFAULTS: dict[str, dict[str, Any]] = {
-    "pos": {"features": "rich-pos", **_SVM},
-    "chunk": {"features": "rich-chunk", "scheme": "iobes", "legal": True, **_SVM, "c": 0.3},
-    "ner": {"features": "rich-ner", "scheme": "iobes", "legal": True, "order": 2, **_SVM},
-    "parse": {
-        "features": "rich-arcs",
-        "hash_bits": 23,
-        "order": 2,
-        "projective": True,
-        "epochs": 10,
-        **_SVM,
-        "c": 0.03,
-    },
-}
-_STOPPING = {"epochs": 30, "patience": 5}
-_BATCH_DEFAULTS = {"epochs": 300, "score_every": 10}  # an iteration achieves less
-_LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {
-    "maxent": _BATCH_DEFAULTS | {"order": 2},
-    "crf": _BATCH_DEFAULTS | {"order": 1, "cutoff": 1},
-    "mira": {"c": 0.01},
-}
-
-
-MANY_LABELS = 64  # past this, whatever costs labels^2 a token is not used unless it is asked for
-
-
 def require_task(task: str) -> None:
     if task not in TASKS:
         raise InputError(unknown("task", task, TASKS))
-
-
-def settings_for(
-    task: str, given: Mapping[str, Any], defaults: Mapping[str, dict[str, Any]] = TASK_DEFAULTS
-) -> Settings:
-    """The task's defaults, then the learner's, then what the user gave."""
-    learner = str({**defaults[task], **given}.get("learner"))
-    own = _LEARNER_DEFAULTS.get(learner, {})
-    settings = checked_settings({**_STOPPING, **defaults[task], **own, **given})
-    settings.require_fit_for(task)
-    return settings
 
 
 def checked_settings(values: Mapping[str, Any]) -> Settings:

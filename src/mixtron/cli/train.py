@@ -11,11 +11,12 @@ from tqdm import tqdm
 from mixtron import yamltext
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
+from mixtron.defaults import settings_for
 from mixtron.errors import InputError, unknown
 from mixtron.features.templates import preset_names
 from mixtron.models.loading import continued_settings, load_model
 from mixtron.parallel.mpi import joined_team
-from mixtron.settings import SCORE_NAMES, settings_for
+from mixtron.settings import SCORE_NAMES
 from mixtron.training.fit import Circumstances, fit, suited
 from mixtron.training.history import Epoch
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mixtron.corpus.brackets import read_brackets
 from mixtron.corpus.layout import DOCUMENT_START, Layout, detect_layout
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.roles import assign_roles
@@ -143,6 +144,8 @@ def read_corpus(path: str | Path, options: ReadOptions, *, labelled: bool = True
 def read_with_layout(
     path: str | Path, options: ReadOptions, *, labelled: bool
 ) -> tuple[Corpus, Layout]:
+    if ".mrg" in map(str.lower, Path(path).suffixes):
+        return read_brackets(Path(path), options.encoding), Layout("brackets", " ", 2)
     parts = []
     for batch in read_batches(path, options, labelled=labelled):
         parts.append(batch.corpus)

@@ -30,7 +30,7 @@ _TITLE_LINES = 6
 
 @dataclass(frozen=True)
 class Layout:
-    format: Literal["columns", "conllu", "word-tag-head"]
+    format: Literal["columns", "conllu", "word-tag-head", "brackets"]
     separator: str
     width: int
     comments: bool | None = None
@@ -81,7 +81,9 @@ def detect_layout(sample: list[str], options: ReadOptions, source: str) -> Layou
         names = {name: position for position, name in enumerate(CONLLU_FIELDS)}
         return Layout("conllu", "\t", len(CONLLU_FIELDS), True, skipped, names=names)
     if data and data[0].startswith("( (") and data[-1].startswith("(") and ")" in data[-1][-1:]:
-        raise InputError("bracketed trees are read only as the corpus ptb-pos", source)
+        raise InputError(
+            "bracketed trees are read only from files named *.mrg, and are not tagged", source
+        )
 
     separator = SEPARATORS[options.separator] if options.separator else _separator(data)
     split = _splitter(separator)

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from mixtron.defaults import settings_for
 from mixtron.errors import InputError
 from mixtron.models.model import MODEL_FORMAT, Card, Model
 from mixtron.models.parser import Parser
 from mixtron.models.tagger import Tagger
-from mixtron.settings import Settings, settings_for
+from mixtron.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.corpus.brackets import read_brackets
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.schemes import keep_types, require_span_labels
 from mixtron.corpus.table import Corpus, concatenate
@@ -84,8 +83,7 @@ def draw_splits(corpus: Corpus, wanted: Sequence[str], seed: int) -> dict[str, C
 def _read(spec: CorpusSpec, paths: Sequence[Path]) -> Corpus:
     parts = []
     for path in paths:
-        bracketed = ".mrg" in map(str.lower, path.suffixes)
-        part = read_brackets(path, spec.encoding) if bracketed else read_corpus(path, spec.reading)
+        part = read_corpus(path, spec.reading)
         if spec.task in SPAN_TASKS:
             require_span_labels(part, part.column("label"))
         if spec.task == "parse" and not has(part, "head"):

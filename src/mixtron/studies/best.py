@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from mixtron.defaults import settings_for
 from mixtron.errors import InputError
-from mixtron.settings import settings_for
 from mixtron.studies.config import Config
 from mixtron.studies.configfiles import ConfigError
 from mixtron.studies.runs import Arm, Study, Subject, group_name

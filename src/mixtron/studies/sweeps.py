@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
+from mixtron.defaults import BASELINES, settings_for
 from mixtron.errors import InputError, unknown
-from mixtron.settings import BASELINES, Settings, settings_for
+from mixtron.settings import Settings
 from mixtron.studies.config import Config, Sweep
 from mixtron.studies.configfiles import ConfigError
 from mixtron.studies.runs import Arm, Study, Subject, templates_of

@@ -4,7 +4,8 @@ from typing import get_args
 
 from mixtron.corpus.table import from_sentences
 from mixtron.corpus.treebank import from_trees
-from mixtron.settings import BASELINES, Learner, Settings, settings_for
+from mixtron.defaults import BASELINES, settings_for
+from mixtron.settings import Learner, Settings
 from mixtron.training.fit import fit
 
 
