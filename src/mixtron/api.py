@@ -33,10 +33,10 @@ def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
 
 
 def train(
-    data: PathLike | Sentences,
+    data: Sentences,
     *,
     task: str,
-    dev: PathLike | Sentences | None = None,
+    dev: Sentences | None = None,
     init: PathLike | Model | None = None,
     threads: int = 1,
     **settings: Any,
@@ -44,18 +44,22 @@ def train(
     """Train on a file, a corpus, or sentences of tuples (word, [POS, ...,] label).
 
     For task parse the tuples are (word, POS, [XPOS,] head, [label]).
-    Other keywords are a run's settings, such as `learner`, `features`, `epochs` and `shards`.
+    Other keywords are a run's settings, such as `learner`, `features`, `epochs` and `shards`,
+    and the options of `read`.
     With `dev`, the best epoch is kept. With `init`, training goes on from that model.
     """
     require_task(task)
     given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in settings.items()}
+    reading = read_options(**{key: given.pop(key, None) for key in ReadOptions.model_fields})
+    if type(threads) is not int or threads < 1:
+        raise InputError(f"threads should be a whole number from 1, not {threads!r}")
     start = init if isinstance(init, Model | None) else load(init)
     resolved = (
         settings_for(task, given) if start is None else continued_settings(start, task, given)
     )
-    held_out = None if dev is None else _labelled(dev, task)
-    how = Circumstances(Team(max(threads, 1)))
-    corpus = _labelled(data, task)
+    held_out = None if dev is None else _labelled(dev, task, reading)
+    how = Circumstances(Team(threads))
+    corpus = _labelled(data, task, reading)
     resolved = resolved if start else suited(resolved, given, task, corpus)
     (model,) = fit(task, resolved, corpus, held_out, start, how).models.values()
     return model
@@ -69,10 +73,8 @@ def save(model: Model, path: PathLike) -> None:
     model.save(path)
 
 
-def predict(model: Model | PathLike, data: PathLike | Sentences) -> list[list[Any]]:
-    """Like `Model.predict`, but the model and the text may also be files."""
-    if isinstance(data, str | os.PathLike):
-        data = read(data, labelled=False)
+def predict(model: Model | PathLike, data: Sentences) -> list[list[Any]]:
+    """Like `Model.predict`, but the model may also be a file."""
     return (model if isinstance(model, Model) else load(model)).predict(data)
 
 
@@ -89,13 +91,13 @@ def score(
     for side in (gold, predicted):
         if not isinstance(side, str | os.PathLike | Corpus):
             side, has_words = _with_blank_words(side), False
-        corpora.append(_labelled(side, task))
+        corpora.append(_labelled(side, task, ReadOptions()))
     return score_corpus(task, *corpora, strict=strict, compare_words=has_words)
 
 
-def _labelled(data: PathLike | Sentences, task: str) -> Corpus:
+def _labelled(data: Sentences, task: str, reading: ReadOptions) -> Corpus:
     if isinstance(data, str | os.PathLike):
-        return read_corpus(os.fspath(data), ReadOptions().for_task(task))
+        return read_corpus(os.fspath(data), reading.for_task(task))
     if isinstance(data, Corpus):
         return data
     return from_trees(data) if task == "parse" else from_sentences(data, labelled=True)

@@ -173,3 +173,23 @@ def test_help_has_examples_and_imports_nothing_heavy(command):
     result = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert "Examples:" in result.stdout
     assert not any(heavy in result.stderr for heavy in ("numpy", "numba", "snakemake"))
+
+
+def test_what_would_be_silently_wrong_is_said(cli, write, ner_model, tmp_path):
+    ranked = cli("predict", ner_model, "--nbest", 2, stdin=b"a DT O\n").out
+    assert "n-best list" in cli("score", write(ranked), "--task", "ner").err
+    assert (
+        "one token on each line" in cli("predict", ner_model, stdin=b"the cat sat on the mat\n").err
+    )
+    assert "need column pos" in cli("predict", ner_model, stdin=b"in O\nBaba B-LOC\n").err
+    other = write(CONLLU.replace("VBP", "NN"), "other")
+    assert "only XPOS differs" in cli("score", write(CONLLU), other, "--task", "pos").err
+    train = ["train", write(CONLLU), "-o", tmp_path / "m", "--task", "pos"]
+    assert "holds only _" in cli(*train, "--label-column", "FEATS").err
+    assert "given twice" in cli(*train, "--epochs", 2, "--set", "epochs=3").err
+
+
+def test_spans_are_added_to_misc_and_overwrite_nothing(cli, write, ner_model):
+    out = cli("predict", ner_model, write(CONLLU), "--label-column", "MISC").out
+    assert "\tA=b|NER=" in out
+    assert cli("predict", ner_model, write(CONLLU), "--label-column", "FORM").code == 2

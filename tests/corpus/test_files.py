@@ -43,6 +43,7 @@ ORDINARY = {
     "tabs as the boundary": TABS.replace("\n\n", "\n\t\n"),
     "comments": "# sent_id = 1\n# text = Zoë sings.\n" + CLEAN.replace("In", "# newpar\nIn"),
     "a comment as wide as a row": "# lang = \n" + CLEAN,
+    "comments with tabs": "#\tsource\n" + TABS,
     "token numbers": NUMBERED,
     "a header": "word pos label\n" + CLEAN,
     "a title and a header": "My little corpus, version 2\n\nToken\tPOS\tNER\n" + TABS,

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from naive import named_weights
 
+import mixtron
 from mixtron import InputError
 from mixtron.corpus.table import from_sentences
 from mixtron.features.extractor import Extractor, load_features, save_features
@@ -89,6 +91,12 @@ def test_crfpp_templates():
     assert extractor.edges.name(features.edges[1, 0]) == "B01:Y"
     assert extractor.templates.transitions
     assert not parse_templates("U00:%x[0,0]", "t").transitions
+
+
+@pytest.mark.parametrize(("bigram", "history"), [("", False), ("B", True)])
+def test_only_a_bare_b_line_gives_a_crfpp_template_its_transitions(ner, write, bigram, history):
+    model = mixtron.train(ner["dev"], task="ner", features=write(f"U0:%x[0,0]\n{bigram}"), epochs=1)
+    assert any("label[" in name for name, _ in named_weights(model)) == history
 
 
 @pytest.mark.parametrize(

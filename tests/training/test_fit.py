@@ -121,3 +121,13 @@ def test_too_little_memory_is_refused_before_training(ner, monkeypatch):
     monkeypatch.setattr(limits, "available_memory", lambda: 1_000_000)
     with pytest.raises(InputError, match=r"needs up to .* GB of memory"):
         mixtron.train(ner["train"], task="ner")
+
+
+def test_a_legal_labelling_exists_whatever_training_held():
+    model = mixtron.train([[("a", "B-X"), ("b", "E-X")]], task="ner")
+    assert model.predict([["a"]]) == [["O"]]
+
+
+def test_a_label_that_conversion_makes_known_is_no_warning(caplog):
+    mixtron.train([[("a", "I-X"), ("b", "O")]], dev=[[("a", "I-X"), ("a", "B-X")]], task="ner")
+    assert not caplog.text

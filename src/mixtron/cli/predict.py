@@ -1,6 +1,7 @@
 """`mixtron predict`."""
 
 import codecs
+import logging
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,6 +14,8 @@ from mixtron.corpus.text import is_idle
 from mixtron.errors import InputError
 from mixtron.models.loading import load_model
 from mixtron.models.model import Model
+
+log = logging.getLogger(__name__)
 
 
 def run(
@@ -28,6 +31,12 @@ def run(
         _as_in_training(model, b, reading) for b in read_batches(path, reading, labelled=False)
     )
     for frame in framed(batches, model._reach, lambda: is_idle(path)):
+        if (
+            encoder is None
+            and frame.batch.corpus.tokens == 1
+            and frame.batch.layout.width > model._card.columns.width
+        ):
+            log.warning("the line was read as one token's columns; put one token on each line")
         writer = _Writer(model, frame, _column_to_fill(model, frame.batch, reading))
         if nbest is not None:
             text = "".join(writer.candidates(nbest))
@@ -53,7 +62,10 @@ def _column_to_fill(model: Model, batch: Batch, reading: ReadOptions) -> int | N
     if reading.label_column is None and model.task != "pos":
         cause = "CoNLL-U has no column for these labels; choose one, as in --label-column MISC"
         raise InputError(cause, batch.corpus.source)
-    return batch.corpus.names.get("label", batch.corpus.names["upos"])
+    names = batch.corpus.names
+    if names.get("label") in (names["id"], names["form"]):
+        raise InputError("--label-column may not overwrite ID or FORM", batch.corpus.source)
+    return names.get("label", names["upos"])
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,14 @@ class _Writer:
     def _with(self, batch: Batch, labels: list[str]) -> str:
         if self.target is None:
             return batch.annotated([labels], ["predicted"])
-        return batch.filled({self.target: labels})
+        return batch.filled({self.target: self._cells(batch, labels)})
+
+    def _cells(self, batch: Batch, labels: list[str]) -> list[str]:
+        """MISC keeps what it had, unless the model learned to predict all of it."""
+        misc = batch.corpus.names["misc"]
+        if self.target != misc or self.model._card.columns.names["label"] == misc:
+            return labels
+        return _in_misc(batch.corpus.table[misc].values(), self.model.task.upper(), labels)
 
     def predictions(self) -> str:
         batch, columns = self.frame.batch, self.model._columns(self.frame.corpus)
@@ -99,9 +118,14 @@ class _Writer:
             headings = ["token_confidence", "span_confidence", "predicted"]
             return batch.annotated([of_tokens, of_spans, labels], headings)
         misc = batch.corpus.names["misc"]
-        before = labels if self.target == misc else batch.corpus.table[misc].values()
-        notes = [
-            f"{old}|Confidence={p}".removeprefix("_|")
-            for old, p in zip(before, of_tokens, strict=True)
-        ]
-        return batch.filled({self.target: labels} | {misc: notes})
+        cells = self._cells(batch, labels)
+        before = cells if self.target == misc else batch.corpus.table[misc].values()
+        return batch.filled(
+            {self.target: cells} | {misc: _in_misc(before, "Confidence", of_tokens)}
+        )
+
+
+def _in_misc(cells: list[str], key: str, values: list[str]) -> list[str]:
+    return [
+        f"{old}|{key}={value}".removeprefix("_|") for old, value in zip(cells, values, strict=True)
+    ]

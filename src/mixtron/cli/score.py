@@ -1,15 +1,19 @@
 """`mixtron score`."""
 
 import json
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from mixtron.corpus.files import read_corpus, read_with_layout
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.rows import LOWER_RANKS
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
 from mixtron.evaluation.scores import score_corpus
+
+log = logging.getLogger(__name__)
 
 
 def run(
@@ -28,7 +32,15 @@ def run(
     else:
         gold = read_corpus(gold_path, reading)
         predicted = _predictions(predicted_path, reading, gold)
+    if predicted.oddities.get(LOWER_RANKS):
+        raise InputError(
+            "this is an n-best list; score the output of plain `predict`", predicted.source
+        )
     scores = score_corpus(task, gold, predicted, strict=strict)
+    if scores.get("accuracy") == 100 and not reading.label_column and "xpos" in gold.names:
+        other = [c.column("xpos").values() for c in (gold, predicted) if "xpos" in c.names]
+        if other[0] != other[-1]:
+            log.warning("UPOS was scored, but only XPOS differs; see --label-column XPOS")
     print(json.dumps(scores, indent=2) if as_json else "\n".join(_as_text(scores)))
 
 

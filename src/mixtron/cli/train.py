@@ -39,6 +39,8 @@ def gather_settings(
         key, equals, value = override.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, not {override!r}")
+        if key.strip() in given:
+            raise InputError(f"{key.strip()} is given twice")
         given[key.strip()] = yamltext.parse(value, f"--set {key}")
     return given
 

@@ -69,7 +69,8 @@ class Batch:
                     first -= 1
                 while last < len(self.text) and self.text[last].strip():
                     last += 1
-            corpus = replace(self.corpus, lines=self.corpus.lines[start:end])
+            table = [replace(c, codes=c.codes[start:end]) for c in self.corpus.table]
+            corpus = replace(self.corpus, table=table, lines=self.corpus.lines[start:end])
             own = Batch(corpus, self.layout, self.text[first:last], self.first_line + first)
             yield "\n".join([*self.text[done:first], ""]), own
             done = last

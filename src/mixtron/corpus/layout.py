@@ -47,7 +47,7 @@ class Layout:
         if self.comments is not None:
             return self.comments
         if len(cells) != self.width:
-            return line[1:2] in ("", " ", "#") or bool(_SURE_COMMENT.match(line))
+            return line[1:2] in ("", " ", "\t", "#") or bool(_SURE_COMMENT.match(line))
         return "\t" not in line and bool(_SURE_COMMENT.match(line))
 
 
@@ -119,6 +119,7 @@ def _separator(data: list[str]) -> str:
         return " " if mixed else "\t"
     for separator in ",;":
         rows = [_splitter(separator)(line) for line in data]
+        rows = [cells if not "".join(cells).isdecimal() else cells[:1] for cells in rows]  # 1,000
         wide = sum(len(cells) > 1 for cells in rows) > max(1, 0.8 * sum(map(bool, rows)))
         padded = 2 * sum(f"{separator} " in line for line in data) > len(data)
         headed = any(map(_is_header, rows[:_TITLE_LINES]))

@@ -10,6 +10,8 @@ from mixtron.corpus.layout import CONLLU_FIELDS, DOCUMENT_START, Layout
 from mixtron.errors import InputError
 from mixtron.limits import MAX_SENTENCE_TOKENS
 
+LOWER_RANKS = "sentences with an n-best list"
+
 
 @dataclass
 class Rows:
@@ -134,11 +136,15 @@ class Rows:
     def _note_comment(self, line: str) -> None:
         self.document += line.lstrip("# ").startswith("newdoc")
         self.oddities["comment lines"] += 1
+        if line == "# rank = 2":
+            self.oddities[LOWER_RANKS] += 1
 
     def _ragged(self, found: int, number: int) -> InputError:
         cause = f"expected {self.layout.width} columns, found {found}"
         if not self.lines and number <= 10:
             cause += f"; if this is a title, pass --skip-lines {number}"
+        if self.layout.separator == " " and number <= 10:
+            cause += " (a file has one token on each line)"
         return InputError(cause, self.source, number)
 
     def _refuse_endless_sentence(self) -> None:

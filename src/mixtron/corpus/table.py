@@ -182,6 +182,8 @@ def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> C
     """Tokens are words, or tuples like a file's rows: (word, [POS, ...,] [label])."""
     rows: list[Sequence[str]] = []
     lengths = []
+    if not isinstance(sentences, Iterable):
+        raise InputError(f"expected a list of sentences, not {sentences!r:.40}")
     for number, sentence in enumerate(sentences, 1):
         if isinstance(sentence, str) or not isinstance(sentence, Iterable):
             raise InputError(f"sentence {number} should be a list of tokens, not {sentence!r:.40}")

@@ -23,5 +23,6 @@ def require_aligned(gold: Corpus, predicted: Corpus, *, compare_words: bool = Tr
         raise InputError(cause, predicted.source, predicted.lines[token])
     if gold.tokens != predicted.tokens:
         shorter, longer = sorted((gold, predicted), key=lambda corpus: corpus.tokens)
-        cause = f"{shorter.source} has ended before this token"
+        side = "gold has" if shorter is gold else "the predictions have"
+        cause = f"{side} ended before this token ({shorter.source})"
         raise InputError(cause, longer.source, longer.lines[shared])

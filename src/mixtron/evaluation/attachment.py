@@ -22,6 +22,8 @@ def score_trees(gold: Corpus, predicted: Corpus) -> dict[str, Any]:
     scored = truth != NO_HEAD
     if not scored.any():
         raise InputError("there are no gold heads to score against", gold.source)
+    if not has(predicted, "head"):
+        raise InputError("it has no predicted heads", predicted.source)
     attached, las = scored & (truth == heads_of(predicted)), None
     if has(gold, "deprel") and has(predicted, "deprel"):
         labelled = attached & agreement(_universal(gold), _universal(predicted))

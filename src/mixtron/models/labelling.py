@@ -27,6 +27,8 @@ class Labelling:
         """The labelling of a training corpus, after any labels known `before`, and gold in it."""
         gold, scheme, found = corpus.column("label"), None, None
         _refuse_too_many(corpus, gold.types, settings.order)
+        if gold.types == ["_"]:
+            raise InputError("the label column holds only _; see --label-column", corpus.source)
         if task in SPAN_TASKS:
             schemes.require_span_labels(corpus, gold)
             found = schemes.detect_scheme(gold, corpus.offsets)
@@ -41,7 +43,8 @@ class Labelling:
                 scheme != found or settings.legal
             ):  # legal decoding could never match ill-formed gold
                 gold = schemes.convert(gold, corpus.offsets, scheme)
-        labels = list(dict.fromkeys([*(before.labels if before else []), *gold.types]))
+        outside = ["O"] * bool(scheme and settings.legal)  # so that some labelling is always legal
+        labels = list(dict.fromkeys([*(before.labels if before else []), *gold.types, *outside]))
         _refuse_too_many(corpus, labels, settings.order)
         return cls(labels, scheme, found), gold.codes_in(labels)
 
@@ -76,6 +79,11 @@ def check_held_out(train: Corpus, held_out: Corpus, task: str) -> None:
     labels, known = held_out.column("label"), set(train.column("label").types)
     if task in SPAN_TASKS:
         schemes.require_span_labels(held_out, labels)
+        learned, wanted = (
+            schemes.convert(c.column("label"), c.offsets, "iob2") for c in (train, held_out)
+        )
+        beyond = set(labels.take(np.flatnonzero(wanted.codes_in(learned.types) < 0)).types)
+        known |= set(labels.types) - beyond  # as IOB1's rare B- is, once converted
     if unseen := [label for label in labels.types if label not in known]:
         log.warning(
             "%s:%d: training never saw the label%s %s, so %s as errors",

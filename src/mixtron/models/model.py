@@ -11,6 +11,8 @@ from pydantic import TypeAdapter
 
 from mixtron import __version__
 from mixtron.archive import Arrays, Format
+from mixtron.corpus.files import read_corpus
+from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, Token, from_sentences
 from mixtron.errors import InputError
@@ -19,7 +21,7 @@ from mixtron.settings import Settings, require_task
 
 MODEL_FORMAT = Format("model", 1)
 
-Sentences = Corpus | Iterable[Sequence[Token]]
+Sentences = str | os.PathLike[str] | Corpus | Iterable[Sequence[Token]]
 Confident = tuple[str, float, float | None]
 Candidates = list[tuple[list[str], float]]
 
@@ -72,7 +74,7 @@ class Model(ABC):
     def predict(self, sentences: Sentences) -> list[list[Any]]:
         """For each token a label, or from a parser (head, label).
 
-        A token is a word, or a tuple of columns as in training.
+        `sentences` is a path, a corpus, or lists of words or of tuples of columns as in training.
         """
 
     def predict_nbest(self, sentences: Sentences, k: int) -> list[Candidates]:
@@ -104,7 +106,9 @@ class Model(ABC):
         return {"mixtron": __version__, **card, **header}, arrays
 
     def _as_corpus(self, sentences: Sentences) -> Corpus:
-        if not isinstance(sentences, Corpus):
+        if isinstance(sentences, str | os.PathLike):
+            sentences = read_corpus(os.fspath(sentences), ReadOptions(), labelled=False)
+        elif not isinstance(sentences, Corpus):
             sentences = from_sentences(sentences, labelled=False)
         return sentences if "label" in sentences.names else self._aligned(sentences)
 

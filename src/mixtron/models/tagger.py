@@ -44,7 +44,9 @@ class Design:
     def rows(self) -> ChainRows:
         extractor, labels = self.extractor, len(self.labelling.labels)
         sizes = len(extractor.nodes), len(extractor.edges)
-        return chain_rows(labels, self.card.settings.order, extractor.templates.transitions, *sizes)
+        return chain_rows(
+            labels, self.card.settings.order * extractor.templates.transitions, *sizes
+        )
 
     def tagging(self, features: Features) -> Tagging:
         settings = self.card.settings
@@ -54,13 +56,26 @@ class Design:
     def tagging_of(self, corpus: Corpus) -> Tagging:
         for name in self.extractor.columns:
             position = corpus.position(name)
-            if position is None or (name == "pos" and self._are_labels(corpus.table[position])):
+            if position is None or self._holds_the_labels(corpus, corpus.table[position]):
                 cause = f"the model's features need column {name}, which this text lacks"
-                raise InputError(cause + "; see --pos-column" * (name == "pos"), corpus.source)
+                remedy = "give it as in training (see --pos-column), or train without it"
+                raise InputError(f"{cause}; {remedy}", corpus.source)
         return self.tagging(self.extractor.extract(corpus))
 
-    def _are_labels(self, column: Column) -> bool:
-        return len(column.types) > 1 and "O" in column.types and has_span_labels(column)
+    def _holds_the_labels(self, corpus: Corpus, column: Column) -> bool:
+        """Text that is a column short may lack a feature column, and not its labels."""
+        if corpus.position("label") is not None and corpus.column("label").types != ["_"]:
+            return False
+        kinds = [
+            {label.partition("-")[2] for label in own}
+            for own in (column.types, self.labelling.labels)
+        ]
+        return (
+            "O" in column.types
+            and len(column.types) > 1
+            and has_span_labels(column)
+            and kinds[0] <= kinds[1]
+        )
 
 
 class Tagger(Model):

@@ -9,7 +9,6 @@ from tqdm import tqdm
 _LINES_WITHOUT_A_TERMINAL = 10
 _WORTH_SAYING = ("Nothing to be done", "Trying to restart", "Complete log")
 _AFTERMATH = (
-    "RuleException",
     "Exiting because",
     "Shutting down",
     "WorkflowError:\nAt least one job",
@@ -43,6 +42,8 @@ class QuietConsole(logging.Filter):
                 tqdm.write(
                     f"a job of rule {record.__dict__['rule_name']} failed; see {logs}", sys.stderr
                 )
+        elif text.startswith("RuleException") and "CalledProcessError" in text:
+            pass  # the step has said what went wrong
         elif record.levelno >= logging.WARNING:
             return (
                 not (self._failed and text.startswith(_AFTERMATH)) and event != "workflow_started"

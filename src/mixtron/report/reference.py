@@ -34,6 +34,7 @@ _OUTCOME_PREFIXES = (
     "variance",
     "corpus_status",
     "colliding",
+    "chosen_",
     "settings",
     "text",
     "seeds",

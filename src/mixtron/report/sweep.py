@@ -41,7 +41,11 @@ def present(plan: Plan, study: Study) -> Section:
     key = {name: name for name in ("corpus", "variant", *axes, "metric")}
     spread = {split: lambda row, split=split: with_spread(row, split) for split in _SPLITS}
     caption = f"Sweep {study.name}: mean ± sd over seeds, at the epoch that dev chose."
-    columns = key | spread | {"epoch": lambda row: number(row["chosen_epoch"], 0)}
+    columns = (
+        key
+        | spread
+        | {"epoch": lambda row: number(row["chosen_epoch"], 0) + "*" * row["chosen_at_cap"]}
+    )
     if "hash_bits" in axes:
         columns["predicates colliding (%)"] = lambda row: number(row["colliding_percent"], 1)
     caption_of_differences = f"Sweep {study.name}: differences from the base, with 95% intervals."
@@ -60,7 +64,8 @@ def present(plan: Plan, study: Study) -> Section:
             ),
         ),
     ):
-        table.notes = notes
+        capped = rows is scores and any(row["chosen_at_cap"] for row in rows)
+        table.notes = notes + ["* Dev chose the last epoch allowed, so more might help."] * capped
         write_table(plan.folder / "tables", rows, table)
         section.tables.append(table)
     return section
@@ -79,6 +84,8 @@ def _row(about: About, result: ArmResult, axes: list[str]) -> Row:
         **about.scores(result),
         "chosen_epoch": result.mean("epoch"),
         "colliding_percent": result.mean("colliding_percent"),
+        "chosen_at_cap": settings["learner"] != "hmm"
+        and bool(result.values("epoch").max() == arm.runs[0].settings.epochs),
         "converged": all(run.scores["converged"] for run in result.seeds),
     }
 

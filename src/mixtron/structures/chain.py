@@ -173,7 +173,7 @@ def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
                         row = rows.edges + predicate * histories + b
                         value = sign * _sign(chain, start + t, nodes.shape[1] + k)
                         count = _list(chain, updates, count, row, path[t], value)
-                if rows.use_pairs:
+                if rows.order:
                     count = _list(chain, updates, count, rows.pairs + b, path[t], sign)
             if rows.order == 2:
                 count = _list(

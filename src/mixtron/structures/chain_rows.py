@@ -23,7 +23,6 @@ PAIRS, TRIPLES, NODES, EDGES = range(4)
 class ChainRows(NamedTuple):
     labels: int
     order: int
-    use_pairs: bool
     pairs: int
     triples: int
     nodes: int
@@ -31,10 +30,10 @@ class ChainRows(NamedTuple):
     end: int
 
 
-def chain_rows(labels: int, order: int, use_pairs: bool, nodes: int, edges: int) -> ChainRows:
+def chain_rows(labels: int, order: int, nodes: int, edges: int) -> ChainRows:
     histories = labels + 1
     sizes = [1, histories, histories**2 * (order == 2), nodes, edges * histories]
-    return ChainRows(labels, order, use_pairs and order > 0, *np.cumsum(sizes).tolist())
+    return ChainRows(labels, order, *np.cumsum(sizes).tolist())
 
 
 def shape_of(rows: ChainRows) -> Shape:
@@ -78,7 +77,7 @@ def active_rows(rows: ChainRows, features: Features, labels: np.ndarray) -> np.n
             np.where(
                 features.edges == ABSENT, nothing, rows.edges + features.edges * histories + b
             ),
-            *([rows.pairs + b] if rows.use_pairs else []),
+            *([rows.pairs + b] if rows.order else []),
             *([rows.triples + a * histories + b] if rows.order == 2 else []),
         ]
     )

@@ -20,7 +20,7 @@ def sweep(config: Config, name: str, subjects: Sequence[Subject]) -> Study:
     builder = _Builder(name, config.sweeps[name], config.sweeps[name].seeds or config.seeds)
     arms = [arm for subject in subjects for arm in builder.arms(subject)]
     if builder.impossible:
-        advice = "these combinations are meaningless; change them, or list them under `exclude`:"
+        advice = "these combinations cannot be run; change them, or list them under `exclude`:"
         raise ConfigError(builder.keys, "\n  ".join([advice, *_some(builder.impossible)]))
     notes = [f"sweep {name}: {note}" for note in _some(builder.idle)]
     return Study(name, "sweep", arms, [name, f"{name}-differences"], [name], notes)

@@ -63,8 +63,9 @@ def fit(
     how: Circumstances | None = None,
 ) -> Outcome:
     how = how or Circumstances()
-    if not train.tokens:
-        raise InputError("there are no tokens to train on", train.source)
+    for corpus, use in ((train, "train on"), (dev, "score on")):
+        if corpus is not None and not corpus.tokens:
+            raise InputError(f"there are no tokens to {use}", corpus.source)
     if settings.refit and dev is None:
         raise InputError("refit needs a dev set, to choose the number of epochs")
     if how.team.size > settings.shards:
