@@ -43,7 +43,7 @@ def compare(name: str) -> float:
     exercise.trainer(Team()).weights("averaged")  # load the kernels
     peer = pycrfsuite.Trainer("ap", {"max_iterations": EPOCHS, "epsilon": 0}, verbose=False)
     for attributes, labels in zip(
-        as_attributes(exercise._problem.features), train.labels, strict=True
+        as_attributes(exercise.problem.features), train.labels, strict=True
     ):
         peer.append(attributes, labels)
 

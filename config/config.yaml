@@ -1,7 +1,7 @@
 # The default run. Another config replaces this one, and need only say where it differs from the
 # defaults; docs/configuration.md lists every key.
 name: default
-run: [collins2002, mcdonald2010]
+run: [collins2002, mcdonald2010, theorems]
 seeds: [1, 2, 3]
 
 collins2002:

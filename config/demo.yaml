@@ -1,6 +1,6 @@
 # The whole pipeline in about a minute, with no network, on generated toy text.
 name: demo
-run: [collins2002, mcdonald2010, scaling, groups, trees]
+run: [collins2002, mcdonald2010, scaling, theorems, groups, trees]
 seeds: [1, 2]
 
 collins2002:
@@ -19,6 +19,10 @@ mcdonald2010:
 scaling:
   corpora: [demo-ner]
   epochs: 40
+  shard_counts: [4, 16]
+
+theorems:
+  examples: 200
   shard_counts: [4, 16]
 
 sweeps:

@@ -1,6 +1,6 @@
-# Both papers on every public corpus.
+# Both papers on every public corpus, and the methods around them on their usual corpora.
 name: full
-run: [collins2002, mcdonald2010]
+run: [collins2002, mcdonald2010, theorems, voting, kernels, logistic, reranking, delay, skipchain]
 
 collins2002:
   corpora: [conll2000-np, wsj-pos, conll2000-chunk, ewt-upos, ewt-xpos]

@@ -1,7 +1,7 @@
 # The papers' own corpora, from your copies in the MIXTRON_DATA folders; docs/data.md says which
 # files. Those that you do not have are left out.
 name: licensed
-run: [collins2002, mcdonald2010]
+run: [collins2002, mcdonald2010, reranking, skipchain]
 skip_missing: true
 
 collins2002:
@@ -10,3 +10,9 @@ collins2002:
 mcdonald2010:
   corpora: [conll2003, pdt-parse]
   parsing_orders: [2]
+
+reranking:
+  corpora: [conll2003]
+
+skipchain:
+  corpora: [conll2003]

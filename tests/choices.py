@@ -25,7 +25,8 @@ def _decode(choice, weights, example, cost):
             score += value * weights.values[weights.slot_of[feature + 1], 0]
         if score >= best:  # ties go to the later candidate
             best, choice.guess[0] = score, candidate
-    return int(choice.guess[0] != choice.gold[example])
+    wrong = choice.guess[0] != choice.gold[example]
+    return 1.0 * wrong, wrong
 
 
 @implements(seam.difference, Choice)

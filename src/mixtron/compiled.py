@@ -99,14 +99,18 @@ def inner(function: F) -> F:
     )
 
 
-def implements(operation: Callable[..., Any], owner: type) -> Callable[[F], F]:
-    """Make a function what `operation` does, in kernels, when its first argument is an `owner`."""
+def implements(operation: Any, owner: type) -> Callable[[F], F]:
+    """Make a function what `operation` does when its first argument is an `owner`.
+
+    `operation` is a `singledispatch` function. Kernels then dispatch as they are compiled.
+    """
 
     def register(function: F) -> F:
         def choose(first: Any, *_: Any) -> F | None:
             return function if getattr(first, "instance_class", None) is owner else None
 
         overload(operation, jit_options=_OPTIONS, strict=False)(choose)
+        operation.register(owner, kernel(function))
         return function
 
     return register

@@ -34,6 +34,7 @@ _LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {
     "maxent": _BATCH_DEFAULTS | {"order": 2},
     "crf": _BATCH_DEFAULTS | {"order": 1, "cutoff": 1},
     "mira": {"c": 0.01},
+    "logistic": {"order": 1},
 }
 
 

@@ -16,8 +16,9 @@ TASKS: tuple[str, ...] = get_args(Task)
 SPAN_TASKS = ("chunk", "ner")
 MANY_LABELS = 64  # past this, whatever costs labels^2 a token is not used unless it is asked for
 SCORE_NAMES = {"pos": "accuracy", "chunk": "F", "ner": "F", "parse": "UAS"}
-Learner = Literal["perceptron", "mira", "ssvm", "maxent", "crf", "hmm"]
-ONLINE_LEARNERS = ("perceptron", "mira", "ssvm")
+Learner = Literal["perceptron", "mira", "ssvm", "logistic", "maxent", "crf", "hmm"]
+STRUCTURED_LEARNERS = ("perceptron", "mira", "ssvm")  # online, and for any structure
+ONLINE_LEARNERS = (*STRUCTURED_LEARNERS, "logistic")
 
 Integer = Annotated[int, Field(strict=True)]
 Seed = Annotated[Integer, Field(ge=0, lt=2**63)]
@@ -60,9 +61,13 @@ class Settings(Closed):
     optimizer: Literal["lbfgs", "gis"] = "lbfgs"
     """MaxEnt's: L-BFGS with a Gaussian prior, or generalised iterative scaling with none."""
     variance: Positive = 16.0
-    """Of the Gaussian prior of `maxent` and `crf`."""
+    """Of the Gaussian prior of `logistic`, `maxent` and `crf`."""
     c: Positive = 0.1
     """The price of a margin violation for `ssvm`, and the longest step of `mira`."""
+    rate: Positive = 0.1
+    """The first step size of `logistic`."""
+    bound: float = Field(0.0, ge=0, allow_inf_nan=False, strict=True)
+    """Project an online learner's weights onto [-bound, bound] after each update; 0 does not."""
 
     system: Literal["serial", "subsample", "mix", "iterative"] = "serial"
     """All data in turn; one shard only; shards mixed once; shards mixed every round."""
@@ -74,6 +79,8 @@ class Settings(Closed):
     """How sentences are dealt to shards."""
     rounds: Integer = Field(1, ge=1, le=100_000)
     """How often in an epoch `iterative` mixes."""
+    delay: Integer = Field(0, ge=0, le=1_000_000)
+    """Apply each update so many steps after it was computed. For one shard only."""
 
     epochs: Integer = Field(20, ge=1)
     """The most passes over the data; for a batch learner, iterations."""
@@ -105,6 +112,8 @@ class Settings(Closed):
             raise ValueError(f"{self.learner} is a batch learner, so it takes no shards or system")
         if self.system == "serial" and self.shards > 1:
             raise ValueError(f"system serial contradicts {self.shards} shards")
+        if self.delay and (self.shards > 1 or not self.online):
+            raise ValueError("delay is for an online learner on one shard")
         if self.optimizer == "gis" and self.learner != "maxent":
             raise ValueError(f"optimizer gis is for maxent, not for {self.learner}")
         if self.hash_bits and (self.learner == "hmm" or self.optimizer == "gis"):
@@ -117,9 +126,18 @@ class Settings(Closed):
     def online(self) -> bool:
         return self.learner in ONLINE_LEARNERS
 
+    @property
+    def regularised(self) -> bool:
+        """Whether it minimises |w|^2 / 2 + price x (the sum of its losses), online."""
+        return self.learner in ("ssvm", "logistic")
+
+    @property
+    def price(self) -> float:
+        return self.variance if self.learner == "logistic" else self.c
+
     def require_fit_for(self, task: str) -> None:
-        if task == "parse" and not self.online:
-            raise InputError(f"a parser's learner is one of {', '.join(ONLINE_LEARNERS)}")
+        if task == "parse" and self.learner not in STRUCTURED_LEARNERS:
+            raise InputError(f"a parser's learner is one of {', '.join(STRUCTURED_LEARNERS)}")
         if task == "parse" and (self.cutoff or not self.order or self.hash_bits < 8):
             raise InputError("a parser takes order 1 or 2, hash_bits of 8 or more, and no cutoff")
 
@@ -128,8 +146,10 @@ class Settings(Closed):
         idle_when = {
             ("scheme", "legal"): task not in SPAN_TASKS,
             ("projective", "tags"): task != "parse",
-            ("weights", "tolerance"): not self.online,
-            ("variance",): self.learner not in ("maxent", "crf") or self.optimizer == "gis",
+            ("weights", "tolerance", "bound"): not self.online,
+            ("variance",): self.learner not in ("logistic", "maxent", "crf")
+            or self.optimizer == "gis",
+            ("rate",): self.learner != "logistic",
             ("c",): self.learner not in ("mira", "ssvm"),
             ("features", "without", "cutoff", "epochs", "patience", "score_every"): self.learner
             == "hmm",

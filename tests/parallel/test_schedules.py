@@ -66,22 +66,6 @@ def test_every_schedule_equals_its_naive_version(values, threads):
         np.testing.assert_allclose(NOISY.dense(trainer.weights(kind)), expected, atol=1e-4)
 
 
-def test_one_shot_mixing_fails_on_the_papers_counter_example_and_iterative_mixing_does_not():
-    rows = ["110000 000110", "001000 000001", "011000 000011", "100000 000100"]
-    vectors = np.array([[[*map(int, bits)] for bits in row.split()] for row in rows])
-    problem = Choices(vectors, np.array([0, 1, 0, 1]))
-
-    def errors(system):
-        settings = Settings(system=system, shards=2, assignment="contiguous")
-        trainer = schedule(problem, Perceptron(), settings, Team())
-        assert any(trainer.epoch(epoch).finished for epoch in range(1, 100))
-        weights = problem.dense(trainer.weights("last"))
-        return sum(problem.best(weights, example) != problem.gold[example] for example in range(4))
-
-    assert errors("mix") > 0
-    assert errors("iterative") == 0
-
-
 @pytest.mark.parametrize(
     "values", [{"mixing": "error", "order": 2}, {"system": "mix"}, {"rounds": 3}]
 )

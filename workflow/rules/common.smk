@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import sys
@@ -6,7 +7,15 @@ from mixtron.pipeline import estimates
 from mixtron.pipeline.jobs import PACKS, runs_json
 from mixtron.pipeline.startup import start
 from mixtron.sources.registry import registry
-from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, RESULTS, RESULTS_VERSION, RUNS
+from mixtron.studies.runs import (
+    CORPORA,
+    DOWNLOADS,
+    FEATURES,
+    RESULTS,
+    RESULTS_VERSION,
+    RUNS,
+    TRIALS,
+)
 
 jobs = start(workflow, config)
 plan = jobs.plan
@@ -73,7 +82,7 @@ def probe_of(wildcards):
     return plan.probe_runs[wildcards.corpus]
 
 
-def tables(names, caption):
+def tables(names, caption="table"):
     shown = {"caption": f"../report/{caption}.rst", "category": "Tables"}
     return [report(OUT / f"tables/{name}.tsv", **shown) for name in names] + [
         OUT / f"tables/{name}.{suffix}" for name in names for suffix in ("md", "tex")
@@ -81,7 +90,7 @@ def tables(names, caption):
 
 
 def figures(study):
-    shown = {"caption": f"../report/{study.kind}-figures.rst", "category": "Figures"}
+    shown = {"caption": "../report/figure.rst", "category": "Figures"}
     paths = [OUT / "figures" / name for name in study.figure_names]
     return [report(f"{path}.png", **shown) for path in paths] + [f"{path}.pdf" for path in paths]
 

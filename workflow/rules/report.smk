@@ -7,7 +7,7 @@ for study in plan.studies.values():
             lambda _, study=study: jobs.study_inputs(study),
         output:
             plan.section(study.name),
-            tables(study.tables, f"{study.kind}-tables"),
+            tables(study.tables),
             figures(study),
         log:
             OWN_LOGS / f"present/{study.name}.log",

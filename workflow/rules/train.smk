@@ -40,6 +40,26 @@ rule train_pack:
         "{params.step} {threads} {output:q} {log:q}"
 
 
+rule perform_trial:
+    """An experiment that is more than one training, such as reranking."""
+    input:
+        lambda wildcards: jobs.trial_inputs(plan.trials[wildcards.trial]),
+        ancient(KERNELS),
+    output:
+        TRIALS / "{trial}.json",
+    log:
+        LOGS / "perform_trial/{trial}.log",
+    benchmark:
+        LOGS / "perform_trial/{trial}.benchmark.tsv"
+    resources:
+        **sized(lambda wildcards: estimates.to_perform(plan, plan.trials[wildcards.trial])),
+    params:
+        step=step("perform", lambda wildcards: [json.dumps(plan.trials[wildcards.trial].as_json())]),
+        version=RESULTS_VERSION,
+    shell:
+        "{params.step} {log:q}"
+
+
 rule probe_workers:
     """For the scaling study: one short run, timed on each set of workers at hand."""
     input:

@@ -72,7 +72,7 @@ def train(
     ] = None,
     template: Annotated[str | None, _option("FILE", "Feature templates, ours or CRF++'s.")] = None,
     learner: Annotated[
-        str | None, _option("NAME", "perceptron, mira, ssvm, maxent, crf or hmm.")
+        str | None, _option("NAME", "perceptron, mira, ssvm, logistic, maxent, crf or hmm.")
     ] = None,
     order: Annotated[
         int | None, _option("{1,2}", "Label bigrams or trigrams; arcs or siblings.")

@@ -21,11 +21,12 @@ class _Completions:
         self.triple = lattice.triple[:, :, :labels] if lattice.triple.size else None
         # future[t, b, c]: the most that positions after t add, when t-1 and t have labels b and c
         self.future = np.zeros((length, 1 if self.triple is None else labels + 1, labels))
+        self.following = np.zeros(self.future.shape, np.int64)  # the label at t + 1 that does so
         for t in range(length - 1, 0, -1):
             onward = self.emit[t] + self.pair[t, :labels] + self.future[t, :labels]
             if self.triple is not None:
                 onward = onward + self.triple[:, :labels]
-            self.future[t - 1] = onward.max(axis=-1)
+            self.future[t - 1], self.following[t - 1] = onward.max(axis=-1), onward.argmax(axis=-1)
 
     def options(self, t: int | np.ndarray, a: int | np.ndarray, b: int | np.ndarray) -> np.ndarray:
         """For each label at t, after labels a and b, the most that positions from t on can add."""
@@ -35,10 +36,10 @@ class _Completions:
         return scores + self.triple[a, b] + self.future[t, b]
 
     def complete(self, prefix: list[int]) -> list[int]:
-        path = [self.start, self.start, *prefix]
-        for t in range(len(prefix), len(self.emit)):
-            path.append(int(self.options(t, path[-2], path[-1]).argmax()))
-        return path[2:]
+        path, second_order = [self.start, *prefix], self.triple is not None
+        for t in range(len(prefix) - 1, len(self.emit) - 1):
+            path.append(self.following.item(t, path[-2] * second_order, path[-1]))
+        return path[1:]
 
 
 def k_best(lattice: Lattice, best: list[int], k: int) -> Iterator[tuple[list[int], float]]:

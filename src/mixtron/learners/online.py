@@ -2,6 +2,9 @@
 
 It changes the weights that it is given and returns a log of its updates. Averaging and mixing are
 computed from such logs, so their cost follows the mistakes and not the size of the model.
+
+With a delay (Langford, Smola and Zinkevich 2009), an update waits in the log for so many steps
+before it is applied. With a bound, the weights are then projected back onto [-bound, bound].
 """
 
 import time
@@ -12,9 +15,24 @@ import numpy as np
 from mixtron.compiled import kernel
 from mixtron.learners.rules import ROOM_FOR_NORM, cost, step_size
 from mixtron.structures.seam import decode, difference, expect
-from mixtron.structures.weights import UPDATE, Weights, apply, inner_product
+from mixtron.structures.weights import (
+    NO_UPDATES,
+    UPDATE,
+    Weights,
+    apply,
+    inner_product,
+    joined,
+    project,
+)
 
-_TALLY = np.dtype([("done", "i8"), ("logged", "i8"), ("mistakes", "i8"), ("loss", "f8")])
+_TALLY = np.dtype(
+    [(name, "i8") for name in ("done", "logged", "applied", "mistakes")] + [("loss", "f8")]
+)
+
+
+class Stepping(NamedTuple):
+    delay: int = 0
+    bound: float = 0.0  # 0 is none
 
 
 class Pass(NamedTuple):
@@ -23,8 +41,26 @@ class Pass(NamedTuple):
     updates: np.ndarray
     examples: int
     mistakes: int  # examples decoded wrongly
-    loss: float  # the sum of their hinge losses, in wrong parts
+    loss: float  # the sum of the hinge losses, in wrong parts, or of the log losses
     cpu_seconds: float
+
+
+@kernel
+def _schedule(updates: np.ndarray, size: float, step: int) -> None:
+    for update in updates:
+        update.value *= size
+        update.step = step
+
+
+@kernel
+def _apply_due(weights: Weights, waiting: np.ndarray, step: int, bound: float) -> int:
+    due = 0
+    while due < len(waiting) and waiting[due].step <= step:
+        due += 1
+    apply(weights, waiting[:due])
+    if bound:
+        project(weights, waiting[:due], bound)
+    return due
 
 
 @kernel
@@ -32,6 +68,7 @@ def _learn(
     structure: Any,
     rule: Any,
     weights: Weights,
+    stepping: Stepping,
     order: np.ndarray,
     clock: int,
     frozen: bool,
@@ -40,46 +77,60 @@ def _learn(
 ) -> int:
     """Go on from the tally. Return 0 when done, or the room in the log needed to go on."""
     tally = tallies[0]
-    longest = expect(structure, order[tally.done]) if len(order) else 0
-    for step in range(tally.done, len(order)):
-        if tally.logged + longest * (1 + ROOM_FOR_NORM) > len(log):
+    longest = expect(structure, order[tally["done"]]) if len(order) else 0
+    for step in range(tally["done"], len(order)):
+        start, now = tally["logged"], clock if frozen else clock + step
+        if start + longest * (1 + ROOM_FOR_NORM) > len(log):
             return longest * (1 + ROOM_FOR_NORM)
         longest = expect(structure, order[min(step + 1, len(order) - 1)])
-        per_part = cost(rule, clock if frozen else clock + step)
-        wrong = decode(structure, weights, order[step], per_part)
-        tally.done += 1
-        if not wrong:
-            continue
-        end = tally.logged + difference(structure, order[step], log[tally.logged :])
-        updates = log[tally.logged : end]
-        loss = max(per_part * wrong - inner_product(weights, updates), 0.0) if per_part else 0.0
-        tally.mistakes += 1
-        tally.loss += loss / per_part if per_part else 0.0
-        size = 0.0 if frozen else step_size(rule, loss, updates, log[end:])
-        if size:
-            for update in updates:
-                update.value *= size
-                update.step = step
-            apply(weights, updates)
-            tally.logged = end
+        per_part = cost(rule, now)
+        parts, mistaken = decode(structure, weights, order[step], per_part)
+        tally["done"] += 1
+        tally["mistakes"] += mistaken
+        if parts:
+            end = start + difference(structure, order[step], log[start:])
+            updates, loss = log[start:end], 0.0
+            if per_part:
+                loss = max(per_part * parts - inner_product(weights, updates), 0.0)
+                tally["loss"] += loss / per_part
+            size = 0.0 if frozen else step_size(rule, now, loss, updates, log[end:])
+            if size:
+                _schedule(updates, size, step + stepping.delay)
+                tally["logged"] = end
+        if tally["applied"] < tally["logged"]:
+            waiting, unit = log[tally["applied"] : tally["logged"]], per_part if per_part else 1.0
+            tally["applied"] += _apply_due(weights, waiting, step, stepping.bound * unit)
     return 0
 
 
 class OnlineLearner:
     """One thread's structure, weights and log."""
 
-    def __init__(self, structure: Any, rule: Any, weights: Weights) -> None:
+    def __init__(
+        self, structure: Any, rule: Any, weights: Weights, stepping: Stepping | None = None
+    ) -> None:
         self.structure, self.rule, self.weights = structure, rule, weights
-        self._log = np.empty(1 << 16, UPDATE)
+        self.waiting = NO_UPDATES  # delayed beyond the last pass
+        self._stepping, self._log = stepping or Stepping(), np.empty(1 << 16, UPDATE)
+        self._loop: Any = _learn if isinstance(structure, tuple) else _learn.__wrapped__  # type: ignore[attr-defined]
 
     def learn(self, order: np.ndarray, clock: int, *, frozen: bool = False) -> Pass:
         """Visit the examples in `order`, having seen `clock` before. If `frozen`, only measure."""
         started, tally = time.thread_time(), np.zeros(1, _TALLY)
-        given = self.structure, self.rule, self.weights, order, clock, frozen
-        while room := _learn(*given, self._log, tally):
-            logged = self._log[: tally["logged"][0]].view(np.uint32)  # records copy slowly
-            self._log = np.empty(2 * len(self._log) + room, UPDATE)
-            self._log.view(np.uint32)[: len(logged)] = logged
-        _, length, mistakes, loss = tally[0].item()
-        updates = self._log[:length].view(np.uint32).copy().view(UPDATE)
+        if not frozen:
+            self._begin_log(self.waiting, 0)
+            tally["logged"] = len(self.waiting)
+        given = self.structure, self.rule, self.weights, self._stepping, order, clock, frozen
+        while room := self._loop(*given, self._log, tally):
+            self._begin_log(self._log[: tally["logged"][0]], room)
+        _, logged, applied, mistakes, loss = tally[0].item()
+        if not frozen:
+            self.waiting = joined([self._log[applied:logged]])
+            self.waiting["step"] -= len(order)
+        updates = joined([self._log[:applied]])
         return Pass(updates, len(order), mistakes, loss, time.thread_time() - started)
+
+    def _begin_log(self, updates: np.ndarray, room: int) -> None:
+        if len(updates) + room > len(self._log):
+            self._log = np.empty(2 * len(updates) + room, UPDATE)
+        self._log[: len(updates)].view(np.uint32)[:] = updates.view(np.uint32)

@@ -4,6 +4,8 @@ A rule is a named tuple. Kernels call `cost` and `step_size` on it; schedules ca
 the factor from the stored weights to the true ones.
 """
 
+import math
+from functools import singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +15,16 @@ from mixtron.compiled import implements, inner
 ROOM_FOR_NORM = 2  # spare log entries that `squared_norm` needs for each one of the difference
 
 
+@singledispatch
 def cost(rule: Any, clock: int) -> float:
     """What a wrong part adds to an output's score in decoding, after `clock` examples."""
     raise NotImplementedError
 
 
-def step_size(rule: Any, loss: float, difference: np.ndarray, spare: np.ndarray) -> float:
+@singledispatch
+def step_size(
+    rule: Any, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
+) -> float:
     """`loss` is cost x wrong parts - w . d, the hinge loss. It is 0 for a rule without a cost."""
     raise NotImplementedError
 
@@ -38,7 +44,9 @@ def _no_cost(rule: Perceptron, clock: int) -> float:
 
 
 @implements(step_size, Perceptron)
-def _whole_step(rule: Perceptron, loss: float, difference: np.ndarray, spare: np.ndarray) -> float:
+def _whole_step(
+    rule: Perceptron, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
+) -> float:
     return rule.rate
 
 
@@ -57,17 +65,20 @@ def _unit_cost(rule: Mira, clock: int) -> float:
 
 
 @implements(step_size, Mira)
-def _smallest_step(rule: Mira, loss: float, difference: np.ndarray, spare: np.ndarray) -> float:
+def _smallest_step(
+    rule: Mira, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
+) -> float:
     norm = squared_norm(difference, spare)
     return min(rule.c, loss / norm) if norm else 0.0
 
 
-class StructuredSvm(NamedTuple):
-    """Stochastic subgradient descent on |w|^2 / 2 + c x the sum of n hinge losses.
+class Pegasos(NamedTuple):
+    """Stochastic subgradient descent on |w|^2 / 2 + c x the sum of n losses.
 
-    With Pegasos's rate (Shalev-Shwartz et al. 2011), step t is w = (1 - 1/t) w + (c n / t) d,
-    which unrolls to w = (c n / t) x the sum of all d. So we store that sum, and shrinking every
-    weight is nothing but a growing cost. t starts at `head_start`, to tame the first steps.
+    That is the structured SVM, or with a structure that decodes softly, logistic regression. At
+    the rate of Shalev-Shwartz et al. 2011, step t is w = (1 - 1/t) w + (c n / t) d, which unrolls
+    to w = (c n / t) x the sum of all d. So we store that sum, and shrinking every weight is nothing
+    but a growing cost. t starts at `head_start`, to tame the first steps.
     """
 
     c_times_n: float
@@ -77,16 +88,37 @@ class StructuredSvm(NamedTuple):
         return self.c_times_n / (clock + self.head_start)
 
 
-@implements(cost, StructuredSvm)
-def _growing_cost(rule: StructuredSvm, clock: int) -> float:
+@implements(cost, Pegasos)
+def _growing_cost(rule: Pegasos, clock: int) -> float:
     return (clock + rule.head_start) / rule.c_times_n
 
 
-@implements(step_size, StructuredSvm)
+@implements(step_size, Pegasos)
 def _unit_step(
-    rule: StructuredSvm, loss: float, difference: np.ndarray, spare: np.ndarray
+    rule: Pegasos, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
 ) -> float:
     return 1.0
+
+
+class Descent(NamedTuple):
+    """w += (rate / sqrt(t)) d: the steps for which Zinkevich 2003 bounds the regret."""
+
+    rate: float
+
+    def scale(self, clock: float) -> float:
+        return 1.0
+
+
+@implements(cost, Descent)
+def _plain_cost(rule: Descent, clock: int) -> float:
+    return 1.0
+
+
+@implements(step_size, Descent)
+def _falling_step(
+    rule: Descent, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
+) -> float:
+    return rule.rate / math.sqrt(clock + 1)
 
 
 @inner

@@ -33,9 +33,10 @@ def continued_settings(model: Model, task: str, given: Mapping[str, Any]) -> Set
     if "hmm" in (before.learner, given.get("learner")):
         raise InputError("an hmm is counted, not trained on; train it anew on all the data")
     inherited = {name: getattr(before, name) for name in (*_FIXED, "learner", "optimizer", "legal")}
-    if before.learner == "ssvm" and "learner" not in given:
-        log.info("going on with mira: the SVM's regulariser would wear away what the model knows")
-        inherited["learner"] = "mira"
+    if before.regularised and "learner" not in given:
+        instead = "mira" if before.learner == "ssvm" else "maxent"
+        log.info("going on with %s: shrinking would wear away what the model knows", instead)
+        inherited["learner"] = instead
     settings = settings_for(task, {**inherited, **given})
     for name in _FIXED:
         if getattr(settings, name) != inherited[name]:

@@ -51,7 +51,7 @@ class Design:
     def tagging(self, features: Features) -> Tagging:
         settings = self.card.settings
         legality = self.labelling.legality(settings)
-        return Tagging(features, self.rows, legality, settings.learner == "maxent")
+        return Tagging(features, self.rows, legality, settings.learner in ("maxent", "logistic"))
 
     def tagging_of(self, corpus: Corpus) -> Tagging:
         for name in self.extractor.columns:

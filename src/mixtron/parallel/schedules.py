@@ -1,4 +1,4 @@
-"""The four systems of McDonald, Hall and Mann 2010.
+"""The four systems of McDonald, Hall and Mann 2010, and delayed updates.
 
 `iterative` is the general one. `serial` is that with one shard, and `subsample` with only the
 first of several. `mix` keeps the shards apart, and mixes only to give an answer.
@@ -6,12 +6,13 @@ first of several. `mix` keeps the shards apart, and mixes only to give an answer
 
 import operator
 import time
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from mixtron.archive import Arrays
-from mixtron.learners.online import Pass
+from mixtron.learners.online import Pass, Stepping
 from mixtron.learners.trainer import Progress
 from mixtron.parallel.mixture import Mixture
 from mixtron.parallel.shards import deal, visiting_order
@@ -19,9 +20,17 @@ from mixtron.parallel.team import Team
 from mixtron.parallel.workers import Job, Workers
 from mixtron.settings import Settings
 from mixtron.structures.seam import Problem
-from mixtron.structures.weights import UPDATE, Weights, nonzero, scaled, snapshot
+from mixtron.structures.weights import (
+    NO_UPDATES,
+    UPDATE,
+    Weights,
+    joined,
+    nonzero,
+    scaled,
+    snapshot,
+)
 
-_NO_UPDATES = np.zeros(0, UPDATE)
+_LONGEST_LONE_ROUND = 1 << 14  # examples; a shard on its own hands in its log this often
 
 
 class IterativeMixing:
@@ -41,14 +50,17 @@ class IterativeMixing:
             ends = np.cumsum([len(shard) for shard in self._mine.values()])
             renumbered = np.split(np.arange(len(examples)), ends)
             self._mine = dict(zip(self._mine, renumbered, strict=False))
-        self._start = _NO_UPDATES if start is None else scaled(nonzero(start), 1 / rule.scale(0))
+        self._start = NO_UPDATES if start is None else scaled(nonzero(start), 1 / rule.scale(0))
         self.mixture = Mixture(self.shape, self._start)
-        self._workers = Workers(problem, rule, max(1, min(team.threads, len(self._mine))))
+        stepping = Stepping(settings.delay, settings.bound)
+        threads = max(1, min(team.threads, len(self._mine)))
+        self._workers = Workers(problem, rule, stepping, threads)
         self._workers.follow(self._start)
         # An empty round, so that loading the kernels is not timed as part of the first epoch.
         nothing = self._workers.run([Job(0, np.zeros(0, np.int64), 0)], self.mixture.weights)
         self.mixture.mix([nothing[0]], "uniform")
         self._unbilled = 0.0
+        self.on_round: Callable[[list[Pass]], None] = lambda passes: None
 
     def epoch(self, number: int) -> Progress:
         orders = {
@@ -56,6 +68,8 @@ class IterativeMixing:
             for shard, examples in self._mine.items()
         }
         rounds = self.settings.rounds if self.settings.system == "iterative" else 1
+        if self.shards == 1:
+            rounds = -(-self._examples // _LONGEST_LONE_ROUND)
         totals = np.zeros(6)
         for current in range(rounds):
             jobs = []
@@ -65,6 +79,7 @@ class IterativeMixing:
                 jobs.append(Job(shard, order[first:last], clock, self._own(shard)))
             by_shard, sending = self.team.exchange(self._workers.run(jobs, self._shared()))
             passes = [by_shard[shard] for shard in range(self.shards)]
+            self.on_round(passes)
             mixing = self._mix(passes)
             totals += [
                 sum(done.mistakes for done in passes),
@@ -76,12 +91,14 @@ class IterativeMixing:
             ]
         mistakes, compute, slowest, mixing, sending, size = totals.tolist()
         started = time.perf_counter()
-        objective = self._objective() if self.settings.learner == "ssvm" else None
+        objective = self._objective() if self.settings.regularised else None
         return Progress(
             mistakes=int(mistakes),
             train_error=100 * mistakes / self._examples,
             objective=objective,
-            finished=not mistakes and objective is None,  # a regulariser would still shrink them
+            finished=not (
+                mistakes or self.settings.regularised or len(self._workers.first.waiting)
+            ),
             compute_seconds=compute,
             slowest_seconds=slowest,
             mixing_seconds=mixing,
@@ -96,7 +113,7 @@ class IterativeMixing:
         return self.mixture.seen / self.shards
 
     def _objective(self) -> float:
-        """The SVM's at the last weights, by a pass that only measures."""
+        """At the last weights, by a pass that only measures."""
         clock, to_mixed = round(self._clock), self._to_mixed()
         jobs = [
             Job(i, examples, clock, to_mixed, frozen=True) for i, examples in self._mine.items()
@@ -104,7 +121,7 @@ class IterativeMixing:
         passes, _ = self.team.exchange(self._workers.run(jobs, self._shared()))
         norm = np.square(nonzero(self.mixture.weights)["value"], dtype=float).sum()
         losses = sum(passes[shard].loss for shard in range(self.shards))
-        return float(norm * self.rule.scale(clock) ** 2 / 2 + self.settings.c * losses)
+        return float(norm * self.rule.scale(clock) ** 2 / 2 + self.settings.price * losses)
 
     def _shared(self) -> Weights:
         return self.mixture.weights
@@ -142,7 +159,7 @@ class OneShotMixing(IterativeMixing):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._origin = self.mixture.weights
-        self._so_far = [Pass(_NO_UPDATES, 0, 0, 0.0, 0.0)] * self.shards
+        self._so_far = [Pass(NO_UPDATES, 0, 0, 0.0, 0.0)] * self.shards
         self._mixing_seconds = 0.0
 
     def _shared(self) -> Weights:
@@ -169,7 +186,7 @@ class OneShotMixing(IterativeMixing):
 
     def state(self) -> Arrays:
         return {
-            "updates": np.concatenate([done.updates.view(np.uint32) for done in self._so_far]),
+            "updates": joined(done.updates for done in self._so_far).view(np.uint32),
             "counts": np.array([(len(done.updates), *done[1:3]) for done in self._so_far]),
         }
 
@@ -184,10 +201,19 @@ class OneShotMixing(IterativeMixing):
         self._mix_once()
 
 
+class Delayed(IterativeMixing):
+    """Serial training. The updates that are still waiting are part of its state."""
+
+    def state(self) -> Arrays:
+        return super().state() | {"waiting": self._workers.first.waiting.view(np.uint32)}
+
+    def restore(self, state: Arrays) -> None:
+        super().restore(state)
+        self._workers.first.waiting = state["waiting"].view(UPDATE)
+
+
 def _followed_by(first: Pass, second: Pass) -> Pass:
-    updates = np.concatenate([done.updates.view(np.uint32) for done in (first, second)]).view(
-        UPDATE
-    )
+    updates = joined([first.updates, second.updates])
     updates["step"][len(first.updates) :] += first.examples
     return Pass(updates, *map(operator.add, first[1:], second[1:]))
 
@@ -196,4 +222,5 @@ def schedule(
     problem: Problem, rule: Any, settings: Settings, team: Team, start: Weights | None = None
 ) -> IterativeMixing:
     apart = settings.system == "mix" and settings.shards > 1
-    return (OneShotMixing if apart else IterativeMixing)(problem, rule, settings, team, start)
+    kind = OneShotMixing if apart else Delayed if settings.delay else IterativeMixing
+    return kind(problem, rule, settings, team, start)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from mixtron.learners.online import OnlineLearner, Pass
+from mixtron.learners.online import OnlineLearner, Pass, Stepping
 from mixtron.parallel.threads import Threads
 from mixtron.structures.seam import Problem
 from mixtron.structures.weights import Weights, apply, assign, copy_touched, zero_weights
@@ -28,8 +28,8 @@ class Job(NamedTuple):
 
 
 class _Worker(OnlineLearner):
-    def __init__(self, problem: Problem, rule: Any) -> None:
-        super().__init__(problem.structure(), rule, zero_weights(problem.shape))
+    def __init__(self, problem: Problem, rule: Any, stepping: Stepping) -> None:
+        super().__init__(problem.structure(), rule, zero_weights(problem.shape), stepping)
         self.stale: list[np.ndarray] = []  # where the copy may differ from the shared weights
 
     def refresh(self, shared: Weights) -> None:
@@ -50,8 +50,9 @@ class _Worker(OnlineLearner):
 
 
 class Workers:
-    def __init__(self, problem: Problem, rule: Any, threads: int) -> None:
-        self._workers = [_Worker(problem, rule) for _ in range(threads)]
+    def __init__(self, problem: Problem, rule: Any, stepping: Stepping, threads: int) -> None:
+        self._workers = [_Worker(problem, rule, stepping) for _ in range(threads)]
+        self.first: OnlineLearner = self._workers[0]
         self._threads = Threads(threads)
 
     def _on_each(self, work: Callable[[_Worker], T]) -> list[T]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mixtron.settings import Settings
 from mixtron.studies.plan import Plan
-from mixtron.studies.runs import Run, templates_of
+from mixtron.studies.runs import Run, Trial, templates_of
 
 PROCESS_MB = 600  # Python with numba and our kernels, and the Snakemake that starts it
 STARTUP_SECONDS = 3.0
@@ -103,12 +103,20 @@ def to_train(plan: Plan, run: Run, threads: int) -> Needs:
         PROCESS_MB + memory / 1e6,
         STARTUP_SECONDS
         + epoch
-        * (1 + (settings.learner in ("ssvm", "crf")))
+        * {"ssvm": 2, "crf": 2, "logistic": 8}.get(settings.learner, 1)
         * settings.epochs
         * (1 + settings.refit),
     )
 
 
+def to_perform(plan: Plan, trial: Trial) -> Needs:
+    """The dearest kinds, reranking in memory and the skip chain in time, stand for all."""
+    if trial.run is None:
+        return Needs(PROCESS_MB + 400 + trial.options["examples"] / 5, 60)
+    tokens, training = tokens_in(plan, trial.run.corpus), to_train(plan, trial.run, 1)
+    return Needs(training.megabytes + tokens * 4e-3, 60 + tokens * 5e-4)
+
+
 def to_present(plan: Plan, runs: Sized) -> Needs:
-    tokens = max(tokens_in(plan, key) for key in plan.by_key)
+    tokens = max(tokens_in(plan, key) for key in plan.by_key) if plan.by_key else 0
     return Needs(PROCESS_MB + 200 + min(tokens, 2e6) * 500e-6 + len(runs) / 5, 20 + len(runs) / 10)

@@ -19,6 +19,7 @@ from mixtron.studies.runs import (
     RESULTS_VERSION,
     Run,
     Study,
+    Trial,
     short_hash,
 )
 
@@ -79,6 +80,10 @@ class Jobs:
         features = {FEATURES / r.features_key / "predicates.bin" for r in runs if r.stores_features}
         return sorted({CORPORA / run.corpus / "corpus.json" for run in runs} | features)
 
+    @staticmethod
+    def trial_inputs(trial: Trial) -> list[Path]:
+        return [CORPORA / trial.run.corpus / "corpus.json"] if trial.run else []
+
     @cached_property
     def packs(self) -> dict[str, list[Run]]:
         """They follow from the config alone, since every cluster job works them out anew."""
@@ -124,7 +129,8 @@ class Jobs:
     def study_inputs(self, study: Study) -> list[Path]:
         probed = study.corpora if study.kind == "scaling" else []
         probes = [folder for corpus in probed for folder in self.plan.probes(corpus).values()]
-        return self.results(study.runs) + [folder / "scores.json" for folder in probes]
+        timed = [folder / "scores.json" for folder in probes]
+        return self.results(study.runs) + timed + [trial.path for trial in study.all_trials]
 
     def digest(self, studies: Iterable[Study], corpus: str | None = None) -> str:
         """Changes when these studies' rows do, or anything else that they are presented by."""
@@ -132,6 +138,7 @@ class Jobs:
         for study in studies:
             arms = (arm for arm in study.arms if corpus in (None, arm.corpus))
             said += [(arm.label, arm.weights, [run.name for run in arm.runs]) for arm in arms]
+            said += [trial.name for trial in study.all_trials if corpus is None]
             said += [self.config.scaling.model_dump()] if study.kind == "scaling" else []
         return short_hash(said)
 

@@ -49,7 +49,11 @@ def _config_files(workflow: Any, config: Mapping[str, Any]) -> ConfigFiles:
     default = next(
         filter(Path.exists, [Path("config/config.yaml"), bundled.CONFIG / "config.yaml"])
     )
-    return ConfigFiles(paths or [default], workflow.config_settings.config or {})
+    given = workflow.config_settings.config or {}
+    if not paths and "run" in given:  # other studies must not overwrite the default run's results
+        studies = given["run"] if isinstance(given["run"], list) else [given["run"]]
+        given = {"name": "-".join(map(str, studies))[:60], **given}
+    return ConfigFiles(paths or [default], given)
 
 
 def claim_folder() -> None:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from mixtron import atomic, console
 from mixtron.errors import InputError
 from mixtron.sources.registry import CorpusSpec, registry
-from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, Run
+from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, Run, Trial
 
 if TYPE_CHECKING:
     from mixtron.studies.plan import Plan
@@ -91,6 +91,12 @@ def train_pack(runs_json: str, threads: str, marker: str) -> None:
     atomic.write(Path(marker), "")
 
 
+def perform(trial_json: str) -> None:
+    from mixtron.studies.execute import perform
+
+    perform(Trial.from_json(json.loads(trial_json)))
+
+
 def _plan(config_json: str) -> "Plan":
     from mixtron.studies.config import Config
     from mixtron.studies.plan import Plan
@@ -142,7 +148,7 @@ def compare(config_json: str) -> None:
 _STEPS: dict[Callable[..., None], int] = {
     **dict.fromkeys([fetch, compile_kernels, prepare, refresh, compare], logging.INFO),
     **dict.fromkeys([extract, present, judge, report], logging.WARNING),
-    **dict.fromkeys([train, train_pack, save_model], logging.ERROR),
+    **dict.fromkeys([train, train_pack, perform, save_model], logging.ERROR),
 }
 
 

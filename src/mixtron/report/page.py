@@ -13,7 +13,7 @@ from mixtron.report.sections import Display, Section
 from mixtron.report.tables import as_text, numeric_columns
 from mixtron.sources.registry import SPLITS, registry
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import RunResult, corpus_record
+from mixtron.studies.results import RunResult, corpus_record, read_json
 
 _MOST_ROWS = 60  # longer tables are cut short in the page and on the console
 
@@ -73,6 +73,10 @@ def _summary(plan: Plan, sections: list[Section], tally: Counter[str]) -> str:
         )
         parts.append(f"The papers' claims, by corpus: {counts}.\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
+    if not plan.modelled:
+        del places["Models"]
+    if not any(section.figures for section in sections):
+        del places["Figures"]
     return "\n".join(
         [*parts, *(f"{what:8} {plan.folder / name}" for what, name in places.items()), ""]
     )
@@ -101,11 +105,13 @@ def _corpora(plan: Plan) -> Display:
 
 def _provenance(plan: Plan) -> dict[str, Any]:
     records = [RunResult(run.folder).provenance for run in plan.runs.values()]
+    records += [read_json(trial.path)["provenance"] for trial in plan.trials.values()]
     software = {", ".join(map(" ".join, record["versions"].items())) for record in records}
-    seeds = {run.settings.seed for run in plan.runs.values()}
+    seeds = {run.settings.seed for run in plan.runs.values()} or plan.config.seeds
     return {
         "Made": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
-        "Runs": f"{len(records):,}, listed in tables/runs.tsv",
+        "Runs": f"{len(plan.runs):,}, listed in tables/runs.tsv"
+        + f"; trials: {len(plan.trials)}" * bool(plan.trials),
         "Seeds": ", ".join(map(str, sorted(seeds))),
         "Software": "; ".join(sorted(software)),
         "Processor": "; ".join(sorted({record["cpu"] for record in records})),

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
@@ -16,31 +17,9 @@ from mixtron.studies.runs import RESULTS
 # Points. The perceptron repeats to the bit; MaxEnt's exp and log can differ between libraries.
 TOLERANCE = 0.15
 
-_MEASURES = ("dev", "test", "difference")
-_OUTCOMES = (
-    *_MEASURES,
-    "iterations",
-    "epochs",
-    "verdict",
-    "low",
-    "high",
-    "converged",
-    "chosen_epoch",
-)
-_OUTCOME_PREFIXES = (
-    "dev_",
-    "test_",
-    "paper_",
-    "variance",
-    "corpus_status",
-    "colliding",
-    "chosen_",
-    "settings",
-    "text",
-    "seeds",
-)
+_MEASURES = ("dev", "test", "difference", "weighted", "wrong")
 _TIMED_TABLES = ("mcdonald2010-times", "scaling-measured", "scaling-modelled")
-_HEADLINE_FIGURES = ("collins2002-curves", "mcdonald2010-time", "mcdonald2010-shards", "scaling")
+_LESSER_FIGURES = ("mcdonald2010-mistakes",)
 
 
 def refresh(plan: Plan) -> Path:
@@ -48,8 +27,8 @@ def refresh(plan: Plan) -> Path:
     target = RESULTS / "reference" / plan.config.name
     files = [f"tables/{name}.{suffix}" for name in plan.tables for suffix in ("tsv", "md")]
     for study in plan.studies.values():
-        figures = [f for f in study.figures if f in _HEADLINE_FIGURES or study.kind == "sweep"]
-        files += [f"figures/{figure}-{study.corpora[0]}.png" for figure in figures]
+        figures = [figure for figure in study.figures if figure not in _LESSER_FIGURES]
+        files += [f"figures/{figure}-{next(iter(study.groups))}.png" for figure in figures]
     contents = {Path(name).name: (plan.folder / name).read_bytes() for name in files}
     shutil.rmtree(target, ignore_errors=True)
     for name, content in contents.items():
@@ -95,20 +74,16 @@ def differences(expected_path: Path, found_path: Path) -> Iterator[str]:
         yield f"only {'the reference' if key in expected else 'this run'} has the row {key}"
     for key in sorted(expected.keys() & found.keys()):
         for column in filter(expected[key].__contains__, _MEASURES):
-            before, now = float(expected[key][column]), float(found[key][column])
+            before, now = (float(rows[key][column] or 0) for rows in (expected, found))
             if not abs(before - now) <= TOLERANCE:
                 yield f"{key}: {column} is {now:.2f}, not {before:.2f}"
 
 
 def _rows(path: Path) -> dict[str, dict[str, str]]:
-    """By the columns that say what a row is, as opposed to how it came out."""
+    """By the columns that say what a row is: those before its metric, or its verdict."""
     frame = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
     if "timed" in frame:
-        frame = frame[frame["timed"] == "False"].drop(columns=["timed", "margin", "measure"])
-    keys = [c for c in frame.columns if c not in _OUTCOMES and not c.startswith(_OUTCOME_PREFIXES)]
-    if "settings" in frame and not (frame["task"] == "parse").all():  # dev chose a tagger's order
-        frame.loc[frame["task"] != "parse", "order"] = ""
-    keys += ["variance"] * ("variance" in frame and "variant" in frame)
-    keys += ["epochs"] * ("epochs" in frame and "variant" in frame)
+        frame = frame[frame["timed"] == "False"]
+    keys = list(takewhile(lambda column: column not in ("metric", "verdict"), frame.columns))
     rows = [{str(column): cell for column, cell in row.items()} for row in frame.to_dict("records")]
     return {" ".join(row[key] for key in keys): row for row in rows}

@@ -56,9 +56,8 @@ def numeric_columns(table: Display) -> list[bool]:
 
 
 def write_table(folder: Path, rows: Sequence[Row], shown: Display) -> None:
-    frame = pd.DataFrame(
-        [{key: _for_tsv(value) for key, value in row.items()} for row in rows], dtype=object
-    )
+    cells = [{key: _for_tsv(value) for key, value in row.items()} for row in rows]
+    frame = pd.DataFrame(cells, columns=None if rows else shown.header, dtype=object)
     atomic.write(
         folder / f"{shown.name}.tsv", frame.to_csv(sep="\t", index=False, lineterminator="\n")
     )

@@ -125,7 +125,7 @@ def label_all(chain: Chain, weights: Weights, labels: np.ndarray) -> None:
 
 
 @implements(seam.decode, Chain)
-def _decode(chain: Chain, weights: Weights, sentence: int, cost: float) -> int:
+def _decode(chain: Chain, weights: Weights, sentence: int, cost: float) -> tuple[float, bool]:
     length = fill_lattice(chain, weights, sentence)
     gold = chain.gold[chain.features.offsets[sentence] :]
     if cost:  # the same ranking as adding it to every wrong label
@@ -135,7 +135,7 @@ def _decode(chain: Chain, weights: Weights, sentence: int, cost: float) -> int:
     wrong = 0
     for t in range(length):
         wrong += chain.guess[t] != gold[t]
-    return wrong
+    return float(wrong), wrong > 0
 
 
 @inner

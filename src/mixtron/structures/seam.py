@@ -1,9 +1,11 @@
 """All that online learning knows of a structure.
 
 A structure is a named tuple of arrays: its examples and some working memory. It implements the
-operations below with `@implements`, and so gets every update rule and every schedule.
+operations below with `@implements`, and so gets every update rule and every schedule. One whose
+decoder cannot be compiled is any other object, and registers plain functions instead.
 """
 
+from functools import singledispatch
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,11 +13,16 @@ import numpy as np
 from mixtron.structures.weights import Shape, Weights
 
 
-def decode(structure: Any, weights: Weights, example: int, cost: float) -> int:
-    """Find the output with the best score + cost x (its wrong parts), remember it, count those."""
+@singledispatch
+def decode(structure: Any, weights: Weights, example: int, cost: float) -> tuple[float, bool]:
+    """Find the output with the best score + cost x (its wrong parts), and remember it.
+
+    Return those parts, which are 0 if there is nothing to learn, and whether it is a mistake.
+    """
     raise NotImplementedError
 
 
+@singledispatch
 def difference(structure: Any, example: int, updates: np.ndarray) -> int:
     """Write gold's features minus the remembered output's to `updates`, and return how many.
 
@@ -24,6 +31,7 @@ def difference(structure: Any, example: int, updates: np.ndarray) -> int:
     raise NotImplementedError
 
 
+@singledispatch
 def expect(structure: Any, example: int) -> int:
     """Start fetching an example that comes soon. Return the longest its difference can be."""
     raise NotImplementedError
@@ -40,4 +48,4 @@ class Problem(Protocol):
     def select(self, examples: np.ndarray) -> "Problem": ...
 
     def structure(self) -> Any:
-        """The named tuple for kernels, with working memory of its own."""
+        """What the operations take, with working memory of its own."""

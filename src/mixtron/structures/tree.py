@@ -174,11 +174,11 @@ def parse_all(tree: Tree, weights: Weights, heads: np.ndarray) -> None:
 
 
 @implements(seam.decode, Tree)
-def _decode(tree: Tree, weights: Weights, sentence: int, cost: float) -> int:
+def _decode(tree: Tree, weights: Weights, sentence: int, cost: float) -> tuple[float, bool]:
     gold, wrong = tree.gold[tree.features.offsets[sentence] :], 0
     for word in range(1, parse(tree, weights, sentence, cost) + 1):
         wrong += tree.guess[word] != gold[word]
-    return wrong
+    return float(wrong), wrong > 0
 
 
 @inner

@@ -4,6 +4,7 @@ Most predicates are never updated, so a row is given its *slot* in memory at its
 Until then it reads as slot 0, which stays zero. Slots differ from copy to copy; rows do not.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from mixtron.vectors import LANES, Block, filled, load, padded, prefetch, zeros
 
 # `step` is the example, counted within a shard's round, that caused the update.
 UPDATE = np.dtype([("row", "u4"), ("column", "u4"), ("value", "f4"), ("step", "u4")])
+NO_UPDATES = np.zeros(0, UPDATE)
 LOOK_AHEAD = 16
 
 
@@ -47,6 +49,11 @@ def snapshot(weights: Weights) -> Weights:
     values = zeros(weights.used[0], weights.values.shape[1])
     values[:] = weights.values[: len(values)]
     return Weights(values, weights.slot_of.copy(), weights.used.copy(), weights.changed.copy())
+
+
+def joined(logs: Iterable[np.ndarray]) -> np.ndarray:
+    """A copy of them all, end to end. As plain words, since numpy copies records slowly."""
+    return np.concatenate([updates.view(np.uint32) for updates in logs]).view(UPDATE)
 
 
 def scaled(updates: np.ndarray, factor: float) -> np.ndarray:
@@ -157,6 +164,16 @@ def apply(weights: Weights, updates: np.ndarray) -> None:
 
 
 @kernel
+def project(weights: Weights, updates: np.ndarray, bound: float) -> None:
+    """Clip what these updates have just touched to ±bound, and amend them to what they came to."""
+    for update in updates:
+        row = weights.values[weights.slot_of[update.row]]
+        clipped = min(max(row[update.column], -bound), bound)
+        update.value += clipped - row[update.column]
+        row[update.column] = clipped
+
+
+@kernel
 def copy_touched(source: Weights, target: Weights, updates: np.ndarray) -> None:
     """Make `target` agree with `source` wherever `updates` touch."""
     for index, update in enumerate(updates):
@@ -176,7 +193,7 @@ def assign(weights: Weights, changes: np.ndarray) -> None:
         weights.values[slot_for_writing(weights, change.row), change.column] = change.value
 
 
-@inner
+@kernel
 def inner_product(weights: Weights, updates: np.ndarray) -> float:
     product = 0.0
     for update in updates:

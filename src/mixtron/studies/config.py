@@ -89,6 +89,67 @@ class Scaling(Converging):
     """Likewise."""
 
 
+class Voting(OnCorpora):
+    epochs: Count = 10
+    """Of the perceptrons."""
+
+
+class Kernels(OnCorpora):
+    tokens: Count = 60_000
+    """To train on, in whole sentences. The time grows with their square."""
+    epochs: Count = 4
+    """Of each kernel."""
+    degrees: tuple[Annotated[Integer, Field(ge=2, le=6)], ...] = (2, 3, 4)
+    """Of the polynomial kernels."""
+    widths: tuple[Annotated[Positive, Field(ge=1)], ...] = (16.0,)
+    """Of the Gaussian kernels."""
+
+
+class Logistic(OnCorpora):
+    hash_bits: tuple[Annotated[Integer, Field(ge=8, le=30)], ...] = (14, 18, 22)
+    """To compare with no hashing."""
+    epochs: Count = 10
+    """Of SGD."""
+
+
+class Reranking(OnCorpora):
+    candidates: Annotated[Integer, Field(ge=2, le=200)] = 20
+    """In each list."""
+    cutoff: Count = 5
+    """Keep the features that the lists of so many sentences have."""
+    scales: tuple[Positive, ...] = Field((0.5, 1.0, 2.0, 4.0), min_length=1)
+    """Of the tagger's log-probability; dev chooses one."""
+    epochs: Count = 10
+    """The most; dev chooses."""
+
+
+class Delay(OnCorpora):
+    delays: tuple[Annotated[Integer, Field(ge=1, le=1_000_000)], ...] = (10, 100, 1000)
+    """To compare with none."""
+    shards: Integer = Field(10, ge=2)
+    """Of the iterative mixing that they are compared with."""
+    epochs: Count = 10
+    """Of each run; dev chooses among them."""
+    bound: Positive = 1.0
+    """Of the weights whose regret is measured."""
+
+
+class SkipChain(OnCorpora):
+    window: Count = 20
+    """The most sentences that are decoded together."""
+    seconds: Positive = 10.0
+    """The solver's limit for one window."""
+    epochs: Count = 10
+    """The most; dev chooses."""
+
+
+class Theorems(Closed):
+    examples: Integer = Field(1000, ge=10, le=20_000)
+    """In each generated problem."""
+    shard_counts: ShardCounts = (2, 5, 10, 20, 50, 100)
+    """Those above `examples` are left out."""
+
+
 class Sweep(OnCorpora):
     base: dict[str, Any] = Field(default_factory=dict)
     """Settings of the run that the others are compared with, over the task's baseline."""
@@ -125,6 +186,13 @@ class Config(Closed):
     mcdonald2010: McDonald = McDonald()
     best: Best = Best()
     scaling: Scaling = Scaling()
+    voting: Voting = Voting()
+    kernels: Kernels = Kernels()
+    logistic: Logistic = Logistic()
+    reranking: Reranking = Reranking()
+    delay: Delay = Delay()
+    skipchain: SkipChain = SkipChain()
+    theorems: Theorems = Theorems()
     sweeps: dict[Name, Sweep] = Field(default_factory=dict)
 
     threads: Count = 4

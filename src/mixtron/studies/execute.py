@@ -1,6 +1,7 @@
-"""Training one run and filling its folder. `scores.json` is written last and marks it as done."""
+"""Carrying out one run or trial. A run's `scores.json` is written last, and marks it as done."""
 
 import gzip
+import importlib
 import json
 import logging
 import platform
@@ -26,8 +27,14 @@ from mixtron.locks import alone
 from mixtron.parallel.team import Team
 from mixtron.settings import Settings
 from mixtron.sources.registry import SPLITS
-from mixtron.studies.results import COUNTS_FORMAT, RUN_FORMAT, corpus_record, write_json
-from mixtron.studies.runs import CORPORA, FEATURES, RESULTS_VERSION, Run, short_hash
+from mixtron.studies.results import (
+    COUNTS_FORMAT,
+    RUN_FORMAT,
+    TRIAL_FORMAT,
+    corpus_record,
+    write_json,
+)
+from mixtron.studies.runs import CORPORA, FEATURES, RESULTS_VERSION, Run, Trial, short_hash
 from mixtron.training.fit import Circumstances, Outcome, fit
 from mixtron.training.history import Epoch
 from mixtron.training.tagging import Extracted
@@ -81,6 +88,13 @@ def execute(run: Run, team: Team, folder: Path) -> None:
             log.info("stopped: %s", outcome.stop.reason)
             _store(run, team, folder, splits, outcome)
             how.remove_checkpoints()
+
+
+def perform(trial: Trial) -> None:
+    module = importlib.import_module(f"mixtron.studies.trials.{trial.kind}")
+    rows = list(module.perform(*filter(None, [trial.run]), **trial.options))
+    about = {"trial": trial.as_json(), "provenance": _provenance(trial.run, Team())}
+    atomic.write(trial.path, json.dumps({"format": TRIAL_FORMAT, **about, "rows": rows}))
 
 
 def _log_epoch(epoch: Epoch) -> None:
@@ -156,11 +170,11 @@ def _curve(outcome: Outcome) -> str:
     return "".join("\t".join(line) + "\n" for line in [list(rows[0]), *cells])
 
 
-def _provenance(run: Run, team: Team) -> dict[str, Any]:
+def _provenance(run: Run | None, team: Team) -> dict[str, Any]:
     libraries = {name: version(name) for name in ("numpy", "numba")}
     return {
         "versions": {"mixtron": __version__, "python": platform.python_version(), **libraries},
-        "data_sha256": corpus_record(run.corpus)["sha256"],
+        "data_sha256": run and corpus_record(run.corpus)["sha256"],
         "cpu": f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}",
         "threads": team.threads,
         "ranks": team.size,

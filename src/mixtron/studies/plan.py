@@ -8,10 +8,10 @@ from pathlib import Path
 from mixtron.errors import InputError, unknown
 from mixtron.sources.local import data_folders, licensed_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
-from mixtron.studies import best, papers, sweeps
-from mixtron.studies.config import Config, OnCorpora
+from mixtron.studies import best, methods, papers, sweeps
+from mixtron.studies.config import Config
 from mixtron.studies.configfiles import ConfigError
-from mixtron.studies.runs import RESULTS, Run, Study, Subject, templates_of
+from mixtron.studies.runs import GENERATED, RESULTS, Run, Study, Subject, Trial, templates_of
 
 Builder = Callable[[Config, Sequence[Subject]], Study]
 
@@ -22,9 +22,25 @@ STUDIES: dict[str, tuple[Builder, tuple[str, ...]]] = {
     "mcdonald2010": (papers.mcdonald2010, ("conll2002-es", "wsj-parse")),
     "best": (best.best, ("conll2000-np", "conll2002-es")),
     "scaling": (papers.scaling, ("conll2002-es",)),
+    "voting": (methods.voting, ("wsj-pos", "conll2002-es")),
+    "kernels": (methods.kernels, ("conll2000-np", "conll2002-es")),
+    "logistic": (methods.logistic, ("conll2000-np",)),
+    "reranking": (methods.reranking, ("conll2002-es", "conll2002-nl")),
+    "delay": (methods.delay, ("conll2000-np",)),
+    "skipchain": (methods.skipchain, ("conll2002-es", "conll2002-nl")),
+    "theorems": (methods.theorems, ()),
 }
 PAPERS = ("collins2002", "mcdonald2010")
-_SHARED_FOLDERS = ("corpora", "downloads", "features", "logs", "packs", "reference", "runs")
+_SHARED_FOLDERS = (
+    "corpora",
+    "downloads",
+    "features",
+    "logs",
+    "packs",
+    "reference",
+    "runs",
+    "trials",
+)
 
 
 class Plan:
@@ -36,24 +52,33 @@ class Plan:
         self._missing: dict[str, str] = {}
         self._check_names()
         names = dict.fromkeys(config.run or config.sweeps or PAPERS)
-        self.studies = {name: study for name in names if (study := self._study(name)).arms}
-        if self._missing and not (config.skip_missing and self.studies):
+        self.studies = {name: study for name in names if (study := self._study(name)).groups}
+        self._unsuited = [name for name in names if name not in self.studies and not self._missing]
+        used = {corpus for study in self.studies.values() for corpus in study.corpora}
+        if self._missing and not (config.skip_missing and used):
             raise InputError(self._advice())
         if not self.studies:
-            raise ConfigError(
-                ["run"], "Collins's study is of taggers, and every corpus is a treebank"
-            )
-        used = {corpus for study in self.studies.values() for corpus in study.corpora}
+            raise ConfigError(["run"], f"no corpus has a task that suits {', '.join(names)}")
         self.subjects = {name: subject for name, subject in self.subjects.items() if name in used}
 
     @property
     def notes(self) -> list[str]:
         skipped = [f"{name} is left out: {cause}" for name, cause in self._missing.items()]
+        skipped += [f"{name} is left out: no corpus has a task for it" for name in self._unsuited]
         return skipped + [note for study in self.studies.values() for note in study.notes]
 
     @cached_property
     def runs(self) -> dict[str, Run]:
         return {run.name: run for study in self.studies.values() for run in study.runs}
+
+    @cached_property
+    def trials(self) -> dict[str, Trial]:
+        return {trial.name: trial for study in self.studies.values() for trial in study.all_trials}
+
+    @property
+    def modelled(self) -> list[str]:
+        """The corpora that a model is saved for."""
+        return [corpus for corpus in self.subjects if self.runs_on(corpus)]
 
     @cached_property
     def by_key(self) -> dict[str, Subject]:
@@ -99,7 +124,7 @@ class Plan:
         config = self.config
         if config.name in _SHARED_FOLDERS:
             raise ConfigError(["name"], f"{self.folder} has another use; choose another name")
-        for name in config.corpora.keys() & registry().corpora.keys():
+        for name in config.corpora.keys() & {*registry().corpora, GENERATED}:
             raise ConfigError(["corpora", name], "a built-in corpus has this name; choose another")
         for name in config.sweeps:
             if name.partition("-")[0] in STUDIES or name in ("claims", "runs"):
@@ -113,25 +138,28 @@ class Plan:
                 )
         known = [*config.corpora, *registry().corpora]
         for name in [*STUDIES, *config.sweeps]:
-            keys, section = self._section(name)
-            for index, corpus in enumerate(section.corpora):
+            keys, listed = self._corpora(name)
+            for index, corpus in enumerate(listed or ()):
                 if corpus not in known:
                     raise ConfigError([*keys, "corpora", index], unknown("corpus", corpus, known))
 
-    def _section(self, study: str) -> tuple[list[str], OnCorpora]:
+    def _corpora(self, study: str) -> tuple[list[str], tuple[str, ...] | None]:
+        """The study's place in the config, and the corpora listed there; None if it takes none."""
         if study in STUDIES:
-            return [study], getattr(self.config, study)
-        return ["sweeps", study], self.config.sweeps[study]
+            return [study], getattr(getattr(self.config, study), "corpora", None)
+        return ["sweeps", study], self.config.sweeps[study].corpora
 
     def _study(self, name: str) -> Study:
-        keys, section = self._section(name)
+        keys, listed = self._corpora(name)
         builder, usual = STUDIES.get(name, (None, ()))
-        corpora = dict.fromkeys(section.corpora or self.config.corpora or usual)
-        if not corpora:
+        corpora = {} if listed is None else dict.fromkeys(listed or self.config.corpora or usual)
+        if not corpora and not builder:
             raise ConfigError(keys, "say which `corpora` to run it on")
         subjects = [subject for corpus in corpora if (subject := self._subject(corpus))]
         return (
-            builder(self.config, subjects) if builder else sweeps.sweep(self.config, name, subjects)
+            builder(self.config, subjects)
+            if builder
+            else sweeps.sweep(name, self.config.sweeps[name], self.config.seeds, subjects)
         )
 
     def _subject(self, name: str) -> Subject | None:

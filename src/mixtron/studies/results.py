@@ -1,7 +1,7 @@
 """Reading what runs have stored."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,9 +12,10 @@ import numpy as np
 from mixtron import atomic
 from mixtron.archive import Format
 from mixtron.errors import InputError
-from mixtron.studies.runs import CORPORA, Arm
+from mixtron.studies.runs import CORPORA, Arm, Trial
 
 RUN_FORMAT = 1  # of a run's folder, as its scores.json states it
+TRIAL_FORMAT = 1
 CORPUS_RECORD_FORMAT = 1
 COUNTS_FORMAT = Format("counts", 1)
 
@@ -37,6 +38,10 @@ def read_json(path: Path, newest_format: int | None = None) -> Any:
 
 def corpus_record(key: str) -> dict[str, Any]:
     return dict(read_json(CORPORA / key / "corpus.json", CORPUS_RECORD_FORMAT))
+
+
+def rows_of(trials: Iterable[Trial]) -> list[dict[str, Any]]:
+    return [row for trial in trials for row in read_json(trial.path, TRIAL_FORMAT)["rows"]]
 
 
 class RunResult:

@@ -15,11 +15,22 @@ from mixtron.sources.registry import SPLITS, CorpusSpec
 # Raise this when a change to the library alters results: stored runs are then trained again.
 RESULTS_VERSION = 1
 
+GENERATED = "generated"  # stands for the corpus of a trial that makes its own data
 RESULTS = Path("results")
-DOWNLOADS, CORPORA, FEATURES, RUNS = (
-    RESULTS / n for n in ("downloads", "corpora", "features", "runs")
+DOWNLOADS, CORPORA, FEATURES, RUNS, TRIALS = (
+    RESULTS / n for n in ("downloads", "corpora", "features", "runs", "trials")
 )
-_SLUG_SETTINGS = ("learner", "optimizer", "system", "shards", "mixing", "cutoff", "order", "seed")
+_SLUG_SETTINGS = (
+    "learner",
+    "optimizer",
+    "system",
+    "shards",
+    "mixing",
+    "delay",
+    "cutoff",
+    "order",
+    "seed",
+)
 
 
 def short_hash(value: Any) -> str:
@@ -99,6 +110,33 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """An experiment that is more than one training: `mixtron.studies.trials.KIND.perform`."""
+
+    kind: str
+    run: Run | None  # the corpus, features and seed that it starts from; None if it makes its own
+    options: dict[str, Any]
+
+    @cached_property
+    def name(self) -> str:
+        corpus, run = ([self.run.corpus], self.run.name) if self.run else ([], None)
+        return "-".join([self.kind, *corpus, short_hash([run, self.options])])
+
+    @property
+    def path(self) -> Path:
+        return TRIALS / f"{self.name}.json"
+
+    def as_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, "run": self.run and self.run.as_json(), "options": self.options}
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> "Trial":
+        return cls(
+            values["kind"], values["run"] and Run.from_json(values["run"]), values["options"]
+        )
+
+
+@dataclass(frozen=True)
 class Subject:
     """A corpus, as studies see it."""
 
@@ -138,15 +176,20 @@ class Study:
     tables: list[str]
     figures: list[str]  # each is drawn once for each group, as NAME-GROUP
     notes: list[str] = field(default_factory=list)  # told to the user before anything starts
+    trials: dict[str, list[Trial]] = field(default_factory=dict)  # by corpus, or under GENERATED
 
     @property
     def corpora(self) -> list[str]:
-        return list(dict.fromkeys(arm.corpus for arm in self.arms))
+        return [corpus for corpus in dict.fromkeys(self.groups.values()) if corpus != GENERATED]
 
     @property
     def groups(self) -> dict[str, str]:
         """Each with its corpus."""
-        return {arm.group: arm.corpus for arm in self.arms}
+        return {arm.group: arm.corpus for arm in self.arms} | {name: name for name in self.trials}
+
+    @property
+    def all_trials(self) -> list[Trial]:
+        return [trial for trials in self.trials.values() for trial in trials]
 
     @property
     def runs(self) -> list[Run]:

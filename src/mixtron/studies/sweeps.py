@@ -8,7 +8,7 @@ from typing import Any
 from mixtron.defaults import BASELINES, settings_for
 from mixtron.errors import InputError, unknown
 from mixtron.settings import Settings
-from mixtron.studies.config import Config, Sweep
+from mixtron.studies.config import Sweep
 from mixtron.studies.configfiles import ConfigError
 from mixtron.studies.runs import Arm, Study, Subject, templates_of
 
@@ -16,8 +16,8 @@ BASE = "base"
 MAX_RUNS = 20_000
 
 
-def sweep(config: Config, name: str, subjects: Sequence[Subject]) -> Study:
-    builder = _Builder(name, config.sweeps[name], config.sweeps[name].seeds or config.seeds)
+def sweep(name: str, definition: Sweep, seeds: Sequence[int], subjects: Sequence[Subject]) -> Study:
+    builder = _Builder(name, definition, definition.seeds or seeds)
     arms = [arm for subject in subjects for arm in builder.arms(subject)]
     if builder.impossible:
         advice = "these combinations cannot be run; change them, or list them under `exclude`:"

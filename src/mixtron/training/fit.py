@@ -1,16 +1,13 @@
-"""The epoch loop: train, score dev, keep the best, stop, and perhaps refit."""
+"""From a corpus and settings to models: the one path of the pipeline, the CLI and the API."""
 
-import time
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
-from mixtron.learners.trainer import Progress, Trainer
 from mixtron.models.model import Model
 from mixtron.models.tagger import Tagger
 from mixtron.parallel.shards import sample
@@ -18,7 +15,8 @@ from mixtron.parallel.team import Team
 from mixtron.settings import MANY_LABELS, Settings
 from mixtron.training.checkpoint import Checkpoint
 from mixtron.training.exercise import Exercise
-from mixtron.training.history import Best, Epoch, History, Stop
+from mixtron.training.history import Epoch, History, Stop
+from mixtron.training.loop import Loop
 from mixtron.training.parsing import ParsingExercise
 from mixtron.training.tagging import Extracted, TaggingExercise
 
@@ -74,8 +72,17 @@ def fit(
     if settings.online:
         kinds = ["averaged", "last"] if how.all_weights else [settings.weights]
     first, second = how.checkpoints()
+
+    def run(
+        exercise: Exercise, settings: Settings, path: Path | None, keep: Mapping[str, int]
+    ) -> tuple[History, Stop]:
+        trainer = exercise.trainer(how.team)
+        dev_counts = exercise.dev_counts if exercise.has_dev else None
+        saved = Checkpoint(path, exercise, settings, kinds) if path else None
+        return Loop(trainer, settings, dev_counts, kinds, how.team, how.on_epoch, saved, keep).run()
+
     exercise = _exercise(task, settings, train, dev, init, how.extracted)
-    history, stop = _Loop(exercise, settings, kinds, how, first).run()
+    history, stop = run(exercise, settings, first, {})
     kept = history.best
     if settings.refit and dev is not None:
         chosen = how.team.from_leader(lambda: {kind: best.epoch for kind, best in kept.items()})
@@ -85,7 +92,7 @@ def fit(
         )
         exercise = _exercise(task, again, both, None, init, None)
         again = again.model_copy(update={"epochs": max(chosen.values()), "tolerance": 0.0})
-        kept = _Loop(exercise, again, kinds, how, second, chosen).run()[0].best
+        kept = run(exercise, again, second, chosen)[0].best
     models: dict[str, Model] = {
         kind: exercise.model(kept[kind].weights, best.epoch, best.score)
         for kind, best in history.best.items()
@@ -109,67 +116,12 @@ def _exercise(
     extracted: Extracted | None,
 ) -> Exercise:
     if task == "parse":
-        return ParsingExercise(settings, train, dev, _fit_tagger)
+        return ParsingExercise(settings, train, dev, fit_tagger)
     assert init is None or isinstance(init, Tagger)
     return TaggingExercise(task, settings, train, dev, init, extracted)
 
 
-def _fit_tagger(settings: Settings, train: Corpus) -> Tagger:
-    (model,) = fit("pos", settings, train).models.values()
+def fit_tagger(settings: Settings, train: Corpus, task: str = "pos") -> Tagger:
+    (model,) = fit(task, settings, train).models.values()
     assert isinstance(model, Tagger)
     return model
-
-
-class _Loop:
-    """With no dev set, it keeps the weights of the epochs in `keep`, or else of the last."""
-
-    def __init__(
-        self,
-        exercise: Exercise,
-        settings: Settings,
-        kinds: Sequence[str],
-        how: Circumstances,
-        checkpoint: Path | None,
-        keep: Mapping[str, int] | None = None,
-    ) -> None:
-        self.exercise, self.settings, self.kinds, self.how = exercise, settings, kinds, how
-        self.keep = keep or {}
-        self.checkpoint = checkpoint and Checkpoint(checkpoint, exercise, settings, kinds)
-        self.history = History(settings)
-        self.trainer: Trainer = exercise.trainer(how.team)
-
-    def run(self) -> tuple[History, Stop]:
-        number, state = self.how.team.from_leader(self._resume)
-        if state:
-            self.trainer.restore(state)
-        stop = None
-        while stop is None:
-            number, started = number + 1, time.perf_counter()
-            progress = self.trainer.epoch(number)
-            seconds = time.perf_counter() - started - progress.unbilled_seconds
-            stop = self.how.team.from_leader(partial(self._review, number, seconds, progress))
-        return self.history, stop
-
-    def _resume(self) -> tuple[int, dict[str, np.ndarray]]:
-        self.history, state = (self.checkpoint and self.checkpoint.load()) or (self.history, {})
-        return len(self.history.epochs), state
-
-    def _review(self, number: int, seconds: float, progress: Progress) -> Stop | None:
-        stop = self.history.settled(number, progress)
-        epoch = Epoch(number, seconds, progress, dict(self._dev_scores(number, last=bool(stop))))
-        self.history.epochs.append(epoch)
-        self.how.on_epoch(epoch)
-        stop = stop or self.history.impatient()
-        if self.checkpoint and not stop:
-            self.checkpoint.save_if_due(self.history, self.trainer)
-        return stop
-
-    def _dev_scores(self, number: int, *, last: bool) -> Iterator[tuple[str, float]]:
-        for kind in self.kinds:
-            if self.exercise.has_dev:
-                if last or number % self.settings.score_every == 0:
-                    weights = self.trainer.weights(kind)
-                    counts = self.exercise.dev_counts(weights)
-                    yield kind, self.history.offer(kind, number, weights, counts)
-            elif (last or number == self.keep.get(kind)) and kind not in self.history.best:
-                self.history.best[kind] = Best(number, None, self.trainer.weights(kind))

@@ -1,13 +1,12 @@
 """Setting a parser up for training, with the taggers before it and the labeller after it."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from mixtron.corpus.roles import ColumnPlan
-from mixtron.corpus.table import Column, Corpus, tokens_of
+from mixtron.corpus.table import Column, Corpus
 from mixtron.corpus.treebank import NO_HEAD, arc_table, for_parsing, has, heads_of
 from mixtron.errors import InputError
 from mixtron.evaluation.attachment import attachment_counts
@@ -16,20 +15,17 @@ from mixtron.learners.trainer import Trainer
 from mixtron.limits import require_memory
 from mixtron.models.model import Card
 from mixtron.models.parser import Parser, ParserDesign
-from mixtron.models.tagger import Tagger
 from mixtron.parallel.shards import sample
 from mixtron.parallel.team import Team
 from mixtron.settings import Settings
 from mixtron.structures.weights import Shape, Weights
+from mixtron.training.jackknife import TrainTagger, folds
 from mixtron.training.learners import online_trainer
 
 log = logging.getLogger(__name__)
 
-FOLDS = 5
 _TAGGER = Settings(features="ratnaparkhi", epochs=8)
 _LABELLER = Settings(features="arc-labels", order=0, epochs=8)  # a multiclass perceptron
-
-TrainTagger = Callable[[Settings, Corpus], Tagger]
 
 
 class ParsingExercise:
@@ -103,14 +99,5 @@ def _to_tag(corpus: Corpus, tags: Column) -> Corpus:
 
 
 def _jackknifed(corpus: Corpus, settings: Settings, fit: TrainTagger) -> Column:
-    """Each fold is tagged by a tagger that never saw it, so the parser meets real errors."""
-    if len(corpus) < FOLDS:
-        raise InputError(f"predicted tags need at least {FOLDS} training sentences", corpus.source)
-    gold, folds = corpus.column("label"), np.array_split(np.arange(len(corpus)), FOLDS)
-    codes = np.empty_like(gold.codes)
-    for fold in folds:
-        tagger = fit(settings, corpus.select(np.setdiff1d(np.arange(len(corpus)), fold)))
-        codes[tokens_of(corpus.offsets, fold)[0]] = tagger._label(corpus.select(fold)).codes_in(
-            gold.types
-        )
-    return Column(gold.types, codes)
+    types, parts = corpus.column("label").types, folds(corpus, settings, fit)
+    return Column(types, np.concatenate([by._label(part).codes_in(types) for part, by in parts]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mixtron.corpus.roles import ColumnPlan
-from mixtron.corpus.table import Corpus
+from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.counts import sentence_counts
 from mixtron.features.extractor import Extractor, Features, hashed
 from mixtron.learners.trainer import Trainer
@@ -45,22 +45,20 @@ class TaggingExercise:
         if settings.hash_bits and init is None:
             extracted = hashed(*extracted, settings.hash_bits, len(labelling.labels))
         extractor, features = extracted
-        self._design = Design(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
-        self._start = init._weights_in(self._design) if init else None
-        self._problem = replace(self._design.tagging(features), gold=gold)
+        self.design = Design(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
+        self._start = init._weights_in(self.design) if init else None
+        self.problem = replace(self.design.tagging(features), gold=gold)
         if settings.fraction < 1:
-            self._problem = self._problem.select(
-                sample(len(train), settings.fraction, settings.seed)
-            )
+            self.problem = self.problem.select(sample(len(train), settings.fraction, settings.seed))
         self.has_dev = dev is not None
-        self._dev = None if dev is None else (self._design.tagging_of(dev), dev.column("label"))
+        self._dev = None if dev is None else (self.design.tagging_of(dev), dev.column("label"))
 
     @property
     def shape(self) -> Shape:
-        return self._problem.shape
+        return self.problem.shape
 
     def trainer(self, team: Team) -> Trainer:
-        settings, extractor, shape = self._design.card.settings, self._design.extractor, self.shape
+        settings, extractor, shape = self.design.card.settings, self.design.extractor, self.shape
         predicates = len(extractor.nodes) + 2 * len(extractor.edges)
         # Online, at most about half of the predicates are ever updated. A weight then costs its
         # float64 sums and a float32 in each copy; in a batch learner, L-BFGS's history.
@@ -73,21 +71,24 @@ class TaggingExercise:
             f"training with {shape.columns:,} labels and {predicates:,} predicates"
             + " (is --label-column pointing at the words?)" * (shape.columns > 1000),
         )
-        return tagging_trainer(self._problem, settings, team, self._start)
+        return tagging_trainer(self.problem, settings, team, self._start)
 
     def dev_counts(self, weights: Weights) -> np.ndarray:
         assert self._dev is not None
         tagging, gold = self._dev
-        offsets = tagging.features.offsets
-        predicted = self._design.labelling.written(tagging.predict(weights), offsets)
-        return sentence_counts(self._design.card.task, gold, predicted, offsets)
+        return self.counts(gold, tagging.predict(weights), tagging.features.offsets)
+
+    def counts(self, gold: Column, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """[sentence, 3], for predictions in the labels that are learned."""
+        predicted = self.design.labelling.written(codes, offsets)
+        return sentence_counts(self.design.card.task, gold, predicted, offsets)
 
     def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Tagger:
-        card = replace(self._design.card, epoch=epoch, dev_score=dev_score)
-        return Tagger(replace(self._design, card=card), weights)
+        card = replace(self.design.card, epoch=epoch, dev_score=dev_score)
+        return Tagger(replace(self.design, card=card), weights)
 
     def identity(self) -> list[np.ndarray]:
-        arrays = [*self._problem.features, self._problem.gold, np.array(self._problem.rows)]
+        arrays = [*self.problem.features, self.problem.gold, np.array(self.problem.rows)]
         if self._dev is not None:
-            arrays += [*self._dev[0].features, self._dev[1].codes_in(self._design.labelling.labels)]
+            arrays += [*self._dev[0].features, self._dev[1].codes_in(self.design.labelling.labels)]
         return arrays + ([] if self._start is None else list(self._start[:2]))

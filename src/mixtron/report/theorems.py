@@ -1,0 +1,65 @@
+"""Mistakes beside their bounds, on generated data."""
+
+from typing import Any
+
+from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
+from mixtron.report.sections import Section
+from mixtron.report.tables import Row, number
+from mixtron.report.trials import named, tabulated
+from mixtron.studies.plan import Plan
+from mixtron.studies.results import rows_of
+from mixtron.studies.runs import GENERATED, Study
+
+_MEASURES = ("weighted", "bound", "mistakes", "epochs", "margin", "radius")
+_TITLE = "The structured perceptron under iterative mixing, on generated separable data"
+
+
+def present(plan: Plan, study: Study) -> Section:
+    found = rows_of(study.all_trials)
+    rows = [
+        {key: row[key] for key in ("perceptron", "shards", "mixing")}
+        | {"metric": "mistakes", **{key: row[key] for key in _MEASURES}}
+        | {"holds": row["weighted"] <= row["bound"]}
+        for row in found
+        if "bound" in row
+    ]
+    columns = named("perceptron", "shards") | {
+        "mixing": lambda row: row["mixing"] * (row["shards"] > 1),
+        **named("margin", "radius", "epochs", "mistakes"),
+        "weighted": lambda row: number(row["weighted"], 1),
+        "bound": lambda row: number(row["bound"], 1),
+        "holds": lambda row: "yes" if row["holds"] else "NO",
+    }
+    caption = "Mistakes on generated separable data, until an epoch has none."
+    note = (
+        "The bound, (radius / margin)², is on mistakes weighted by their shard's share in the mix."
+    )
+    bounds = tabulated(plan, "theorems", caption, rows, columns, note)
+    cases = [{"system": row["system"], "metric": "wrong"} | row for row in found if "system" in row]
+    caption = "McDonald, Hall and Mann's four separable examples in two shards, trained to the end."
+    columns = named("system", "epochs") | {"wrong afterwards": "wrong", "of": "examples"}
+    counter = tabulated(plan, "theorems-counter-example", caption, cases, columns)
+    name = f"theorems-{GENERATED}"
+    with drawing(plan.folder / "figures" / name, _TITLE, ncols=3) as panels:
+        _draw(panels, [row for row in rows if row["perceptron"] == "structured"])
+    return Section("The theorems", [bounds, counter], {name: f"{_TITLE}."})
+
+
+def _draw(panels: Any, rows: list[Row]) -> None:
+    shown = {"weighted": "weighted mistakes", "mistakes": "all mistakes", "epochs": "epochs"}
+    for axes, (key, label) in zip(panels, shown.items(), strict=True):
+        for index, mixing in enumerate(("uniform", "error")):
+            own = [row for row in rows if row["mixing"] == mixing or row["shards"] == 1]
+            shards = [row["shards"] for row in own]
+            axes.plot(
+                shards,
+                [row[key] for row in own],
+                c=COLOURS[index],
+                marker=MARKERS[index],
+                label=f"{mixing} mixing",
+            )
+        if key == "weighted":
+            axes.axhline(rows[0]["bound"], c=COLOURS[-1], ls="--", label="the bound")
+        axes.set(xlabel="shards", ylabel=label)
+        log_axis(axes.xaxis, shards[::2])
+        log_axis(axes.yaxis)

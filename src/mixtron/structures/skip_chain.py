@@ -1,0 +1,143 @@
+"""A skip chain (after Sutton and McCallum 2004): chains, with repeated capitalised words tied.
+
+An example is a window of sentences from one document. A link joins a word to its previous mention
+there, and has a weight for each pair of labels. Those follow the chain's rows, a table for each
+kind of link. Its decoder calls a solver, so this structure is plain Python.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mixtron.corpus.table import Corpus
+from mixtron.features.mentions import NONE, Mentions
+from mixtron.inference.lattice import Lattice
+from mixtron.inference.milp import Factor
+from mixtron.inference.skip_chain import skip_chain_path
+from mixtron.structures import seam
+from mixtron.structures.chain import fill_lattice
+from mixtron.structures.tagging import Tagging
+from mixtron.structures.weights import Shape, Weights
+from mixtron.vectors import zeros
+
+_KINDS = 3  # of link: neither word opens its sentence, the earlier does, the later does
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    sentences: range
+    links: np.ndarray  # [link, (earlier token, later token, kind)], counted within the window
+
+
+def windows_of(corpus: Corpus, most_sentences: int) -> list[Window]:
+    """Two words that both open a sentence are not linked: their capitals say nothing."""
+    words, offsets = corpus.column("word"), corpus.offsets
+    capitalised = np.array([word[:1].isupper() for word in words.types])[words.codes]
+    opens = np.isin(np.arange(corpus.tokens), offsets)
+    previous = Mentions(corpus).tokens("prev1")
+    later = np.flatnonzero((previous != NONE) & capitalised[previous])
+    links = np.stack([previous[later], later, opens[previous[later]] + 2 * opens[later]], axis=1)
+    links, windows = links[links[:, 2] < _KINDS], []
+    for document in np.split(np.arange(len(corpus)), np.flatnonzero(np.diff(corpus.documents)) + 1):
+        for part in np.array_split(document, -(-len(document) // most_sentences)):
+            first, end = offsets[part[0]], offsets[part[-1] + 1]
+            own = links[slice(*np.searchsorted(links[:, 1], [first, end]))]
+            own = own[own[:, 0] >= first] - [first, first, 0]
+            windows.append(Window(range(part[0], part[-1] + 1), own))
+    return windows
+
+
+@dataclass(frozen=True, eq=False)
+class SkipTagging:
+    """Windows to label, as a `Problem`. The tagging is of first order."""
+
+    tagging: Tagging
+    windows: list[Window]
+    seconds: float  # that the solver may take for one window
+    expiries: list[bool] = field(default_factory=list)  # for each window solved so far
+
+    @property
+    def shape(self) -> Shape:
+        shape = self.tagging.shape
+        return shape._replace(rows=shape.rows + _KINDS * shape.columns)
+
+    def __len__(self) -> int:
+        return len(self.windows)
+
+    def select(self, examples: np.ndarray) -> "SkipTagging":
+        return replace(self, windows=[self.windows[example] for example in examples])
+
+    def structure(self) -> "SkipChain":
+        return SkipChain(self)
+
+    def predict(self, weights: Weights) -> np.ndarray:
+        structure = self.structure()
+        return np.concatenate([structure.best(weights, window, 0.0) for window in self.windows])
+
+
+class SkipChain:
+    def __init__(self, problem: SkipTagging) -> None:
+        self._problem, self._chain = problem, problem.tagging.structure()
+        self._offsets, self._rows = problem.tagging.features.offsets, problem.tagging.rows
+        self._guess = np.zeros(0, np.int32)
+
+    def _parts(self, window: Window) -> Iterator[tuple[int, slice]]:
+        """Each sentence, with its tokens in the window."""
+        first = self._offsets[window.sentences.start]
+        for sentence in window.sentences:
+            yield sentence, slice(*self._offsets[sentence : sentence + 2] - first)
+
+    def _tokens(self, window: Window) -> range:
+        return range(self._offsets[window.sentences.start], self._offsets[window.sentences.stop])
+
+    def _gold(self, window: Window) -> np.ndarray:
+        return self._chain.gold[self._tokens(window)]
+
+    def best(self, weights: Weights, window: Window, cost: float) -> np.ndarray:
+        one, length, labels = self._chain.lattice, len(self._tokens(window)), self._rows.labels
+        emit, pair = zeros(length, one.emit.shape[1]), zeros(length, *one.pair.shape[1:])
+        opens = np.zeros(length, bool)
+        for sentence, tokens in self._parts(window):
+            if size := fill_lattice(self._chain, weights, sentence):
+                emit[tokens], pair[tokens] = one.emit[:size], one.pair[:size]
+                pair[tokens.start], opens[tokens.start] = one.pair[0, labels], True
+        if cost:
+            emit[np.arange(length), self._gold(window)] -= cost
+        tables = weights.values[weights.slot_of[self._rows.end :], :labels].reshape(
+            _KINDS, -1, labels
+        )
+        links = [Factor((i, j), tables[kind]) for i, j, kind in window.links.tolist()]
+        lattice = Lattice(emit, pair, one.triple)
+        path, expired = skip_chain_path(lattice, opens, links, self._problem.seconds)
+        self._problem.expiries.append(expired)
+        return path
+
+    def decode(self, weights: Weights, example: int, cost: float) -> tuple[float, bool]:
+        window = self._problem.windows[example]
+        self._guess = self.best(weights, window, cost)
+        wrong = np.count_nonzero(self._guess != self._gold(window))
+        return float(wrong), bool(wrong)
+
+    def difference(self, example: int, updates: np.ndarray) -> int:
+        window, count = self._problem.windows[example], 0
+        for sentence, tokens in self._parts(window):
+            self._chain.guess[: tokens.stop - tokens.start] = self._guess[tokens]
+            count += seam.difference(self._chain, sentence, updates[count:])
+        earlier, later, kinds = window.links.T
+        for path, sign in ((self._gold(window), 1), (self._guess, -1)):
+            listed = updates[count : count + len(kinds)]
+            listed["row"] = self._rows.end + kinds * self._rows.labels + path[earlier]
+            listed["column"], listed["value"] = path[later], sign
+            count += len(kinds)
+        return count
+
+    def expect(self, example: int) -> int:
+        window, features = self._problem.windows[example], self._chain.features
+        templates = features.nodes.shape[1] + features.edges.shape[1]
+        return 2 * (len(self._tokens(window)) * (templates + 1) + len(window.links))
+
+
+seam.decode.register(SkipChain, SkipChain.decode)
+seam.difference.register(SkipChain, SkipChain.difference)
+seam.expect.register(SkipChain, SkipChain.expect)

@@ -1,0 +1,132 @@
+"""Tokens on their own: one label each, by the best score or softly, by a softmax.
+
+A softmax p is the "output" with the best expected score + cost x entropy. So it decodes like any
+structure, with entropy for wrong parts; and the hinge loss of that is exactly the log loss.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mixtron.compiled import implements, inner, kernel
+from mixtron.inference.lattice import row_argmax
+from mixtron.structures import seam
+from mixtron.structures.chain_rows import active_rows
+from mixtron.structures.tagging import Tagging
+from mixtron.structures.weights import Shape, Weights
+from mixtron.vectors import LANES, load, prefetch, store, zeros
+
+_NEGLIGIBLE = 1e-6  # a label's share of an update below which it is not listed
+_SCORES, _PADDING, _SHARES = range(3)
+
+
+class Tokens(NamedTuple):
+    active: np.ndarray  # [token, k]: the rows that fire, or row 0
+    signs: np.ndarray  # [token, the first few k]
+    gold: np.ndarray
+    allowed: np.ndarray  # [row, label]; empty for all
+    labels: int
+    soft: bool
+    scratch: np.ndarray  # [_SCORES to _SHARES, label]
+
+
+@inner
+def _sign(tokens: Tokens, token: int, k: int) -> int:
+    return tokens.signs[token, k] if k < tokens.signs.shape[1] else 1
+
+
+@inner
+def _best(tokens: Tokens, weights: Weights, token: int) -> int:
+    for j in range(0, tokens.scratch.shape[1], LANES):
+        scores = load(tokens.scratch, (_PADDING, j))
+        for k, row in enumerate(tokens.active[token]):
+            scores += load(weights.values, (weights.slot_of[row], j)) * _sign(tokens, token, k)
+        store(tokens.scratch, (_SCORES, j), scores)
+    return row_argmax(tokens.scratch, _SCORES)
+
+
+@kernel
+def _classify(tokens: Tokens, weights: Weights, labels: np.ndarray) -> None:
+    for token in range(len(labels)):
+        labels[token] = _best(tokens, weights, token)
+
+
+@implements(seam.decode, Tokens)
+def _decode(tokens: Tokens, weights: Weights, token: int, cost: float) -> tuple[float, bool]:
+    best, gold = _best(tokens, weights, token), tokens.gold[token]
+    scores, shares = tokens.scratch[_SCORES], tokens.scratch[_SHARES, : tokens.labels]
+    if not tokens.soft:
+        scores[gold] -= cost
+        best = row_argmax(tokens.scratch, _SCORES)
+        for label in range(len(shares)):
+            shares[label] = label == best
+        return 1.0 * (best != gold), best != gold
+    partition = expected = 0.0
+    for label in range(len(shares)):
+        below = (scores[label] - scores[best]) / cost
+        shares[label] = math.exp(below)
+        partition += shares[label]
+        expected += shares[label] * below
+    for label in range(len(shares)):
+        shares[label] /= partition
+    return max(math.log(partition) - expected / partition, 1e-300), best != gold
+
+
+@implements(seam.difference, Tokens)
+def _difference(tokens: Tokens, token: int, updates: np.ndarray) -> int:
+    count = 0
+    for label in range(tokens.labels):
+        residual = (label == tokens.gold[token]) - tokens.scratch[_SHARES, label]
+        if abs(residual) < _NEGLIGIBLE:
+            continue
+        for k, row in enumerate(tokens.active[token]):
+            if row and (not len(tokens.allowed) or tokens.allowed[row, label]):
+                update = updates[count]
+                update.row, update.column = row, label
+                update.value = residual * _sign(tokens, token, k)
+                count += 1
+    return count
+
+
+@implements(seam.expect, Tokens)
+def _expect(tokens: Tokens, token: int) -> int:
+    prefetch(tokens.active, (token, 0))
+    return tokens.active.shape[1] * (tokens.labels if tokens.soft else 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Classifying:
+    """Tokens to label, as a `Problem`. Its weights are laid out as a chain's."""
+
+    active: np.ndarray
+    signs: np.ndarray
+    gold: np.ndarray
+    allowed: np.ndarray
+    shape: Shape
+    soft: bool = False
+
+    @classmethod
+    def of(cls, tagging: Tagging, *, soft: bool = False) -> "Classifying":
+        """Above order 0, a token sees the gold labels before it."""
+        features, gold = tagging.features, tagging.gold
+        active = active_rows(tagging.rows, features, np.maximum(gold, 0))
+        return cls(active, features.signs, gold, tagging.allowed, tagging.shape, soft)
+
+    def __len__(self) -> int:
+        return len(self.active)
+
+    def select(self, examples: np.ndarray) -> "Classifying":
+        active, signs, gold = (a[examples] for a in (self.active, self.signs, self.gold))
+        return replace(self, active=active, signs=signs, gold=gold)
+
+    def structure(self) -> Tokens:
+        scratch, labels = zeros(3, self.shape.width), self.shape.columns
+        scratch[_PADDING, labels:] = -np.inf
+        return Tokens(self.active, self.signs, self.gold, self.allowed, labels, self.soft, scratch)
+
+    def predict(self, weights: Weights) -> np.ndarray:
+        labels = np.empty(len(self), np.int32)
+        _classify(self.structure(), weights, labels)
+        return labels

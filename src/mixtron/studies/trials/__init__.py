@@ -1,0 +1,1 @@
+"""Experiments that are more than one training. Each module's `perform` yields rows of results."""

@@ -1,0 +1,67 @@
+"""A run's corpus, as the problems that trials start from."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mixtron.learners.online import Pass
+from mixtron.learners.voting import Electorate
+from mixtron.settings import Settings
+from mixtron.structures.seam import Problem
+from mixtron.structures.tagging import Tagging
+from mixtron.structures.tokens import Classifying
+from mixtron.structures.weights import Weights
+from mixtron.studies.execute import load_splits
+from mixtron.studies.runs import Run
+from mixtron.training.learners import online_trainer
+from mixtron.training.tagging import TaggingExercise
+
+Row = dict[str, Any]
+HELD_OUT = ("dev", "test")
+
+
+class Material:
+    def __init__(self, run: Run, most_tokens: int | None = None) -> None:
+        self.splits = load_splits(run.corpus)
+        if most_tokens:
+            train = self.splits["train"]
+            order = np.random.default_rng(run.settings.seed).permutation(len(train))
+            size = np.searchsorted(np.diff(train.offsets)[order].cumsum(), most_tokens, "right")
+            self.splits["train"] = train.select(np.sort(order[: max(size, 1)]))
+        self.exercise = TaggingExercise(run.task, run.settings, self.splits["train"], None)
+
+    def tagging(self, split: str) -> Tagging:
+        """On dev and test, gold is -1 for a label that was not learned."""
+        design, corpus = self.exercise.design, self.splits[split]
+        if split == "train":
+            return self.exercise.problem
+        gold = corpus.column("label").codes_in(design.labelling.labels)
+        return replace(design.tagging_of(corpus), gold=gold)
+
+    def tokens(self, split: str) -> Classifying:
+        """With no feature that looks at the label before."""
+        tagging = self.tagging(split)
+        features = tagging.features._replace(edges=tagging.features.edges[:, :0])
+        return Classifying.of(replace(tagging, features=features))
+
+    def counts(self, split: str, codes: np.ndarray) -> np.ndarray:
+        corpus = self.splits[split]
+        return self.exercise.counts(corpus.column("label"), codes, corpus.offsets)
+
+
+def error(predicted: np.ndarray, gold: np.ndarray) -> float:
+    return 100 * float(np.mean(predicted != gold))
+
+
+def elected(
+    problem: Problem, epochs: int, seed: int
+) -> tuple[Electorate, list[dict[str, Weights]]]:
+    """Train a perceptron. Return its voters, and its last and averaged weights after each epoch."""
+    trainer, weights = online_trainer(problem, Settings(seed=seed)), []
+    passes: list[Pass] = []
+    trainer.on_round = passes.extend
+    for epoch in range(1, epochs + 1):
+        trainer.epoch(epoch)
+        weights.append({kind: trainer.weights(kind) for kind in ("last", "averaged")})
+    return Electorate(passes, problem.shape, epochs), weights

@@ -1,0 +1,53 @@
+"""A MaxEnt tagger, an averaged perceptron that reranks its lists, and the best that any could."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from mixtron.settings import Settings
+from mixtron.structures.candidates import Ranking
+from mixtron.structures.weights import Weights
+from mixtron.studies.execute import load_splits
+from mixtron.studies.runs import Run
+from mixtron.studies.trials.material import HELD_OUT, Row
+from mixtron.training.fit import fit_tagger
+from mixtron.training.jackknife import folds
+from mixtron.training.learners import online_trainer
+from mixtron.training.loop import Loop
+from mixtron.training.reranking import Lists
+
+_ORACLE_SIZES = (2, 5, 10)
+
+
+def perform(
+    run: Run, candidates: int, cutoff: int, scales: list[float], epochs: int, seeds: list[int]
+) -> Iterator[Row]:
+    splits, fit = load_splits(run.corpus), partial(fit_tagger, task=run.task)
+    tagger = fit(run.settings, splits["train"])
+    parts = {"train": folds(splits["train"], run.settings, fit)}
+    lists = {
+        split: Lists.of(corpus, parts.get(split, [(corpus, tagger)]), candidates)
+        for split, corpus in splits.items()
+    }
+    known = lists["train"].common_keys(cutoff)
+    vectors = {split: own.vectors(known) for split, own in lists.items()}
+
+    def counts(ranking: Ranking, split: str, weights: Weights) -> np.ndarray:
+        return lists[split].counts[ranking.predict(weights)]
+
+    def oracle(size: int) -> Row:
+        return {s: lists[s].counts[lists[s].oracle(size)].tolist() for s in HELD_OUT}
+
+    yield {"system": "baseline", "candidates": 1} | oracle(1)
+    for scale in scales:
+        rankings = {split: own.ranking(vectors[split], scale) for split, own in lists.items()}
+        for seed in seeds:
+            settings = Settings(epochs=epochs, seed=seed)
+            trainer = online_trainer(rankings["train"], settings)
+            history, _ = Loop(trainer, settings, partial(counts, rankings["dev"], "dev")).run()
+            weights = history.best["averaged"].weights
+            label = {"system": "reranked", "candidates": candidates, "scale": scale}
+            yield label | {s: counts(rankings[s], s, weights).tolist() for s in HELD_OUT}
+    for size in (*(size for size in _ORACLE_SIZES if size < candidates), candidates):
+        yield {"system": "oracle", "candidates": size} | oracle(size)

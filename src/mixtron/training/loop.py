@@ -1,0 +1,69 @@
+"""The epoch loop: train, score dev, keep the best, and stop."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from mixtron.learners.trainer import Progress, Trainer
+from mixtron.parallel.team import Team
+from mixtron.settings import Settings
+from mixtron.structures.weights import Weights
+from mixtron.training.checkpoint import Checkpoint
+from mixtron.training.history import Best, Epoch, History, Stop
+
+
+@dataclass
+class Loop:
+    """With no dev set, it keeps the weights of the epochs in `keep`, or else of the last."""
+
+    trainer: Trainer
+    settings: Settings
+    dev_counts: Callable[[Weights], np.ndarray] | None
+    kinds: Sequence[str] = ("averaged",)
+    team: Team = field(default_factory=Team)
+    on_epoch: Callable[[Epoch], None] | None = None
+    checkpoint: Checkpoint | None = None
+    keep: Mapping[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.history = History(self.settings)
+
+    def run(self) -> tuple[History, Stop]:
+        number, state = self.team.from_leader(self._resume)
+        if state:
+            self.trainer.restore(state)
+        stop = None
+        while stop is None:
+            number, started = number + 1, time.perf_counter()
+            progress = self.trainer.epoch(number)
+            seconds = time.perf_counter() - started - progress.unbilled_seconds
+            stop = self.team.from_leader(partial(self._review, number, seconds, progress))
+        return self.history, stop
+
+    def _resume(self) -> tuple[int, dict[str, np.ndarray]]:
+        self.history, state = (self.checkpoint and self.checkpoint.load()) or (self.history, {})
+        return len(self.history.epochs), state
+
+    def _review(self, number: int, seconds: float, progress: Progress) -> Stop | None:
+        stop = self.history.settled(number, progress)
+        epoch = Epoch(number, seconds, progress, dict(self._dev_scores(number, last=bool(stop))))
+        self.history.epochs.append(epoch)
+        if self.on_epoch:
+            self.on_epoch(epoch)
+        stop = stop or self.history.impatient()
+        if self.checkpoint and not stop:
+            self.checkpoint.save_if_due(self.history, self.trainer)
+        return stop
+
+    def _dev_scores(self, number: int, *, last: bool) -> Iterator[tuple[str, float]]:
+        for kind in self.kinds:
+            if self.dev_counts:
+                if last or number % self.settings.score_every == 0:
+                    weights = self.trainer.weights(kind)
+                    counts = self.dev_counts(weights)
+                    yield kind, self.history.offer(kind, number, weights, counts)
+            elif (last or number == self.keep.get(kind)) and kind not in self.history.best:
+                self.history.best[kind] = Best(number, None, self.trainer.weights(kind))
