@@ -1,13 +1,49 @@
 """The registry's corpora, got as the pipeline gets them."""
 
+from functools import cache
+from pathlib import Path
+from typing import Any
+
 from mixtron.corpus.table import Corpus
+from mixtron.defaults import BASELINES
+from mixtron.settings import Settings
+from mixtron.sources import generated
 from mixtron.sources.fetch import fetch
 from mixtron.sources.prepare import files_of, prepare
 from mixtron.sources.registry import registry
 from mixtron.studies.runs import DOWNLOADS
+from mixtron.training.tagging import TaggingExercise
 
 
+@cache
 def splits_of(name: str) -> dict[str, Corpus]:
     spec = registry().corpora[name]
     fetch({str(spec.source): registry().sources[str(spec.source)]}, DOWNLOADS)
     return prepare(spec, files_of(spec, DOWNLOADS))[0]
+
+
+def exercise_on(name: str, **settings: Any) -> TaggingExercise:
+    """With the papers' features for its task."""
+    task = registry().corpora[name].task
+    chosen = Settings(features=BASELINES[task]["features"], **settings)
+    return TaggingExercise(task, chosen, splits_of(name)["train"], None)
+
+
+def write_real(name: str, split: str, path: Path, copies: int = 1) -> int:
+    """As word, POS and label. Return the number of tokens."""
+    corpus = splits_of(name)[split]
+    columns = (corpus.by_sentence(corpus.column(role)) for role in ("word", "pos", "label"))
+    sentences = (zip(*cells, strict=True) for cells in zip(*columns, strict=True))
+    path.write_text("".join("\n".join(map(" ".join, rows)) + "\n\n" for rows in sentences) * copies)
+    return corpus.tokens * copies
+
+
+def write_generated(path: Path, tokens: int, seed: int = 0) -> int:
+    """Generated entities, in a vocabulary that keeps growing."""
+    written = 0
+    with path.open("w") as stream:
+        for rows in generated.sentences(tokens, seed):
+            stream.write("".join(f"{row.word} {row.pos} {row.entity}\n" for row in rows) + "\n")
+            if (written := written + len(rows)) >= tokens:
+                break
+    return written

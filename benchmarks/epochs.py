@@ -1,83 +1,92 @@
-"""First-order averaged-perceptron epochs on one thread: ours beside python-crfsuite's.
+"""Ten first-order epochs of the averaged perceptron on one thread, with the same predicates.
 
-    .venv/bin/python benchmarks/epochs.py
-
-Both get the same predicates, and run in turn. CRFsuite's time is what it reports for its epochs
-alone. Ours also has setting up the weights and computing their average.
+CRFsuite's time is what it reports for its epochs alone. Ours includes setting up the weights and
+averaging them. The floor is the time to add up each token's final weight rows once an epoch, in
+the same order of sentences, and to do nothing else.
 """
 
-import tempfile
-import time
-from collections.abc import Iterator
-from itertools import pairwise
-from statistics import geometric_mean, median
+from pathlib import Path
+from statistics import geometric_mean
 
+import numpy as np
 import pycrfsuite
-from corpora import splits_of
+from corpora import exercise_on, splits_of
+from crfsuite import attributes, trainer_for
+from timing import heading, in_turn, row, timed, times
 
 import mixtron
-from mixtron.features.extractor import Features
+from mixtron.compiled import kernel
 from mixtron.parallel.team import Team
-from mixtron.settings import Settings
-from mixtron.sources.registry import registry
+from mixtron.structures.chain import Chain, score_nodes
+from mixtron.structures.weights import Weights
 from mixtron.training.tagging import TaggingExercise
 
-EPOCHS, REPEATS = 10, 5
-FEATURES = {
-    "conll2000-np": "collins-chunk",
-    "conll2002-es": "ner",
-    "conll2000-chunk": "collins-chunk",
-    "ewt-xpos": "ratnaparkhi",
-}
+EPOCHS = 10
+CORPORA = ("conll2000-np", "conll2002-es", "conll2000-chunk", "ewt-xpos", "cltt-xpos")
 
 
-def as_attributes(features: Features) -> Iterator[list[list[str]]]:
-    for start, end in pairwise(features.offsets):
-        yield [[str(p) for p in token if p] for token in features.nodes[start:end].tolist()]
+@kernel
+def _read_rows(chain: Chain, weights: Weights, order: np.ndarray) -> None:
+    offsets = chain.features.offsets
+    for sentence in order:
+        score_nodes(chain, weights, offsets[sentence], offsets[sentence + 1] - offsets[sentence])
 
 
-def compare(name: str) -> float:
-    splits, task = splits_of(name), registry().corpora[name].task
-    train, test = splits["train"], splits["test"]
-    exercise = TaggingExercise(task, Settings(features=FEATURES[name]), train, None)
-    exercise.trainer(Team()).weights("averaged")  # load the kernels
-    peer = pycrfsuite.Trainer("ap", {"max_iterations": EPOCHS, "epsilon": 0}, verbose=False)
-    for attributes, labels in zip(
-        as_attributes(exercise.problem.features), train.labels, strict=True
-    ):
-        peer.append(attributes, labels)
+def trained(exercise: TaggingExercise, epochs: int = EPOCHS, threads: int = 1) -> Weights:
+    trainer = exercise.trainer(Team(threads))
+    for epoch in range(1, epochs + 1):
+        trainer.epoch(epoch)
+    return trainer.weights("averaged")
 
-    def score(predicted: list[list[str]]) -> float:
-        return float(mixtron.score(test, predicted, task=task)["f1"])
 
-    ours, theirs = [], []
-    for _ in range(REPEATS):
-        started = time.perf_counter()
-        trainer = exercise.trainer(Team())
-        for epoch in range(1, EPOCHS + 1):
-            trainer.epoch(epoch)
-        model = exercise.model(trainer.weights("averaged"), EPOCHS, None)
-        ours.append((time.perf_counter() - started, score(model.predict(test))))
-        with tempfile.NamedTemporaryFile() as file:
-            peer.train(file.name)
-            tagger = pycrfsuite.Tagger()
-            tagger.open(file.name)
-            predicted = map(tagger.tag, as_attributes(model._design.extractor.extract(test)))
-            theirs.append(
-                (sum(e["time"] for e in peer.logparser.iterations), score(list(predicted)))
-            )
-    (our_time, our_score), (their_time, their_score) = (
-        map(median, zip(*side, strict=True)) for side in (ours, theirs)
+def _compare(name: str, stored: str, repeats: int) -> float:
+    exercise, test = exercise_on(name), splits_of(name)["test"]
+    peer = trainer_for(exercise, "ap", max_iterations=EPOCHS, epsilon=0)
+    weights, chain = trained(exercise), exercise.problem.structure()
+    orders = np.concatenate(
+        [np.random.default_rng(e).permutation(len(exercise.problem)) for e in range(EPOCHS)]
     )
-    print(
-        f"| {name} | {len(model.labels)} | {their_time:.2f} s | {our_time:.2f} s"
-        f" | {their_time / our_time:.1f}x | {their_score:.2f} | {our_score:.2f} |",
-        flush=True,
+    _read_rows(chain, weights, orders[:0])
+
+    def theirs() -> list[float]:
+        peer.train(stored)
+        return [sum(epoch["time"] for epoch in peer.logparser.iterations)]
+
+    (their_time,), (our_time,), (floor,) = in_turn(
+        repeats,
+        theirs,
+        lambda: timed(lambda: trained(exercise))[:1],
+        lambda: timed(lambda: _read_rows(chain, weights, orders))[:1],
+    )
+    model, tagger = exercise.model(weights, EPOCHS, None), pycrfsuite.Tagger()
+    tagger.open(stored)
+    predicted = (
+        [*map(tagger.tag, attributes(exercise.design.extractor.extract(test)))],
+        model.predict(test),
+    )
+    scores = (float(mixtron.score(test, labels, task=model.task)["f1"]) for labels in predicted)
+    row(
+        name,
+        len(model.labels),
+        their_time,
+        our_time,
+        times(their_time, our_time),
+        times(our_time, floor),
+        *scores,
     )
     return their_time / our_time
 
 
-if __name__ == "__main__":
-    print("| corpus | labels | CRFsuite | mixtron | speed-up | CRFsuite's test score | ours |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    print(f"\ngeometric mean: {geometric_mean([compare(name) for name in FEATURES]):.1f}x")
+def measure(scratch: Path, repeats: int) -> None:
+    heading(
+        "corpus",
+        "labels",
+        "CRFsuite (s)",
+        "ours (s)",
+        "speed-up",
+        "ours / floor",
+        "its score",
+        "ours",
+    )
+    ratios = [_compare(name, str(scratch / "model"), repeats) for name in CORPORA]
+    print(f"\nGeometric mean: {geometric_mean(ratios):.1f}x")

@@ -1,19 +1,14 @@
 """A first-order parser's epoch and its parsing on one thread, beside UDPipe 1's.
 
-    python3 scripts/environment.py bench && .venv/bin/python benchmarks/parsing.py
-
 Both train for one epoch (our slowest, with most mistakes) on the first 2,000 sentences of EWT with
-gold tags, and parse its dev set from text to text.
+gold tags, and parse its dev set from text to text. UDPipe is trained only once.
 """
 
-import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from corpora import splits_of
+from timing import heading, row, timed
 from ufal import udpipe
 
 import mixtron
@@ -23,18 +18,12 @@ from mixtron.defaults import BASELINES, settings_for
 from mixtron.studies.runs import DOWNLOADS
 from mixtron.training.fit import fit
 
-SENTENCES, REPEATS = 2000, 5
+SENTENCES = 2000
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = work()
-    return time.perf_counter() - started, result
-
-
-def ours(train: Path, dev: Path) -> tuple[float, float, str]:
+def ours(train: Path, dev: Path, repeats: int) -> tuple[float, float, str]:
     settings = settings_for("parse", {"epochs": 1, "projective": True, "hash_bits": 22}, BASELINES)
-    outcomes = [fit("parse", settings, mixtron.read(train)) for _ in range(REPEATS)]
+    outcomes = [fit("parse", settings, mixtron.read(train)) for _ in range(repeats)]
     model = outcomes[0].models["averaged"]
 
     def parse() -> str:
@@ -44,11 +33,11 @@ def ours(train: Path, dev: Path) -> tuple[float, float, str]:
             parts.append(batch.filled({names[name]: c.values() for name, c in found.items()}))
         return "".join(parts)
 
-    parsing = median(timed(parse)[0] for _ in range(REPEATS))
+    parsing = median(timed(parse)[0] for _ in range(repeats))
     return median(outcome.epochs[0].seconds for outcome in outcomes), parsing, parse()
 
 
-def theirs(train: Path, dev: Path) -> tuple[float, float, str]:
+def theirs(train: Path, dev: Path, repeats: int) -> tuple[float, float, str]:
     reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
     reader.setText(train.read_text())
     while reader.nextSentence(sentence := udpipe.Sentence()):
@@ -58,19 +47,17 @@ def theirs(train: Path, dev: Path) -> tuple[float, float, str]:
     train.with_suffix(".udpipe").write_bytes(stored)
     model = udpipe.Model.load(str(train.with_suffix(".udpipe")))
     pipeline = udpipe.Pipeline(model, "conllu", "none", udpipe.Pipeline.DEFAULT, "conllu")
-    runs = [timed(lambda: pipeline.process(dev.read_text())) for _ in range(3)]
+    runs = [timed(lambda: pipeline.process(dev.read_text())) for _ in range(repeats)]
     return epoch, median(seconds for seconds, _ in runs), runs[0][1]
 
 
-if __name__ == "__main__":
+def measure(scratch: Path, repeats: int) -> None:
     splits_of("ewt-parse")
     whole, dev = (DOWNLOADS / "UD_English-EWT" / f"en_ewt-ud-{s}.conllu" for s in ("train", "dev"))
-    print("| parser | an epoch | parsing dev | dev UAS after it |\n|---|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as scratch:
-        train, output = Path(scratch, "train"), Path(scratch, "output")
-        train.write_text("\n\n".join(whole.read_text().split("\n\n")[:SENTENCES]) + "\n\n")
-        for name, run in (("mixtron", ours), ("UDPipe", theirs)):
-            epoch, parsing, text = run(train, dev)
-            output.write_text(text)
-            uas = mixtron.score(dev, output, task="parse")["uas"]
-            print(f"| {name} | {epoch:.2f} s | {parsing:.2f} s | {uas:.1f} |", flush=True)
+    train, output = scratch / "train", scratch / "output"
+    train.write_text("\n\n".join(whole.read_text().split("\n\n")[:SENTENCES]) + "\n\n")
+    heading("parser", "an epoch (s)", "parsing dev (s)", "dev UAS after it")
+    for name, run in (("mixtron", ours), ("UDPipe", theirs)):
+        epoch, parsing, text = run(train, dev, repeats)
+        output.write_text(text)
+        row(name, epoch, parsing, mixtron.score(dev, output, task="parse")["uas"])

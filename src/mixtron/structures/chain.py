@@ -34,7 +34,7 @@ class Chain(NamedTuple):
 
 
 @inner
-def _score_nodes(chain: Chain, weights: Weights, start: int, length: int) -> None:
+def score_nodes(chain: Chain, weights: Weights, start: int, length: int) -> None:
     values, emit, places = weights.values, chain.lattice.emit, chain.places
     ids, slot_of = chain.features.nodes[start : start + length], weights.slot_of[chain.rows.nodes :]
     templates, width = ids.shape[1], values.shape[1]
@@ -100,7 +100,7 @@ def fill_lattice(chain: Chain, weights: Weights, sentence: int) -> int:
     """Score a sentence, and return its length."""
     start = chain.features.offsets[sentence]
     length = chain.features.offsets[sentence + 1] - start
-    _score_nodes(chain, weights, start, length)
+    score_nodes(chain, weights, start, length)
     _score_pairs(chain, weights, start, length)
     _refresh_triples(chain, weights)
     return length

@@ -17,8 +17,8 @@ from mixtron.structures.seam import Problem
 from mixtron.structures.tagging import Tagging
 
 _DIMENSIONS = 20
-_LABELS, _WORDS, _LENGTH = 3, 8, 4
-_DRAWN = 4  # times as many as are kept: those with the widest margins
+_LABELS, _WORDS, _LENGTH = 3, 30, 4
+_DRAWN = 2  # times as many as are kept: those with the widest margins
 
 
 class Separable(NamedTuple):

@@ -1,0 +1,26 @@
+"""python-crfsuite on exactly our predicates."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import pycrfsuite
+
+from mixtron.features.extractor import Features
+from mixtron.training.tagging import TaggingExercise
+
+
+def attributes(features: Features) -> Iterator[list[list[str]]]:
+    for start, end in pairwise(features.offsets):
+        yield [[str(p) for p in token if p] for token in features.nodes[start:end].tolist()]
+
+
+def trainer_for(exercise: TaggingExercise, algorithm: str, **parameters: Any) -> Any:
+    """It keeps only the features that gold has, which is its default and its fastest setting."""
+    trainer, problem = pycrfsuite.Trainer(algorithm, parameters, verbose=False), exercise.problem
+    labels = [exercise.design.labelling.labels[code] for code in problem.gold.tolist()]
+    for own, (start, end) in zip(
+        attributes(problem.features), pairwise(problem.features.offsets), strict=True
+    ):
+        trainer.append(own, labels[start:end])
+    return trainer
