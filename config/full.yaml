@@ -6,6 +6,6 @@ collins2002:
   corpora: [conll2000-np, wsj-pos, conll2000-chunk, ewt-upos, ewt-xpos]
 
 mcdonald2010:
-  corpora:
-    [conll2002-es, conll2002-nl, wnut17, wsj-pos, conll2000-np, wsj-parse, ewt-parse, cltt-parse]
+  corpora: [conll2002-es, conll2002-nl, wnut17, wsj-pos, conll2000-np, ewt-parse, cltt-parse]
   parsing_orders: [1, 2]
+  parsing_epochs: 15

@@ -19,6 +19,7 @@ from mixtron.corpus.brackets import read_brackets
 from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.summary import summarise_file
+from mixtron.corpus.table import Column
 from mixtron.models.model import MODEL_FORMAT
 from mixtron.studies.configfiles import ConfigFiles
 from mixtron.studies.plan import Plan
@@ -81,7 +82,7 @@ def fuzz_corpus(rng, path):
     summarise_file(str(path), ReadOptions(**options))
     for batch in read_batches(path, ReadOptions(**options), labelled=False):
         for _, part in [("", batch), *batch.sentences()]:
-            part.annotated([["X"] * len(part.corpus.lines)], ["predicted"])
+            part.annotated([Column.of(["X"] * len(part.corpus.lines))], ["predicted"])
     corpus, task = mixtron.read(path, **options), rng.choice(["pos", "ner", "parse"])
     small = {"hash_bits": 8} if task == "parse" else {"features": "words"}
     model = mixtron.train(corpus, task=task, dev=corpus, epochs=1, **small)

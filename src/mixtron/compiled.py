@@ -66,8 +66,9 @@ class _Cache(caching.FunctionCache):
     _impl_class = _Storage
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's would first import all that compiling needs, which takes most of a second.
         with suppress(Exception):  # an unreadable or damaged entry is a miss
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         with suppress(OSError):
             self.flush()
         return None

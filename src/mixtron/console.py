@@ -1,5 +1,7 @@
 """How a command talks to its user, and how it ends when something is wrong."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -10,6 +12,7 @@ from pathlib import Path
 from mixtron.errors import InputError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # imports and readers make many, and hardly any garbage
 
 
 class _Format(logging.Formatter):
@@ -29,6 +32,8 @@ def command(shown: int = logging.INFO, log_file: Path | None = None) -> Iterator
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.handlers[0].setLevel(shown)
     log.setLevel(logging.DEBUG)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python spends a fifth of a second on tidying up
     logging.raiseExceptions = False  # a log that cannot be written is no reason for a traceback
     try:
         try:

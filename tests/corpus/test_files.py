@@ -228,9 +228,7 @@ def test_round_trips(tmp_path_factory, sentences, separator, newline, encoding, 
         patch.setattr(text, "_BLOCK_BYTES", block)
         corpus = mixtron.read(path)
         batches = read_batches(path, ReadOptions(), labelled=True)
-        written = "".join(
-            b.annotated([b.corpus.column("label").values()], ["copy"]) for b in batches
-        )
+        written = "".join(b.annotated([b.corpus.column("label")], ["copy"]) for b in batches)
     assert list(corpus) == sentences
     corpus.save(path)
     assert list(Corpus.load(path)) == sentences

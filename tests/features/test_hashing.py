@@ -14,8 +14,8 @@ def test_the_hashed_inner_product_is_unbiased_with_the_papers_variance():
     corpus, products = from_sentences([list("abcdef")], labelled=False), []
     for batch in range(20):
         text = "\n".join(f"U{batch}-{n}:%x[0,0]" for n in range(1000))
-        _, features = hashed(
-            *Extractor.blank(text, parse_templates(text, "t")).extended(corpus), 2, 1
+        features = hashed(Extractor.blank(text, parse_templates(text, "t")), corpus, 2, 1).extract(
+            corpus
         )
         for rows, signs in zip(features.nodes.T, features.signs.T, strict=True):
             products.append(np.bincount(rows, signs * x, 5) @ np.bincount(rows, signs * y, 5))

@@ -19,7 +19,7 @@ from mixtron.training.tagging import TaggingExercise
 def problem(ner, write):
     template = write("bias\nword[0].suffix(1)\npair: pos[0]\n")
     settings = Settings(features=str(template), order=2, learner="maxent")
-    return TaggingExercise("ner", settings, ner["train"].select(np.arange(25)), None)._problem
+    return TaggingExercise("ner", settings, ner["train"].select(np.arange(25)), None).problem
 
 
 @pytest.mark.parametrize("cutoff", [0, 2])

@@ -40,7 +40,7 @@ def as_conllu(corpus, blank=False):
 def test_the_difference_is_what_the_decoder_scores(trees, order):
     """For any weights, w . difference is gold's score minus the guess's."""
     settings = Settings(features="rich-arcs", hash_bits=16, order=order)
-    problem = ParsingExercise(settings, trees["dev"], None, lambda *_: None)._problem
+    problem = ParsingExercise(settings, trees["dev"], None, lambda *_: None).problem
     values = np.random.default_rng(0).normal(size=(problem.shape.rows, 16)).astype(np.float32)
     tree, weights = problem.structure(), zero_weights(problem.shape)
     for sentence in range(20):

@@ -10,6 +10,7 @@ from pathlib import Path
 from mixtron.corpus.context import Framed, framed
 from mixtron.corpus.files import Batch, read_batches
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.table import Column
 from mixtron.corpus.text import is_idle
 from mixtron.errors import InputError
 from mixtron.models.loading import load_model
@@ -74,10 +75,10 @@ class _Writer:
     frame: Framed
     target: int | None  # the CoNLL-U column to fill
 
-    def _with(self, batch: Batch, labels: list[str]) -> str:
+    def _with(self, batch: Batch, labels: Column) -> str:
         if self.target is None:
             return batch.annotated([labels], ["predicted"])
-        return batch.filled({self.target: self._cells(batch, labels)})
+        return batch.filled({self.target: self._cells(batch, labels.values())})
 
     def _cells(self, batch: Batch, labels: list[str]) -> list[str]:
         """MISC keeps what it had, unless the model learned to predict all of it."""
@@ -88,13 +89,13 @@ class _Writer:
 
     def predictions(self) -> str:
         batch, columns = self.frame.batch, self.model._columns(self.frame.corpus)
-        values = {name: column.values()[self.frame.tokens] for name, column in columns.items()}
-        if "label" in values:
-            return self._with(batch, values["label"])
+        own = {name: replace(c, codes=c.codes[self.frame.tokens]) for name, c in columns.items()}
+        if "label" in own:
+            return self._with(batch, own["label"])
         if batch.layout.format == "conllu":
             names = batch.corpus.names
-            return batch.filled({names.get(name, names["upos"]): v for name, v in values.items()})
-        return batch.annotated(list(values.values()), list(values))
+            return batch.filled({names.get(n, names["upos"]): c.values() for n, c in own.items()})
+        return batch.annotated(list(own.values()), list(own))
 
     def candidates(self, k: int) -> Iterator[str]:
         """Each sentence once for each of its labellings, under comments that rank and score it."""
@@ -105,7 +106,7 @@ class _Writer:
             yield before
             for rank, (labels, score) in enumerate(found, 1):
                 yield "\n" * (rank > 1) + f"# rank = {rank}\n# score = {score:.6f}\n"
-                yield self._with(sentence, labels)
+                yield self._with(sentence, Column.of(labels))
 
     def confidences(self) -> str:
         """Two columns before the label, which stays last. In CoNLL-U, an item of MISC."""
@@ -116,7 +117,7 @@ class _Writer:
         if self.target is None:
             of_spans = ["-" if p is None else f"{p:.4f}" for _, _, p in tokens]
             headings = ["token_confidence", "span_confidence", "predicted"]
-            return batch.annotated([of_tokens, of_spans, labels], headings)
+            return batch.annotated([*map(Column.of, (of_tokens, of_spans, labels))], headings)
         misc = batch.corpus.names["misc"]
         cells = self._cells(batch, labels)
         before = cells if self.target == misc else batch.corpus.table[misc].values()

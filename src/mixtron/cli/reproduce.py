@@ -15,7 +15,7 @@ _TARGETS = ("compare_reference", "refresh_reference")
 
 
 def run(given: list[str]) -> int:
-    from snakemake import cli
+    from snakemake import benchmark, cli
     from snakemake.logging import logger
 
     from mixtron.pipeline.progress import QuietConsole
@@ -25,6 +25,7 @@ def run(given: list[str]) -> int:
     os.environ["PATH"] = os.pathsep.join(
         [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
     )
+    benchmark.BENCHMARK_INTERVAL_SHORT = 2  # at its 0.5 s, watching a job costs a tenth of a core
     parser, options = _parsed(arguments)
     for path in options.configfile or ():
         _check_syntax(path)

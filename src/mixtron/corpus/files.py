@@ -35,27 +35,28 @@ class Batch:
     text: list[str]
     first_line: int
 
-    def annotated(self, added: Sequence[Sequence[str]], headings: Sequence[str]) -> str:
+    def annotated(self, added: Sequence[Column], headings: Sequence[str]) -> str:
         """The text of a column file, with more columns: one value per token in each of `added`."""
-        separator = self.layout.separator
-        lines = list(self.text)
-
-        def extend(index: int, cells: Sequence[str]) -> None:
-            lines[index] = lines[index].rstrip(" \t" + separator) + _appendix(cells, separator)
-
-        for index, line in enumerate(lines):
+        separator, lines = self.layout.separator, self.text
+        blanks, whole = " \t" + separator, "\n".join([*lines, ""])
+        endings, tokens = np.full(len(lines), "\n", object), self.corpus.lines - self.first_line
+        for index, line in enumerate(lines if DOCUMENT_START in whole else ()):
             if line.startswith(DOCUMENT_START) and len(self.layout.split(line)) > 1:
-                extend(index, ["O"] * len(added))
+                endings[index] = _appendix(["O"] * len(added), separator)
         if self.layout.header and self.first_line <= self.layout.skipped:
-            extend(self.layout.skipped - self.first_line, headings)
-        indices = (self.corpus.lines - self.first_line).tolist()
-        if len(added) == 1 and separator in " \t":  # the common case, without a call per token
-            for index, cell in zip(indices, added[0], strict=True):
-                lines[index] = lines[index].rstrip(" \t") + separator + cell
+            endings[self.layout.skipped - self.first_line] = _appendix(headings, separator)
+        if len(added) == 1:  # the common case, without a call for each token
+            by_type = [_appendix([value], separator) for value in added[0].types]
+            endings[tokens] = np.array(by_type, object)[added[0].codes]
         else:
-            for index, cells in zip(indices, zip(*added, strict=True), strict=True):
-                extend(index, cells)
-        return "\n".join([*lines, ""])
+            rows = zip(*(column.values() for column in added), strict=True)
+            endings[tokens] = [_appendix(cells, separator) for cells in rows]
+        if any(f"{blank}\n" in whole for blank in blanks):
+            pairs = zip(lines, endings, strict=True)
+            lines = [line if ending == "\n" else line.rstrip(blanks) for line, ending in pairs]
+        pieces = [""] * (2 * len(lines))
+        pieces[::2], pieces[1::2] = lines, endings.tolist()
+        return "".join(pieces)
 
     def sentences(self) -> Iterator[tuple[str, "Batch"]]:
         """Each sentence's own lines, after the text that precedes them; then the text left over."""
@@ -88,9 +89,9 @@ class Batch:
 
 def _appendix(cells: Sequence[str], separator: str) -> str:
     if separator in " \t":
-        return separator + separator.join(cells)
+        return separator + separator.join(cells) + "\n"
     row = io.StringIO()
-    csv.writer(row, delimiter=separator, lineterminator="").writerow(["", *cells])
+    csv.writer(row, delimiter=separator, lineterminator="\n").writerow(["", *cells])
     return row.getvalue()
 
 
@@ -126,13 +127,12 @@ def read_batches(path: str | Path, options: ReadOptions, *, labelled: bool) -> I
 
 
 def _ended_sentences(rows: Rows, names: dict[str, int]) -> Corpus:
-    width, tokens = rows.layout.width, rows.ends[-1]
     return Corpus(
-        [Column.of(rows.cells[position : tokens * width : width]) for position in range(width)],
+        rows.ended_columns(),
         names,
         np.array(rows.ends, np.int64),
         np.array(rows.documents, np.int64),
-        np.array(rows.lines[:tokens], np.int64),
+        np.array(rows.lines[: rows.ends[-1]], np.int64),
         rows.source,
         rows.oddities,
     )

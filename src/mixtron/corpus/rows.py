@@ -1,16 +1,20 @@
 """Cutting lines into the rows and sentences of a column file or of CoNLL-U."""
 
+from array import array
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
 from conllu.exceptions import ParseException
 from conllu.parser import parse_line
 
 from mixtron.corpus.layout import CONLLU_FIELDS, DOCUMENT_START, Layout
+from mixtron.corpus.table import Column
 from mixtron.errors import InputError
 from mixtron.limits import MAX_SENTENCE_TOKENS
 
 LOWER_RANKS = "sentences with an n-best list"
+_MAY_BE_NO_TOKEN = ("#", DOCUMENT_START)
 
 
 @dataclass
@@ -20,7 +24,8 @@ class Rows:
     layout: Layout
     source: str
     cells: list[str] = field(default_factory=list)  # row after row, `layout.width` each
-    lines: list[int] = field(default_factory=list)
+    rows: "array[int]" = field(default_factory=lambda: array("q"))  # [token]; tokens may share one
+    lines: "array[int]" = field(default_factory=lambda: array("q"))
     ends: list[int] = field(default_factory=lambda: [0])
     documents: list[int] = field(default_factory=list)
     oddities: Counter[str] = field(default_factory=Counter)
@@ -37,10 +42,20 @@ class Rows:
             self.ends.append(len(self.lines))
             self.documents.append(self.document)
 
+    def ended_columns(self) -> list[Column]:
+        width, rows = self.layout.width, np.array(self.rows[: self.ends[-1]])
+        return [Column.of(self.cells[position::width]).take(rows) for position in range(width)]
+
     def forget_ended(self) -> None:
-        del self.cells[: self.ends[-1] * self.layout.width]
-        del self.lines[: self.ends[-1]]
+        width, kept = self.layout.width, self.rows[self.ends[-1] :]
+        self.cells = [cell for row in kept for cell in self.cells[row * width : (row + 1) * width]]
+        self.rows, self.lines = array("q", range(len(kept))), self.lines[self.ends[-1] :]
         self.ends, self.documents = [0], []
+
+    def _add_token(self, cells: list[str], number: int) -> None:
+        self.rows.append(len(self.cells) // self.layout.width)
+        self.cells += [cell or "_" for cell in cells]
+        self.lines.append(number)
 
     def add(self, block: list[str], first_line: int) -> None:
         skip = max(0, self.layout.skipped + 1 - first_line)
@@ -52,22 +67,39 @@ class Rows:
         self._refuse_endless_sentence()
 
     def _add_columns(self, block: list[str], first_line: int) -> None:
-        separator, width = self.layout.separator, self.layout.width
-        # Nearly every line of nearly every file needs no more than one split.
-        troubles = {" ": ("\t",), "\t": (" \t", "\t ", " \n", "\n ")}.get(separator, ("\n",))
-        text = "\n".join(["", *block, ""])
-        if "sentence" in self.layout.names or any(trouble in text for trouble in troubles):
-            width = -1
-        extend, append = self.cells.extend, self.lines.append
-        for number, line in enumerate(block, first_line):
-            cells = line.split(separator)
-            if len(cells) == width and "" not in cells and line[0] not in "#-":
-                extend(cells)
-                append(number)
-            elif line:
-                self._add_with_care(line, number)
-            else:
+        """Most lines are repeats, and need only one split. Just the others are gone through."""
+        lines = Column.of(block)
+        rows = np.array(self._plain_rows(lines.types), np.int64)[lines.codes]
+        plain, done = np.flatnonzero(rows >= 0), 0
+        own_rows, numbers = (
+            array("q", rows[plain].tobytes()),
+            array("q", (plain + first_line).tobytes()),
+        )
+        for passed, index in enumerate([*np.flatnonzero(rows < 0).tolist(), len(block)]):
+            self.rows += own_rows[done : index - passed]
+            self.lines += numbers[done : index - passed]
+            done = index - passed
+            if index < len(block) and block[index]:
+                self._add_with_care(block[index], first_line + index)
+            elif index < len(block):
                 self._add_blank()
+
+    def _plain_rows(self, lines: list[str]) -> list[int]:
+        """Store those that are simply a token, and give each line's row or -1."""
+        separator, width = self.layout.separator, self.layout.width
+        troubles = {" ": ("\t",), "\t": (" \t", "\t ", " \n", "\n ")}.get(separator, ("\n",))
+        text, rows = "\n".join(["", *lines, ""]), [-1] * len(lines)
+        if "sentence" not in self.layout.names and not any(each in text for each in troubles):
+            for index, line in enumerate(lines):
+                cells = line.split(separator)
+                if (
+                    len(cells) == width
+                    and "" not in cells
+                    and not line.startswith(_MAY_BE_NO_TOKEN)
+                ):
+                    rows[index] = len(self.cells) // width
+                    self.cells += cells
+        return rows
 
     def _add_blank(self) -> None:
         if not (self.layout.header and "sentence" in self.layout.names):  # there, the ids decide
@@ -96,8 +128,7 @@ class Rows:
                 if "" in cells and not cells[layout.names.get(role, 0)]:
                     cause = f"column {layout.names.get(role, 0)} is empty"
                     raise InputError(cause, self.source, number)
-            self.cells.extend([cell or "_" for cell in cells])
-            self.lines.append(number)
+            self._add_token(cells, number)
 
     def _follow_sentence_id(self, cells: list[str]) -> None:
         """Spreadsheets give a sentence's id on every row, or on its first alone."""
@@ -117,6 +148,11 @@ class Rows:
             return self._note_comment(line)
         if (found := line.count("\t") + 1) != len(CONLLU_FIELDS):
             raise self._ragged(found, number)
+        cells = line.split("\t")
+        if cells[0] == str(self.open_tokens + 1):
+            return self._add_token(
+                [cell.strip(" ") for cell in cells] if " " in line else cells, number
+            )
         try:
             # conllu would also split at two spaces, which a form may hold. Text has no NUL.
             token = parse_line(line.replace("  ", "\0"), ("id",))
@@ -129,8 +165,7 @@ class Rows:
             hint = "; a blank line must end each sentence" if token["id"] == 1 else ""
             raise InputError(cause + hint, self.source, number)
         else:
-            self.cells.extend([cell.strip(" ") or "_" for cell in line.split("\t")])
-            self.lines.append(number)
+            self._add_token([cell.strip(" ") for cell in cells], number)
         return None
 
     def _note_comment(self, line: str) -> None:

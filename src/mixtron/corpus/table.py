@@ -1,8 +1,9 @@
 """A corpus in memory: one integer array per column, cut into sentences by offsets."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Self
 
@@ -23,9 +24,9 @@ class Column:
 
     @classmethod
     def of(cls, values: Sequence[str]) -> Self:
-        types = list(dict.fromkeys(values))
-        code = dict(zip(types, range(len(types)), strict=True))
-        return cls(types, np.fromiter(map(code.__getitem__, values), np.int32, len(values)))
+        code: dict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(code.__getitem__, values), np.int32, len(values))
+        return cls(list(code), codes)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -36,10 +37,13 @@ class Column:
 
     def take(self, tokens: np.ndarray | slice) -> Self:
         """These tokens, with only the types that they use."""
-        used, first, inverse = np.unique(self.codes[tokens], return_index=True, return_inverse=True)
-        order = np.argsort(first)
-        codes = np.argsort(order).astype(np.int32)[inverse]
-        return type(self)([self.types[code] for code in used[order].tolist()], codes)
+        codes = self.codes[tokens]
+        first = np.full(len(self.types), len(codes))
+        np.minimum.at(first, codes, np.arange(len(codes)))
+        used = np.argsort(first)[: np.count_nonzero(first < len(codes))]
+        renumbered = np.empty(len(self.types), np.int32)
+        renumbered[used] = np.arange(len(used))
+        return type(self)([self.types[code] for code in used.tolist()], renumbered[codes])
 
     def values(self) -> list[str]:
         return np.array(self.types, dtype=object)[self.codes].tolist()

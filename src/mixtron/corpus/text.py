@@ -16,7 +16,7 @@ from mixtron.errors import InputError
 from mixtron.limits import MAX_LINE_CHARACTERS
 
 STDIN = "-"
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 2 << 20
 _PIPE_PAUSE_SECONDS = 0.2
 _IDLE_SECONDS = 1.0
 _BYTE_ORDER_MARKS = {  # UTF-32 first: its little-endian mark starts like UTF-16's
@@ -41,7 +41,7 @@ def read_text(path: str | Path, encoding: str = "utf-8") -> str:
 
 
 def line_blocks(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str]]:
-    """Yield a file's lines, about a megabyte at a time. Only LF, CRLF and CR end a line."""
+    """Yield a file's lines, two megabytes or so at a time. Only LF, CRLF and CR end a line."""
     source = source_name(path)
     blocks = _byte_blocks(path)
     first = next(blocks, b"")

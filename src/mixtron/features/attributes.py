@@ -4,10 +4,10 @@ Each is computed once per word type. None means that the template does not fire 
 """
 
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
-_REPEATS = re.compile(r"(.)\1+", re.DOTALL)
+_REPEATED = re.compile(r"(.)(?=\1)", re.DOTALL)
 
 
 class _Shapes(dict[int, str]):
@@ -25,18 +25,21 @@ def shape(text: str) -> str:
     return text.translate(_SHAPES)
 
 
+@lru_cache(4096)
+def _collapsed(shape: str) -> str:
+    return _REPEATED.sub("", shape)
+
+
 def short_shape(text: str) -> str:
     """McDonald's-10 has the short shape XxXx'x-d."""
-    return _REPEATS.sub(lambda run: run[1], shape(text))
+    return _collapsed(text.translate(_SHAPES))
 
 
 def _flag(holds: Callable[[str], bool]) -> Callable[[str], str | None]:
     return lambda text: "yes" if holds(text) else None
 
 
-Attribute = Callable[[str], str | None]
-
-PLAIN: dict[str, Attribute] = {
+PLAIN: dict[str, Callable[[str], str | None]] = {
     "lower": str.lower,
     "shape": shape,
     "short_shape": short_shape,
@@ -46,13 +49,18 @@ PLAIN: dict[str, Attribute] = {
     "is_title": _flag(lambda text: text[:1].isupper()),
     "is_upper": _flag(str.isupper),
 }
-SIZED: dict[str, Callable[[int, str], str | None]] = {
-    "prefix": lambda size, text: text[:size] if len(text) >= size else None,
-    "suffix": lambda size, text: text[-size:] if len(text) >= size else None,
-    "beginning": lambda size, text: text[:size],  # a prefix that also fires on shorter words
-    "ending": lambda size, text: text[-size:],
+# Whether it is taken from the end, and whether it also fires on shorter words.
+SIZED = {
+    "prefix": (False, False),
+    "suffix": (True, False),
+    "beginning": (False, True),
+    "ending": (True, True),
 }
 
 
-def attribute(name: str, size: int) -> Attribute:
-    return partial(SIZED[name], size) if size else PLAIN[name]
+def attribute(name: str, size: int, texts: Iterable[str]) -> list[str | None]:
+    if not size:
+        return list(map(PLAIN[name], texts))
+    from_the_end, if_shorter = SIZED[name]
+    part, least = slice(-size, None) if from_the_end else slice(size), 0 if if_shorter else size
+    return [text[part] if len(text) >= least else None for text in texts]

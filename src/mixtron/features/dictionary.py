@@ -11,10 +11,12 @@ from mixtron.corpus.table import Column, Corpus
 from mixtron.features.keys import ABSENT, KeyMaker, combine, hash_strings, template_seeds
 from mixtron.features.templates import Template
 from mixtron.limits import require_memory
+from mixtron.mapped import roomy
 from mixtron.vectors import prefetch
 
 _ENTRY = np.dtype([("key", np.uint64), ("id", np.uint32)])
 _LOOK_AHEAD = 24
+_BYTES_PER_PREDICATE = 200  # that the next, larger table and its keys may take
 
 
 @kernel
@@ -48,8 +50,7 @@ def _table_of(keys: np.ndarray, room: int) -> np.ndarray:
 
 
 def id_array(corpus: Corpus, templates: Sequence[Template]) -> np.ndarray:
-    require_memory(4 * corpus.tokens * len(templates), f"the features of {corpus.source}")
-    return np.empty((corpus.tokens, len(templates)), np.uint32)
+    return roomy((corpus.tokens, len(templates)), np.uint32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +125,8 @@ class Dictionary:
         table, size = np.zeros(0, _ENTRY), len(self)
         for tokens, keys, atom_values in maker.chunks():
             if 2 * (size + keys.size) > len(table):
+                purpose = f"a dictionary of over {size:,} predicates (hash_bits needs none)"
+                require_memory(_BYTES_PER_PREDICATE * size, purpose)
                 table = _table_of(np.concatenate(known), 2 * (size + keys.size))
             origins = np.empty(keys.size, np.int64)
             added = _probe(table, keys.ravel(), ids[tokens].ravel(), size, origins)

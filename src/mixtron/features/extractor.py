@@ -14,7 +14,7 @@ from mixtron.archive import Arrays, Format
 from mixtron.corpus.table import Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.features.dictionary import Dictionary
-from mixtron.features.hashing import NEGATIVE, Buckets, collision_statistics
+from mixtron.features.hashing import INDEXED_TOKENS, Buckets, collision_statistics, move_signs
 from mixtron.features.mentions import REACH
 from mixtron.features.templates import (
     ARC_ROLES,
@@ -24,6 +24,7 @@ from mixtron.features.templates import (
     preset_names,
     template_text,
 )
+from mixtron.mapped import roomy
 from mixtron.settings import MANY_LABELS
 
 log = logging.getLogger(__name__)
@@ -46,8 +47,10 @@ class Features(NamedTuple):
     ) -> "Features":
         if not signed:
             return cls(nodes, edges, offsets, np.zeros((len(nodes), 0), np.int8))
-        signs = np.hstack([1 - 2 * (ids >= NEGATIVE).astype(np.int8) for ids in (nodes, edges)])
-        return cls(nodes & ~NEGATIVE, edges & ~NEGATIVE, offsets, signs)
+        signs = roomy((len(nodes), nodes.shape[1] + edges.shape[1]), np.int8)
+        move_signs(nodes, signs, 0)
+        move_signs(edges, signs, nodes.shape[1])
+        return cls(nodes, edges, offsets, signs)
 
     def select(self, sentences: np.ndarray) -> "Features":
         tokens, offsets = tokens_of(self.offsets, sentences)
@@ -155,10 +158,11 @@ def _suited_to(corpus: Corpus, preset: TemplateSet) -> TemplateSet:
     return preset
 
 
-def hashed(
-    extractor: Extractor, features: Features, bits: int, labels: int
-) -> tuple[Extractor, Features]:
+def hashed(blank: Extractor, train: Corpus, bits: int, labels: int) -> Extractor:
     """Into at most 2^bits weights, which node and edge predicates share equally if both exist."""
+    extractor, features = blank.extended(
+        train.select(np.flatnonzero(train.offsets[:-1] < INDEXED_TOKENS))
+    )
     kinds = (
         (extractor.nodes, features.nodes, labels),
         (extractor.edges, features.edges, labels * (labels + 1)),
@@ -173,9 +177,7 @@ def hashed(
                 f"hash_bits {bits} leaves no room: a bucket needs {per_bucket:,} weights"
             )
         parts.append(Buckets.of(dictionary, ids, buckets))
-    (nodes, node_ids), (edges, edge_ids) = parts
-    signed = Features.of(node_ids, edge_ids, features.offsets, signed=True)
-    return replace(extractor, nodes=nodes, edges=edges), signed
+    return replace(extractor, nodes=parts[0], edges=parts[1])
 
 
 def save_features(folder: Path, extractor: Extractor, features: Features) -> None:

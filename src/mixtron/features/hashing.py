@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mixtron.compiled import kernel
 from mixtron.corpus.table import Corpus
 from mixtron.features.dictionary import Dictionary, id_array
 from mixtron.features.keys import ABSENT, KeyMaker
@@ -16,13 +17,31 @@ from mixtron.features.templates import Template
 
 NEGATIVE = np.uint32(1 << 31)  # set in an id whose predicate counts as -1
 NAMED_PER_BUCKET = 5
+INDEXED_TOKENS = 500_000  # the index and the loads are of so many first training tokens
+
+
+@kernel
+def _hash(keys: np.ndarray, buckets: int, ids: np.ndarray) -> None:
+    """A key's low half picks the bucket, counted from 1; its top bit is the sign."""
+    for index, key in enumerate(keys):
+        bucket = (key & np.uint64(0xFFFFFFFF)) * np.uint64(buckets) >> np.uint64(32)
+        signed = np.uint32(bucket) + np.uint32(1) | np.uint32(key >> np.uint64(32)) & NEGATIVE
+        ids[index] = signed * np.uint32(key != ABSENT)
 
 
 def signed_ids(keys: np.ndarray, buckets: int) -> np.ndarray:
-    """A key's low half picks the bucket, counted from 1; its top bit is the sign."""
-    bucket = ((keys & np.uint64(0xFFFFFFFF)) * np.uint64(buckets) >> np.uint64(32)) + np.uint64(1)
-    ids = bucket.astype(np.uint32) | (keys >> np.uint64(32)).astype(np.uint32) & NEGATIVE
-    return np.where(keys == ABSENT, np.uint32(ABSENT), ids)
+    ids = np.empty(keys.shape, np.uint32)
+    _hash(keys.ravel(), buckets, ids.ravel())
+    return ids
+
+
+@kernel
+def move_signs(ids: np.ndarray, signs: np.ndarray, first: int) -> None:
+    """Out of ids[token, k], and into signs[token, first + k]."""
+    for token in range(len(ids)):
+        own = signs[token, first:]
+        for k, signed in enumerate(ids[token]):
+            own[k], ids[token, k] = 1 - 2 * (signed >= NEGATIVE), signed & ~NEGATIVE
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +52,8 @@ class Buckets:
     loads: np.ndarray  # [bucket]: how many training predicates fell into it
 
     @classmethod
-    def of(
-        cls, dictionary: Dictionary, ids: np.ndarray, buckets: int
-    ) -> tuple["Buckets", np.ndarray]:
-        """Hash a dictionary, and a corpus's ids in it."""
+    def of(cls, dictionary: Dictionary, ids: np.ndarray, buckets: int) -> "Buckets":
+        """From a dictionary, and its corpus's ids in it."""
         signed = signed_ids(dictionary.keys, buckets)
         bucket = signed & ~NEGATIVE
         frequency = np.bincount(ids.ravel(), minlength=len(dictionary))[1:]
@@ -44,7 +61,7 @@ class Buckets:
         rank = np.arange(len(order)) - np.searchsorted(bucket[order], bucket[order])
         index, _ = dictionary.keeping(order[rank < NAMED_PER_BUCKET] + 1)
         loads = np.bincount(bucket, minlength=buckets + 1)[1:].astype(np.uint32)
-        return cls(index, loads), np.append(np.uint32(ABSENT), signed)[ids]
+        return cls(index, loads)
 
     @classmethod
     def checked(cls, index: Dictionary, loads: np.ndarray) -> "Buckets":

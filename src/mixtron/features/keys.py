@@ -3,9 +3,11 @@
 Strings are touched once per word type, where mmh3 hashes them; templates then combine integers.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import count, pairwise, repeat
+from typing import cast
 
 import mmh3
 import numpy as np
@@ -25,7 +27,8 @@ _BEYOND_ZERO = 1 + MAX_OFFSET
 
 def hash_strings(strings: Sequence[str]) -> np.ndarray:
     """The first string stands for ABSENT."""
-    digests = b"".join(map(mmh3.mmh3_x64_128_digest, (s.encode(errors="replace") for s in strings)))
+    encoded = map(str.encode, strings, repeat("utf-8"), repeat("replace"))
+    digests = b"".join(map(mmh3.mmh3_x64_128_digest, encoded))
     hashes = np.frombuffer(digests, "<u8")[::2] | np.uint64(1)
     hashes[ABSENT] = 0
     return hashes
@@ -99,7 +102,7 @@ class KeyMaker:
                     self._values_by_type(column, steps[:-1]), return_inverse=True
                 )
                 texts = map(self.strings.__getitem__, inputs.tolist())
-                values = self._intern(list(map(attribute(*steps[-1]), texts)))
+                values = self._intern(attribute(*steps[-1], texts))
                 values[inputs == ABSENT] = ABSENT
                 self._by_type[column, steps] = values[inverse]
             else:
@@ -107,12 +110,12 @@ class KeyMaker:
         return self._by_type[column, steps]
 
     def _intern(self, texts: Sequence[str | None]) -> np.ndarray:
-        distinct = [text for text in dict.fromkeys(texts) if text is not None]
-        first = len(self.strings)
-        value: dict[str | None, int] = {None: ABSENT}
-        value.update(zip(distinct, range(first, first + len(distinct)), strict=True))
-        self.strings += distinct
-        return np.fromiter(map(value.__getitem__, texts), np.int32, len(texts))
+        value: dict[str | None, int] = defaultdict(
+            count(len(self.strings)).__next__, {None: ABSENT}
+        )
+        values = np.fromiter(map(value.__getitem__, texts), np.int32, len(texts))
+        self.strings += cast(list[str], list(value)[1:])
+        return values
 
     def _at_mentions(self) -> dict[Atom, np.ndarray]:
         """For each atom with an anchor, its value at every token."""

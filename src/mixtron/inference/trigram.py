@@ -2,8 +2,8 @@
 
 A state is a pair of labels (a, b) at t-1 and t. Whatever labels c, d follow, two states' futures
 differ only in triple[a, b, c] + pair[t+1, b, c] + triple[b, c, d]. We bound that sum from above
-and below, and drop a state whose best case is under another's worst case. With trained weights a
-handful of the L^2 states survive.
+and below, and drop a state whose best case is under another's worst case. Between states with
+the same b, only the first term counts. With trained weights a handful of the L^2 states survive.
 """
 
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from mixtron.vectors import (
     maximum,
     minimum,
     padded,
+    prefetch,
     smallest,
     store,
     zeros,
@@ -37,7 +38,8 @@ class Beam(NamedTuple):
     least: np.ndarray
     most_next: np.ndarray  # [b]: the largest pair[t+1, b, c] + most[b, c]
     least_next: np.ndarray
-    reach: np.ndarray  # [b, c]: the best score of the state (b, c) at this position
+    reach: np.ndarray  # [b, c]: the best score of the state (b, c); -inf between positions
+    sure: np.ndarray  # [c]: the largest reach[b, c] + least[b, c]
     reached: np.ndarray  # the labels b whose row of `reach` is in use
     states: np.ndarray  # survivors, position after position
     starts: np.ndarray  # [t + 1]: where the survivors of position t start
@@ -50,13 +52,16 @@ def beam_bytes(labels: int, longest: int) -> int:
 
 def new_beam(labels: int, longest: int) -> Beam:
     histories, width = labels + 1, padded(labels)
+    reach = zeros(histories, width)
+    reach[:] = -np.inf
     return Beam(
         most=zeros(histories, padded(histories)),
         least=zeros(histories, padded(histories)),
         most_next=zeros(width),
         least_next=zeros(width),
-        reach=zeros(histories, width),
-        reached=np.zeros(histories, np.int64),
+        reach=reach,
+        sure=zeros(width),
+        reached=np.zeros(histories + 1, np.uint16),
         states=np.empty(longest * labels**2 + 1, _STATE),
         starts=np.zeros(longest + 2, np.int64),
         seen=np.zeros(histories, np.bool_),
@@ -90,21 +95,29 @@ def _expand(triple: np.ndarray, beam: Beam, t: int) -> int:
     count = 0
     for index in range(beam.starts[t], beam.starts[t + 1]):
         state = beam.states[index]
-        again = beam.seen[state.b]
-        beam.seen[state.b] = True
         beam.reached[count] = state.b
-        count += not again
+        count += not beam.seen[state.b]
+        beam.seen[state.b] = True
         for j in range(0, triple.shape[2], LANES):
             scores = load(triple, (state.a, state.b, j)) + state.score
-            if again:
-                scores = maximum(scores, load(beam.reach, (state.b, j)))
-            store(beam.reach, (state.b, j), scores)
+            store(beam.reach, (state.b, j), maximum(scores, load(beam.reach, (state.b, j))))
     return count
+
+
+@inner
+def _hopeful(beam: Beam, b: int, first: int, threshold: float) -> int:
+    """A bit for each of the 64 labels c from `first` on: whether the state (b, c) survives."""
+    alive = 0
+    for j in range(first, min(first + 64, beam.reach.shape[1]), LANES):
+        hope = load(beam.reach, (b, j)) + load(beam.most, (b, j))
+        among_all = lanes_at_least(hope + load(beam.most_next, j), threshold)
+        alive |= (among_all & lanes_at_least(hope, load(beam.sure, j))) << (j - first)
+    return alive
 
 
 @kernel
 def trigram_viterbi(lattice: Lattice, length: int, beam: Beam, path: np.ndarray) -> None:
-    """Write the best labelling to `path`."""
+    """Write the best labelling to `path`. Ties go to the lower label, from the end backwards."""
     emit, pair, triple = lattice
     labels, width = pair.shape[1] - 1, pair.shape[2]
     varies = len(pair) > 1
@@ -115,37 +128,43 @@ def trigram_viterbi(lattice: Lattice, length: int, beam: Beam, path: np.ndarray)
         if t + 1 < length and (varies or t == 0):
             _bound_next(pair, (t + 1) * varies, beam)
         reached = beam.reached[: _expand(triple, beam, t)]
-        best = sure = filled(FEASIBLE)
-        for b in reached:
-            beam.seen[b] = False
-            for j in range(0, width, LANES):
-                scores = load(reach, (b, j)) + load(pair, (t * varies, b, j)) + load(emit, (t, j))
+        best = surest = filled(FEASIBLE)
+        for j in range(0, width, LANES):
+            sure, own = filled(FEASIBLE), load(emit, (t, j))
+            for b in reached:
+                scores = load(reach, (b, j)) + load(pair, (t * varies, b, j)) + own
                 store(reach, (b, j), scores)
-                best = maximum(best, scores)
-                sure = maximum(sure, scores + load(beam.least, (b, j)) + load(beam.least_next, j))
-        top, threshold, end = largest(best), largest(sure), starts[t + 1]
+                best, sure = maximum(best, scores), maximum(sure, scores + load(beam.least, (b, j)))
+            store(beam.sure, j, sure)
+            surest = maximum(surest, sure + load(beam.least_next, j))
+        top, threshold, end = largest(best), largest(surest), starts[t + 1]
         for b in reached:
-            for j in range(0, width, LANES):
-                hope = load(reach, (b, j)) + load(beam.most, (b, j)) + load(beam.most_next, j)
-                alive = lanes_at_least(hope, threshold)
+            for first in range(0, width, 64):
+                alive = _hopeful(beam, b, first, threshold)
                 while alive:
-                    c = j + lowest_lane(alive)
-                    states[end].a, states[end].b, states[end].score = b, c, reach[b, c] - top
+                    c, state = first + lowest_lane(alive), states[np.uint64(end)]
+                    state.a, state.b, state.score = b, c, reach[b, np.uint64(c)] - top
+                    prefetch(triple, (b, c, 0))
                     alive &= alive - 1
                     end += 1
+            beam.seen[b] = False
+            for j in range(0, width, LANES):
+                store(reach, (b, j), -np.inf)
         if end == starts[t + 1]:  # everything is forbidden; carry on from an arbitrary state
             states[end].a, states[end].b, states[end].score = reached[0], 0, 0
             end += 1
         starts[t + 2] = end
 
-    winner = starts[length]
-    for index in range(starts[length], starts[length + 1]):
-        if states[index].score > states[winner].score:
-            winner = index
+    winner = states[starts[length]]
+    for state in states[starts[length] : starts[length + 1]]:
+        if (-state.score, state.b, state.a) < (-winner.score, winner.b, winner.a):
+            winner = state
     for t in range(length - 1, -1, -1):
-        b, c, score = states[winner].a, states[winner].b, -np.inf
+        b, c, score = winner.a, winner.b, -np.inf
         path[t] = c
-        for index in range(starts[t], starts[t + 1]):
-            state = states[index]
-            if state.b == b and state.score + triple[state.a, b, c] > score:
-                winner, score = index, state.score + triple[state.a, b, c]
+        for state in states[starts[t] : starts[t + 1]]:
+            if state.b == b and (-state.score - triple[state.a, b, c], state.a) < (
+                -score,
+                winner.a,
+            ):
+                winner, score = state, state.score + triple[state.a, b, c]

@@ -29,7 +29,7 @@ from mixtron.vectors import (
 )
 
 _RESCALE_EVERY = 32  # tokens; float32 sums over a very long sentence would lose the small terms
-_FEW_LABELS = 4  # up to here, pruning costs more than it saves
+_FEW_LABELS = 12  # up to here, pruning costs more than it saves
 
 
 class Trellis(NamedTuple):

@@ -5,12 +5,25 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from mixtron.archive import Arrays
+from mixtron.compiled import kernel
 from mixtron.learners.lbfgs import LBFGS, dot
 from mixtron.learners.trainer import Progress
 from mixtron.structures.chain_rows import active_rows, count_pairs
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights, snapshot, zero_weights
 from mixtron.vectors import zeros
+
+
+@kernel
+def _put(point: np.ndarray, cells: np.ndarray, values: np.ndarray) -> None:
+    for index, cell in enumerate(cells):
+        values[np.uint64(cell)] = point[index]
+
+
+@kernel
+def _take_and_clear(sums: np.ndarray, cells: np.ndarray, gradient: np.ndarray) -> None:
+    for index, cell in enumerate(cells):
+        gradient[index], sums[np.uint64(cell)] = sums[np.uint64(cell)], 0
 
 
 class Likelihood(ABC):
@@ -55,14 +68,15 @@ class Likelihood(ABC):
         return self.weights.values.ravel()[self.cells]
 
     def at(self, point: np.ndarray) -> Weights:
-        self.weights.values.ravel()[self.cells] = point
+        _put(point.astype(np.float32, copy=False), self.cells, self.weights.values.ravel())
         return self.weights
 
     def __call__(self, point: np.ndarray) -> tuple[float, np.ndarray]:
         """The value, and the gradient: expected minus observed counts."""
-        self._gradient.fill(0)
         value = self.accumulate(self.at(point), self._gradient)
-        return value, self._gradient.ravel().take(self.cells)
+        gradient = np.empty(len(point), np.float32)
+        _take_and_clear(self._gradient.ravel(), self.cells, gradient)  # no other cell is ever read
+        return value, gradient
 
     @abstractmethod
     def accumulate(self, weights: Weights, gradient: np.ndarray) -> float:

@@ -90,8 +90,8 @@ class Run:
 
     @property
     def stores_features(self) -> bool:
-        """A parser's are made afresh, since they depend on its taggers and take a moment."""
-        return self.task != "parse"
+        """Hashed ones, as all of a parser's are, need no dictionary and are made afresh."""
+        return not self.settings.hash_bits
 
     @property
     def folder(self) -> Path:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mixtron.learners.trainer import Progress, Trainer
 from mixtron.parallel.team import Team
+from mixtron.parallel.threads import Threads
 from mixtron.settings import Settings
 from mixtron.structures.weights import Weights
 from mixtron.training.checkpoint import Checkpoint
@@ -30,6 +31,7 @@ class Loop:
 
     def __post_init__(self) -> None:
         self.history = History(self.settings)
+        self._threads = Threads(min(self.team.threads, len(self.kinds)))
 
     def run(self) -> tuple[History, Stop]:
         number, state = self.team.from_leader(self._resume)
@@ -59,11 +61,16 @@ class Loop:
         return stop
 
     def _dev_scores(self, number: int, *, last: bool) -> Iterator[tuple[str, float]]:
-        for kind in self.kinds:
-            if self.dev_counts:
-                if last or number % self.settings.score_every == 0:
-                    weights = self.trainer.weights(kind)
-                    counts = self.dev_counts(weights)
-                    yield kind, self.history.offer(kind, number, weights, counts)
-            elif (last or number == self.keep.get(kind)) and kind not in self.history.best:
-                self.history.best[kind] = Best(number, None, self.trainer.weights(kind))
+        if not self.dev_counts:
+            for kind in self.kinds:
+                if (last or number == self.keep.get(kind)) and kind not in self.history.best:
+                    self.history.best[kind] = Best(number, None, self.trainer.weights(kind))
+        elif last or number % self.settings.score_every == 0:
+            dev_counts, scored = self.dev_counts, {}
+
+            def score(thread: int, kind: str) -> None:
+                scored[kind] = (weights := self.trainer.weights(kind)), dev_counts(weights)
+
+            self._threads.spread(score, self.kinds)
+            for kind in self.kinds:
+                yield kind, self.history.offer(kind, number, *scored[kind])

@@ -41,9 +41,9 @@ class TaggingExercise:
             extracted = init._design.extractor.extended(train)
         elif extracted is None:
             blank = Extractor.for_corpus(train, settings.features, settings.without)
+            if settings.hash_bits:
+                blank = hashed(blank, train, settings.hash_bits, len(labelling.labels))
             extracted = blank.extended(train)
-        if settings.hash_bits and init is None:
-            extracted = hashed(*extracted, settings.hash_bits, len(labelling.labels))
         extractor, features = extracted
         self.design = Design(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
         self._start = init._weights_in(self.design) if init else None
