@@ -30,7 +30,11 @@ def main(config: str = "config/config.yaml") -> None:
         },
         **{
             own / "save_model" / name: jobs.most_needed(plan.runs_on(name))
-            for name in plan.subjects
+            for name in plan.modelled
+        },
+        **{
+            shared / "perform_trial" / n: estimates.to_perform(plan, t)
+            for n, t in plan.trials.items()
         },
         own / "judge_claims": estimates.to_present(plan, plan.runs),
         own / "write_report": estimates.to_present(plan, plan.runs),

@@ -13,22 +13,13 @@ from mixtron import bundled
 from mixtron.features import attributes
 from mixtron.features.templates import parse_templates, preset_names
 from mixtron.settings import Settings
-from mixtron.sources.registry import OwnCorpus, registry
+from mixtron.sources.registry import registry
 from mixtron.studies import config
 from mixtron.studies.configfiles import ConfigFiles
 from mixtron.studies.plan import Plan
 
 DOCS = bundled.ROOT / "docs"
-RECORDS = [
-    Settings,
-    OwnCorpus,
-    config.Config,
-    config.Collins,
-    config.McDonald,
-    config.Best,
-    config.Scaling,
-    config.Sweep,
-]
+RECORDS = [Settings, *(r for r in vars(config).values() if hasattr(r, "model_fields"))]
 
 
 def examples(page, language):
@@ -80,3 +71,9 @@ def test_the_configs_and_templates_are_valid(write):
         "words",
         "spelling",
     ]
+
+
+def test_the_rule_graph_has_every_rule():
+    rules = "".join(path.read_text() for path in (bundled.WORKFLOW / "rules").iterdir())
+    (graph,) = examples("architecture.md", "mermaid")
+    assert set(re.findall(r"^ *rule (\w+):", rules, re.MULTILINE)) <= set(re.findall(r"\w+", graph))

@@ -6,13 +6,26 @@
 
 from typing import TYPE_CHECKING, Any
 
+from mixtron import bundled
 from mixtron.errors import InputError
 
 if TYPE_CHECKING:
     from mixtron.api import Corpus, Model, load, predict, read, save, score, train
 
 __version__ = "0.1.0"
-__all__ = ["Corpus", "InputError", "Model", "load", "predict", "read", "save", "score", "train"]
+SNAKEFILE = str(bundled.WORKFLOW / "Snakefile")  # for Snakemake's `module`
+__all__ = [
+    "SNAKEFILE",
+    "Corpus",
+    "InputError",
+    "Model",
+    "load",
+    "predict",
+    "read",
+    "save",
+    "score",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,6 +6,8 @@ import conlleval
 import pytest
 
 import mixtron
+from mixtron.studies.configfiles import ConfigFiles
+from mixtron.studies.plan import Plan
 
 CONLLU = (
     "# text = don't go\n1-2\tdon't\t_\t_\t_\t_\t_\t_\t_\t_\n1\tdo\tdo\tAUX\tVBP\t_\t3\taux\t_\t_\n"
@@ -193,3 +195,11 @@ def test_spans_are_added_to_misc_and_overwrite_nothing(cli, write, ner_model):
     out = cli("predict", ner_model, write(CONLLU), "--label-column", "MISC").out
     assert "\tA=b|NER=" in out
     assert cli("predict", ner_model, write(CONLLU), "--label-column", "FORM").code == 2
+
+
+def test_init_writes_a_config_that_plans_and_overwrites_nothing(cli, tmp_path):
+    assert cli("init", tmp_path).code == 0
+    path = tmp_path / "mixtron.yaml"
+    assert Plan(ConfigFiles([path], {}).config()).runs
+    path.write_text("mine")
+    assert (cli("init", path).code, path.read_text()) == (2, "mine")

@@ -59,3 +59,18 @@ def test_a_crowded_bucket_names_its_commonest_predicates(ner):
     )
     with pytest.raises(mixtron.InputError, match="leaves no room"):
         mixtron.train(ner["train"], task="ner", hash_bits=2)
+
+
+def test_features_mapped_from_disk_and_a_short_index_change_no_weight(ner, monkeypatch):
+    def digest():
+        model = mixtron.train(ner["train"], task="ner", hash_bits=18, epochs=2)
+        return model._summary(0)["weights_sha256"], model._summary(0)["hashing"][
+            "hashed_predicates"
+        ]
+
+    whole = digest()
+    monkeypatch.setattr("mixtron.mapped._IN_MEMORY_BYTES", 0)
+    monkeypatch.setattr("mixtron.features.extractor.INDEXED_TOKENS", 100)
+    mapped = digest()
+    assert mapped[0] == whole[0]
+    assert mapped[1] < whole[1]

@@ -11,19 +11,14 @@ import time
 
 import pandas as pd
 import pytest
+import yaml
 
 import mixtron
 from mixtron import bundled
 
 COMMAND = [sys.executable, "-m", "mixtron", "reproduce"]
+SURFACE = yaml.safe_load((bundled.ROOT / "tests/surface.yaml").read_text())
 DEMO = ["--configfile", "config/demo.yaml"]
-CONTRACT = {
-    "collins2002": "corpus task method metric dev test iterations paper_dev paper_test dev_sd test_sd",
-    "mcdonald2010": "corpus task order system shards mixing weights metric dev test epochs converged"
-    " paper_dev paper_test dev_sd test_sd",
-    "claims": "paper claim corpus verdict difference low high",
-    "runs": "corpus learner seed weights dev test folder",
-}
 
 
 def reproduce(folder, *arguments, code=0):
@@ -51,10 +46,9 @@ def demo(tmp_path_factory):
 
 def test_the_demo_writes_what_the_contract_names(demo):
     folder, said = demo
-    for name, columns in CONTRACT.items():
-        assert set(columns.split()) <= set(table(folder, name).columns)
+    for name in ("collins2002", "mcdonald2010", "claims", "runs"):
         assert all(
-            (folder / f"results/demo/tables/{name}.{suffix}").exists() for suffix in ("md", "tex")
+            (folder / f"results/demo/tables/{name}.{s}").exists() for s in ("tsv", "md", "tex")
         )
     for expected in ("perc-avg-cc0", "iterative", "generated toy text", "results/demo/report.html"):
         assert expected in said
@@ -73,6 +67,64 @@ def test_the_demo_writes_what_the_contract_names(demo):
         "provenance",
     ]
     assert not re.search(r'(src|href)="(?!data:|#)', page)
+
+
+METHODS = """
+run: [voting, kernels, logistic, reranking, delay, skipchain, best]
+seeds: [1]
+threads: 1
+pack_minutes: 5
+voting: {corpora: demo-ner, epochs: 2}
+kernels: {corpora: demo-ner, epochs: 2, degrees: [2]}
+logistic: {corpora: demo-ner, epochs: 2, hash_bits: [14]}
+reranking: {corpora: demo-ner, epochs: 2, candidates: 5, scales: [1]}
+delay: {corpora: demo-ner, epochs: 2, delays: [100]}
+skipchain: {corpora: demo-ner, epochs: 2}
+best: {corpora: demo-ner, candidates: {ner: [{epochs: 2}]}}
+"""
+
+
+@pytest.fixture(scope="module")
+def methods(demo):
+    (demo[0] / "methods.yaml").write_text(METHODS)
+    reproduce(demo[0], "--configfile", "methods.yaml")
+    return demo[0]
+
+
+def test_the_other_methods_run_and_hang_together(methods):
+    reranking = table(methods, "reranking", "methods").set_index(["system", "candidates"])["test"]
+    assert reranking["baseline", 1] < reranking["oracle", 2] <= reranking["oracle", 5]
+    assert reranking["reranked", 5] <= reranking["oracle", 5]
+    regret = table(methods, "delay-regret", "methods").set_index(["delay", "loss"])["regret"]
+    assert (regret[0] > 0).all() and (regret[100] > regret[0]).all()
+    skipping = table(methods, "skipchain", "methods").set_index("model").loc["skip chain"]
+    assert skipping["decodings"] > skipping["expired"] == 0
+    assert table(methods, "voting", "methods")["test"].max() < 15
+    assert table(methods, "kernels", "methods")["test"].max() < 15
+
+
+def test_released_table_columns_stay(methods):
+    for name, released in SURFACE["tables"].items():
+        (path, *_) = sorted(methods.glob(f"results/[dm]*/tables/{name}.tsv"))
+        assert set(released.split()) <= set(pd.read_csv(path, sep="\t").columns), name
+
+
+def test_another_workflow_imports_ours_as_a_module(demo):
+    (example,) = re.findall(
+        r"```snakemake\n(.*?)```", (bundled.ROOT / "docs/configuration.md").read_text(), re.DOTALL
+    )
+    (demo[0] / "theirs.smk").write_text(example)
+    subprocess.run(
+        [sys.executable, "-m", "snakemake", "-s", "theirs.smk", "-c", "2"],
+        cwd=demo[0],
+        check=True,
+        capture_output=True,
+    )
+    assert "demo-ner" in (demo[0] / "paper/table.tex").read_text()
+
+
+def test_snakemakes_lint_is_clean(tmp_path):
+    assert "Congratulations" in reproduce(tmp_path, "--lint", "--config", "ranks=2")
 
 
 def test_tables_and_claims_agree_with_the_stored_predictions(demo):

@@ -3,9 +3,11 @@ import re
 import shlex
 import sys
 
+from snakemake.settings.types import DeploymentMethod
+
 from mixtron.pipeline import estimates
 from mixtron.pipeline.jobs import PACKS, runs_json
-from mixtron.pipeline.startup import start
+from mixtron.pipeline.startup import is_module, start
 from mixtron.sources.registry import registry
 from mixtron.studies.runs import (
     CORPORA,
@@ -26,6 +28,10 @@ OWN_LOGS = OUT / "logs"
 KERNELS = LOGS / "kernels.compiled"
 CONFIG = plan.config.model_dump_json(exclude_defaults=True)
 
+# Jobs run in Snakemake's own environment, or with `--sdm conda` in the one of environment.yml.
+ENVIRONMENT = "mixtron"
+PYTHON = "python" if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method else sys.executable
+
 workflow.register_resource("downloads", 1)
 
 
@@ -42,7 +48,7 @@ def step(name, arguments=lambda wildcards: []):
     """
 
     def command(wildcards, resources):
-        words = [sys.executable, "-m", "mixtron.pipeline.steps", name, *arguments(wildcards)]
+        words = [PYTHON, "-m", "mixtron.pipeline.steps", name, *arguments(wildcards)]
         return f"{resources.get('mpi', '')} {shlex.join(map(str, words))}".strip()
 
     return command

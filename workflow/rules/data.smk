@@ -6,6 +6,8 @@ rule fetch_source:
         LOGS / "fetch_source/{source}.log",
     benchmark:
         LOGS / "fetch_source/{source}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     priority: 2
     retries: 0
     localrule: True
@@ -28,6 +30,8 @@ rule prepare_corpus:
         LOGS / "prepare_corpus/{corpus}.log",
     benchmark:
         LOGS / "prepare_corpus/{corpus}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     retries: 0
     localrule: True
     resources:
@@ -48,6 +52,8 @@ rule compile_kernels:
         LOGS / "compile_kernels.log",
     benchmark:
         LOGS / "compile_kernels.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     priority: 1
     localrule: True
     resources:
@@ -68,6 +74,8 @@ rule extract_features:
         LOGS / "extract_features/{key}.log",
     benchmark:
         LOGS / "extract_features/{key}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         **sized(lambda wildcards: estimates.to_extract(plan, jobs.by_features[wildcards.key])),
     params:

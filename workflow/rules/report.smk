@@ -13,6 +13,8 @@ for study in plan.studies.values():
             OWN_LOGS / f"present/{study.name}.log",
         benchmark:
             OWN_LOGS / f"present/{study.name}.benchmark.tsv"
+        conda:
+            ENVIRONMENT
         localrule: True
         resources:
             **sized(lambda _, runs=study.runs: estimates.to_present(plan, runs)),
@@ -34,6 +36,8 @@ rule judge_claims:
         OWN_LOGS / "judge_claims.log",
     benchmark:
         OWN_LOGS / "judge_claims.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     localrule: True
     resources:
         **sized(lambda _: estimates.to_present(plan, plan.runs)),
@@ -61,6 +65,8 @@ rule write_report:
         OWN_LOGS / "write_report.log",
     benchmark:
         OWN_LOGS / "write_report.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     localrule: True
     resources:
         **sized(lambda _: estimates.to_present(plan, plan.runs)),
@@ -83,6 +89,8 @@ for action in ("compare", "refresh"):
             OWN_LOGS / f"{action}_reference.log",
         benchmark:
             OWN_LOGS / f"{action}_reference.benchmark.tsv"
+        conda:
+            ENVIRONMENT
         retries: 0
         localrule: True
         resources:

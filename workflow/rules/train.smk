@@ -10,6 +10,8 @@ rule train_run:
         LOGS / "train_run/{run}.log",
     benchmark:
         LOGS / "train_run/{run}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     threads: lambda wildcards: jobs.threads(run_of(wildcards))
     resources:
         **sized(lambda wildcards: jobs.needs(run_of(wildcards))),
@@ -30,6 +32,8 @@ rule train_pack:
         LOGS / "train_pack/{pack}.log",
     benchmark:
         LOGS / "train_pack/{pack}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     threads: lambda wildcards: jobs.threads(jobs.packs[wildcards.pack][0])
     resources:
         **sized(lambda wildcards: jobs.pack_needs(wildcards.pack)),
@@ -51,6 +55,8 @@ rule perform_trial:
         LOGS / "perform_trial/{trial}.log",
     benchmark:
         LOGS / "perform_trial/{trial}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         **sized(lambda wildcards: estimates.to_perform(plan, plan.trials[wildcards.trial])),
     params:
@@ -70,6 +76,8 @@ rule probe_workers:
         OWN_LOGS / "probe_workers/{corpus}-{workers}.log",
     benchmark:
         OWN_LOGS / "probe_workers/{corpus}-{workers}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     threads: lambda wildcards: plan.config.threads if wildcards.workers == "threads" else 1
     resources:
         **sized(lambda wildcards: jobs.needs(probe_of(wildcards))),
@@ -93,6 +101,8 @@ if plan.config.ranks > 1:
             LOGS / "train_run/{run}.log",
         benchmark:
             LOGS / "train_run/{run}.benchmark.tsv"
+        conda:
+            ENVIRONMENT
         wildcard_constraints:
             run=one_of(ON_RANKS),
         threads: lambda wildcards: jobs.threads(run_of(wildcards))
@@ -115,6 +125,8 @@ if plan.config.ranks > 1:
             OWN_LOGS / "probe_ranks/{corpus}.log",
         benchmark:
             OWN_LOGS / "probe_ranks/{corpus}.benchmark.tsv"
+        conda:
+            ENVIRONMENT
         resources:
             **across_ranks(lambda wildcards: jobs.needs(probe_of(wildcards))),
         params:
@@ -133,6 +145,8 @@ rule save_model:
         OWN_LOGS / "save_model/{corpus}.log",
     benchmark:
         OWN_LOGS / "save_model/{corpus}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         **sized(lambda wildcards: jobs.most_needed(plan.runs_on(wildcards.corpus))),
     params:

@@ -197,6 +197,23 @@ def inspect(
     run(path, reading, top, as_json=json)
 
 
+@app.command()
+def init(
+    path: Annotated[
+        str, Argument(metavar="[FILE]", help="By default mixtron.yaml.", show_default=False)
+    ] = ".",
+) -> None:
+    """Write a commented config to start from.
+
+    \b
+    Examples:
+      mixtron init && mixtron reproduce --configfile mixtron.yaml
+    """
+    from mixtron.cli.init import run
+
+    run(path)
+
+
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def reproduce(context: typer.Context) -> None:
     """Run the pipeline. All arguments go to Snakemake.

@@ -25,7 +25,7 @@ def run(given: list[str]) -> int:
     os.environ["PATH"] = os.pathsep.join(
         [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
     )
-    benchmark.BENCHMARK_INTERVAL_SHORT = 2  # at its 0.5 s, watching a job costs a tenth of a core
+    benchmark.BENCHMARK_INTERVAL_SHORT = 1  # at its 0.5 s, watching a job costs a tenth of a core
     parser, options = _parsed(arguments)
     for path in options.configfile or ():
         _check_syntax(path)

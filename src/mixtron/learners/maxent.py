@@ -27,8 +27,9 @@ def _accumulate(
     width, signed, loss = values.shape[1], signs.shape[1], 0.0
     for token in range(len(slots)):
         for slot in slots[min(token + _TOKENS_AHEAD, len(slots) - 1)]:
-            prefetch(values, (slot, 0))
-            prefetch(gradient, (slot, 0))
+            for j in range(0, min(width, 4 * LANES), LANES):
+                prefetch(values, (slot, j))
+                prefetch(gradient, (slot, j))
         for j in range(0, width, LANES):
             score = load(scratch, (0, j))
             for k, slot in enumerate(slots[token]):

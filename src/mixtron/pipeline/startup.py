@@ -41,8 +41,13 @@ def start(workflow: Any, config: Mapping[str, Any]) -> Jobs:
     return jobs
 
 
+def is_module(workflow: Any) -> bool:
+    """Whether another workflow is importing ours."""
+    return workflow.modifier.parent_modifier is not None
+
+
 def _config_files(workflow: Any, config: Mapping[str, Any]) -> ConfigFiles:
-    if workflow.modifier.parent_modifier is not None:  # we are a module of another workflow
+    if is_module(workflow):
         return ConfigFiles([], config)
     # Snakemake has read them already, but as YAML 1.1 and without keeping line numbers.
     paths = list(workflow.config_settings.configfiles)

@@ -1,0 +1,29 @@
+# A mixtron config. Run it with:  mixtron reproduce --configfile THIS_FILE
+# As it stands it sweeps over generated toy text. Results go to results/NAME/, and NAME is this
+# file's unless you set `name`.
+
+# Your own corpora. Paths are relative to this file. With no dev or test file, a tenth of the
+# training sentences is drawn for each.
+corpora:
+  # mine:
+  #   task: ner             # pos, chunk, ner or parse
+  #   train: train.conll    # one token on each line: the word first, the label last; or CoNLL-U
+  #   dev: dev.conll
+  #   test: test.conll
+  #   encoding: utf-8
+
+# Your sweeps, and any built-in studies: collins2002, mcdonald2010, best, scaling, voting, kernels,
+# logistic, reranking, delay, skipchain, theorems. They run on your corpora, if you list any.
+run: [ablation]
+
+seeds: [1, 2]  # scores are means over these
+
+sweeps:
+  ablation:
+    corpora: [demo-ner]  # delete this line to sweep over your own
+    base: {learner: perceptron}  # what the others are compared with
+    leave_one_out: true  # drop each group of features in turn
+    variants:  # named changes to the base
+      structured SVM: {learner: ssvm}
+    # grid: {order: [1, 2]}  # every combination of these values
+    # sizes: [0.1, 0.3, 1]  # shares of the training data
