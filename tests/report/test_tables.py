@@ -22,7 +22,9 @@ def test_text_stays_text_in_every_format(tmp_path):
 def test_comparison_with_the_reference(write):
     def table(name, *rows):
         return write(
-            "corpus\tmethod\tdev\ttest\titerations\n" + "".join(f"c\t{r}\n" for r in rows), name
+            "corpus\tmethod\tmetric\tdev\ttest\titerations\n"
+            + "".join(f"c\t{r[0]}\tf1{r[1:]}\n" for r in rows),
+            name,
         )
 
     reference = table("reference", "a\t90\t80\t3", "b\t70\t60\t4")

@@ -5,6 +5,7 @@ import sys
 
 from snakemake.settings.types import DeploymentMethod
 
+from mixtron import bundled
 from mixtron.pipeline import estimates
 from mixtron.pipeline.jobs import PACKS, runs_json
 from mixtron.pipeline.startup import is_module, start
@@ -28,9 +29,10 @@ OWN_LOGS = OUT / "logs"
 KERNELS = LOGS / "kernels.compiled"
 CONFIG = plan.config.model_dump_json(exclude_defaults=True)
 
-# Jobs run in Snakemake's own environment, or with `--sdm conda` in the one of environment.yml.
-ENVIRONMENT = "mixtron"
-PYTHON = "python" if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method else sys.executable
+# Jobs run in Snakemake's own environment, or with `--sdm conda` in the one made from this file.
+ENVIRONMENT, PYTHON = bundled.ROOT / "environment.yml", sys.executable
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    ENVIRONMENT, PYTHON = "mixtron", "python"
 
 workflow.register_resource("downloads", 1)
 
@@ -90,9 +92,8 @@ def probe_of(wildcards):
 
 def tables(names, caption="table"):
     shown = {"caption": f"../report/{caption}.rst", "category": "Tables"}
-    return [report(OUT / f"tables/{name}.tsv", **shown) for name in names] + [
-        OUT / f"tables/{name}.{suffix}" for name in names for suffix in ("md", "tex")
-    ]
+    others = [OUT / f"tables/{name}.{suffix}" for name in names for suffix in ("md", "tex")]
+    return [*(report(OUT / f"tables/{name}.tsv", **shown) for name in names), *others]
 
 
 def figures(study):
@@ -104,4 +105,4 @@ def figures(study):
 def print_summary():
     summary = OUT / "summary.txt"
     if summary.exists() and summary.stat().st_mtime >= workflow.start_time.timestamp():
-        print("\n" + summary.read_text(encoding="utf-8"), end="")
+        print("", summary.read_text(encoding="utf-8"), sep="\n", end="")

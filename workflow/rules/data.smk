@@ -6,11 +6,11 @@ rule fetch_source:
         LOGS / "fetch_source/{source}.log",
     benchmark:
         LOGS / "fetch_source/{source}.benchmark.tsv"
-    conda:
-        ENVIRONMENT
     priority: 2
     retries: 0
     localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         **sized(lambda _: estimates.TO_FETCH),
         downloads=1,
@@ -30,10 +30,10 @@ rule prepare_corpus:
         LOGS / "prepare_corpus/{corpus}.log",
     benchmark:
         LOGS / "prepare_corpus/{corpus}.benchmark.tsv"
-    conda:
-        ENVIRONMENT
     retries: 0
     localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         **sized(lambda wildcards: estimates.to_prepare(plan, wildcards.corpus)),
     params:
@@ -52,10 +52,10 @@ rule compile_kernels:
         LOGS / "compile_kernels.log",
     benchmark:
         LOGS / "compile_kernels.benchmark.tsv"
-    conda:
-        ENVIRONMENT
     priority: 1
     localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         **sized(lambda _: estimates.TO_COMPILE),
     params:

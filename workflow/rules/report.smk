@@ -13,9 +13,9 @@ for study in plan.studies.values():
             OWN_LOGS / f"present/{study.name}.log",
         benchmark:
             OWN_LOGS / f"present/{study.name}.benchmark.tsv"
+        localrule: True
         conda:
             ENVIRONMENT
-        localrule: True
         resources:
             **sized(lambda _, runs=study.runs: estimates.to_present(plan, runs)),
         params:
@@ -36,9 +36,9 @@ rule judge_claims:
         OWN_LOGS / "judge_claims.log",
     benchmark:
         OWN_LOGS / "judge_claims.benchmark.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     resources:
         **sized(lambda _: estimates.to_present(plan, plan.runs)),
     params:
@@ -65,9 +65,9 @@ rule write_report:
         OWN_LOGS / "write_report.log",
     benchmark:
         OWN_LOGS / "write_report.benchmark.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     resources:
         **sized(lambda _: estimates.to_present(plan, plan.runs)),
     params:
@@ -89,10 +89,10 @@ for action in ("compare", "refresh"):
             OWN_LOGS / f"{action}_reference.log",
         benchmark:
             OWN_LOGS / f"{action}_reference.benchmark.tsv"
-        conda:
-            ENVIRONMENT
         retries: 0
         localrule: True
+        conda:
+            ENVIRONMENT
         resources:
             **sized(lambda _: estimates.to_present(plan, [])),
         params:

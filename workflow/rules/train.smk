@@ -101,10 +101,10 @@ if plan.config.ranks > 1:
             LOGS / "train_run/{run}.log",
         benchmark:
             LOGS / "train_run/{run}.benchmark.tsv"
-        conda:
-            ENVIRONMENT
         wildcard_constraints:
             run=one_of(ON_RANKS),
+        conda:
+            ENVIRONMENT
         threads: lambda wildcards: jobs.threads(run_of(wildcards))
         resources:
             **across_ranks(lambda wildcards: jobs.needs(run_of(wildcards))),

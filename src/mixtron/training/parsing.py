@@ -48,24 +48,24 @@ class ParsingExercise:
             )
             tags = {name: _jackknifed(each, tagger, fit) for name, each in sets.items()}
         tagged, heads = design.tagged(train, tags), heads_of(train)
-        self._problem = design.parsing_of(tagged).with_heads(heads)
+        self.problem = design.parsing_of(tagged).with_heads(heads)
         if has(train, "deprel"):
             arcs = arc_table(tagged, heads).with_columns({"label": train.column("deprel")})
             design = replace(
                 design, labeller=fit(_LABELLER.model_copy(update={"seed": settings.seed}), arcs)
             )
-        self._design, self.has_dev = design, dev is not None
+        self.design, self.has_dev = design, dev is not None
         self._dev = dev and (design.parsing_of(design.tagged(dev, design.tags_of(dev))), dev)
 
     @property
     def shape(self) -> Shape:
-        return self._problem.shape
+        return self.problem.shape
 
     def trainer(self, team: Team) -> Trainer:
-        settings = self._design.card.settings
+        settings = self.design.card.settings
         copies = 8 + min(team.threads, settings.shards)
         require_memory(4 * copies * 2**settings.hash_bits, f"hash_bits {settings.hash_bits}")
-        return online_trainer(self._problem, settings, team, None)
+        return online_trainer(self.problem, settings, team, None)
 
     def dev_counts(self, weights: Weights) -> np.ndarray:
         assert self._dev
@@ -73,12 +73,12 @@ class ParsingExercise:
         return attachment_counts(gold, parsing.predict(weights))
 
     def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Parser:
-        card = replace(self._design.card, epoch=epoch, dev_score=dev_score)
-        return Parser(replace(self._design, card=card), weights)
+        card = replace(self.design.card, epoch=epoch, dev_score=dev_score)
+        return Parser(replace(self.design, card=card), weights)
 
     def identity(self) -> list[np.ndarray]:
         dev = [*self._dev[0].features, heads_of(self._dev[1])] if self._dev else []
-        return [*self._problem.features, self._problem.gold, *dev]
+        return [*self.problem.features, self.problem.gold, *dev]
 
 
 def _complete_trees(corpus: Corpus) -> Corpus:
