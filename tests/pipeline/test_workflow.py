@@ -208,7 +208,9 @@ def own(toy, write):
 
 
 def test_own_corpora_rerun_exactly_what_an_edit_touches(own, toy, write, tmp_path):
-    assert "seed 1 drew 15 for dev and 15 for test" in reproduce(tmp_path, *own)
+    said = reproduce(tmp_path, *own)
+    assert "seed 1 drew 15 for dev and 15 for test" in said
+    assert "15 sentences, too few to trust" in said
     page = (tmp_path / "results/own/report.html").read_text()
     assert "&lt;b&gt;$x$" in page
     before = trained_at(tmp_path)

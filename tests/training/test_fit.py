@@ -131,3 +131,8 @@ def test_a_legal_labelling_exists_whatever_training_held():
 def test_a_label_that_conversion_makes_known_is_no_warning(caplog):
     mixtron.train([[("a", "I-X"), ("b", "O")]], dev=[[("a", "I-X"), ("a", "B-X")]], task="ner")
     assert not caplog.text
+
+
+def test_a_span_corpus_without_spans_is_warned_of(caplog):
+    mixtron.train([[("a", "O")]], task="ner", epochs=1)
+    assert "every label is O" in caplog.text

@@ -31,6 +31,7 @@ class Labelling:
             raise InputError("the label column holds only _; see --label-column", corpus.source)
         if task in SPAN_TASKS:
             schemes.require_span_labels(corpus, gold)
+            warn_if_without_spans(corpus)
             found = schemes.detect_scheme(gold, corpus.offsets)
             scheme = found if settings.scheme == "input" else settings.scheme
             scheme = (before and before.scheme) or scheme
@@ -70,6 +71,11 @@ def _refuse_too_many(corpus: Corpus, labels: list[str], order: int) -> None:
             f" the {MAX_LABELS[order]:,} allowed at order {order}; {hint}",
             corpus.source,
         )
+
+
+def warn_if_without_spans(corpus: Corpus) -> None:
+    if corpus.column("label").types == ["O"]:
+        log.warning("%s: every label is O; is the label column the right one?", corpus.source)
 
 
 def check_held_out(train: Corpus, held_out: Corpus, task: str) -> None:

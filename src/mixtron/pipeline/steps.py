@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from mixtron import atomic, console
 from mixtron.errors import InputError
+from mixtron.settings import SPAN_TASKS
 from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, Run, Trial
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from mixtron.studies.plan import Plan
 
 log = logging.getLogger("mixtron.pipeline")
+
+_FEW_SENTENCES = 30
 
 
 def fetch(names: str, marker: str) -> None:
@@ -32,18 +35,24 @@ def fetch(names: str, marker: str) -> None:
 def compile_kernels(marker: str) -> None:
     from mixtron.training.warm_up import warm_up
 
-    log.info("loading the kernels; compiling them takes half a minute, once")
+    log.info("loading the kernels; compiling them takes up to a minute, once")
     warm_up()
     atomic.write(Path(marker), "")
 
 
 def prepare(key: str, spec_json: str) -> None:
-    from mixtron.models.labelling import check_held_out
+    from mixtron.models.labelling import check_held_out, warn_if_without_spans
     from mixtron.sources.prepare import files_of, prepare
     from mixtron.studies.results import CORPUS_RECORD_FORMAT, write_json
 
     spec = CorpusSpec.model_validate_json(spec_json)
     splits, record = prepare(spec, files_of(spec, DOWNLOADS))
+    if spec.task in SPAN_TASKS:
+        warn_if_without_spans(splits["train"])
+    if (size := min(len(splits["dev"]), len(splits["test"]))) < _FEW_SENTENCES:
+        log.warning(
+            "%s: dev or test has %d sentences, too few to trust any interval", spec.title, size
+        )
     for split, corpus in splits.items():
         check_held_out(splits["train"], corpus, spec.task)
         corpus.save(CORPORA / key / f"{split}.bin")
@@ -146,8 +155,8 @@ def compare(config_json: str) -> None:
 
 # What each step shows on the console. Its log file gets everything.
 _STEPS: dict[Callable[..., None], int] = {
-    **dict.fromkeys([fetch, compile_kernels, prepare, refresh, compare], logging.INFO),
-    **dict.fromkeys([extract, present, judge, report], logging.WARNING),
+    **dict.fromkeys([fetch, compile_kernels, prepare, extract, refresh, compare], logging.INFO),
+    **dict.fromkeys([present, judge, report], logging.WARNING),
     **dict.fromkeys([train, train_pack, perform, save_model], logging.ERROR),
 }
 

@@ -75,6 +75,7 @@ def _draw(path: Path, about: About, found: list[Row]) -> None:
                 )
                 growth = np.sqrt((1 + delay) * steps / anchor["steps"])
                 axes.plot(steps, _regret(anchor) * growth, c=colour, ls=":", lw=1)
+            axes.plot([], [], c=COLOURS[-1], ls=":", lw=1, label="√((1 + delay) x steps)")
             axes.set(title=loss, xlabel="steps", ylabel="regret")
             log_axis(axes.xaxis, steps[::-2].tolist())
             if min(map(_regret, rows)) > 0:

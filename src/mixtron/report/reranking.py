@@ -19,6 +19,8 @@ def present(plan: Plan, study: Study) -> Section:
             chosen = max(by_scale, key=lambda row: row["dev"])
             rows.append(about.identity | {"system": system, "candidates": size} | chosen)
     caption = "Reranking a MaxEnt tagger's lists: F (mean ± sd over seeds), and its change on test."
-    note = "Dev chose the scale of the tagger's log-probability. An oracle sees the gold labels."
+    note = (
+        "Dev chose the scale of the tagger's log-probability. An oracle picks by the gold labels."
+    )
     columns = named("corpus", "system", "candidates", "scale") | COMPARISON
     return Section("Reranking", [tabulated(plan, "reranking", caption, rows, columns, note)])

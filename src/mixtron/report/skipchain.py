@@ -6,6 +6,8 @@ from mixtron.report.trials import COMPARISON, by_corpus, compared, grouped, name
 from mixtron.studies.plan import Plan
 from mixtron.studies.runs import Study
 
+_MIDDLE = "The skip chain is updated once a window; so is the second chain, which has no links."
+
 
 def present(plan: Plan, study: Study) -> Section:
     rows: list[Row] = []
@@ -32,4 +34,6 @@ def present(plan: Plan, study: Study) -> Section:
     )
     caption = "Tying repeated capitalised words: F (mean ± sd over seeds), and its change on test."
     columns = named("corpus", "model", "test_links") | COMPARISON
-    return Section("The skip chain", [tabulated(plan, "skipchain", caption, rows, columns, note)])
+    return Section(
+        "The skip chain", [tabulated(plan, "skipchain", caption, rows, columns, _MIDDLE, note)]
+    )

@@ -42,7 +42,8 @@ def present(plan: Plan, study: Study) -> Section:
                     )
                 axes.set(title=problem, xlabel="epoch", ylabel="test error (% of tokens)")
                 whole_numbers(axes.xaxis)
-                if min(min(row["errors"]) for row in own) > 0:
+                drawn = np.array([row["errors"] for row in own])
+                if drawn.max() > 3 * drawn.min() > 0:
                     log_axis(axes.yaxis)
         section.figures[name] = f"{about.title}: token error by epoch, as means over seeds."
     columns = named("corpus", "problem", "method") | {

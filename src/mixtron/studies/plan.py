@@ -31,6 +31,7 @@ STUDIES: dict[str, tuple[Builder, tuple[str, ...]]] = {
     "theorems": (methods.theorems, ()),
 }
 PAPERS = ("collins2002", "mcdonald2010")
+_TASKS = "reranking and skipchain take ner; only mcdonald2010, best and scaling take parse"
 _SHARED_FOLDERS = (
     "corpora",
     "downloads",
@@ -58,7 +59,9 @@ class Plan:
         if self._missing and not (config.skip_missing and used):
             raise InputError(self._advice())
         if not self.studies:
-            raise ConfigError(["run"], f"no corpus has a task that suits {', '.join(names)}")
+            raise ConfigError(
+                ["run"], f"no corpus has a task that suits {', '.join(names)}; {_TASKS}"
+            )
         self.subjects = {name: subject for name, subject in self.subjects.items() if name in used}
 
     @property
