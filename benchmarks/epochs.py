@@ -1,10 +1,11 @@
 """Ten first-order epochs of the averaged perceptron on one thread, with the same predicates.
 
 CRFsuite's time is what it reports for its epochs alone. Ours includes setting up the weights and
-averaging them. The floor is the time to add up each token's final weight rows once an epoch, in
-the same order of sentences, and to do nothing else.
+averaging them. The floor is the time to add up each token's final weight rows once an epoch, with
+the sentences shuffled, and to do nothing else. Each repeat shuffles differently.
 """
 
+from itertools import count
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -19,6 +20,7 @@ from mixtron.compiled import kernel
 from mixtron.parallel.team import Team
 from mixtron.structures.chain import Chain, score_nodes
 from mixtron.structures.weights import Weights
+from mixtron.training.learners import online_trainer
 from mixtron.training.tagging import TaggingExercise
 
 EPOCHS = 10
@@ -32,48 +34,44 @@ def _read_rows(chain: Chain, weights: Weights, order: np.ndarray) -> None:
         score_nodes(chain, weights, offsets[sentence], offsets[sentence + 1] - offsets[sentence])
 
 
-def trained(exercise: TaggingExercise, epochs: int = EPOCHS, threads: int = 1) -> Weights:
-    trainer = exercise.trainer(Team(threads))
+def trained(
+    exercise: TaggingExercise, epochs: int = EPOCHS, threads: int = 1, seed: int = 1
+) -> Weights:
+    settings = exercise.design.card.settings.model_copy(update={"seed": seed})
+    trainer = online_trainer(exercise.problem, settings, Team(threads))
     for epoch in range(1, epochs + 1):
         trainer.epoch(epoch)
     return trainer.weights("averaged")
 
 
 def _compare(name: str, stored: str, repeats: int) -> float:
-    exercise, test = exercise_on(name), splits_of(name)["test"]
+    exercise, test, seeds = exercise_on(name), splits_of(name)["test"], count(1)
     peer = trainer_for(exercise, "ap", max_iterations=EPOCHS, epsilon=0)
-    weights, chain = trained(exercise), exercise.problem.structure()
+    final, chain, design = trained(exercise), exercise.problem.structure(), exercise.design
     orders = np.concatenate(
         [np.random.default_rng(e).permutation(len(exercise.problem)) for e in range(EPOCHS)]
     )
-    _read_rows(chain, weights, orders[:0])
+    _read_rows(chain, final, orders[:0])
+
+    def score(predicted: list[list[str]]) -> float:
+        return float(mixtron.score(test, predicted, task=design.card.task)["f1"])
 
     def theirs() -> list[float]:
         peer.train(stored)
-        return [sum(epoch["time"] for epoch in peer.logparser.iterations)]
+        tagger = pycrfsuite.Tagger()
+        tagger.open(stored)
+        predicted = [*map(tagger.tag, attributes(design.extractor.extract(test)))]
+        return [sum(epoch["time"] for epoch in peer.logparser.iterations), score(predicted)]
 
-    (their_time,), (our_time,), (floor,) = in_turn(
-        repeats,
-        theirs,
-        lambda: timed(lambda: trained(exercise))[:1],
-        lambda: timed(lambda: _read_rows(chain, weights, orders))[:1],
+    def ours() -> list[float]:
+        seconds, weights = timed(lambda: trained(exercise, seed=next(seeds)))
+        return [seconds, score(exercise.model(weights, EPOCHS, None).predict(test))]
+
+    (their_time, their_score), (our_time, our_score), (floor,) = in_turn(
+        repeats, theirs, ours, lambda: timed(lambda: _read_rows(chain, final, orders))[:1]
     )
-    model, tagger = exercise.model(weights, EPOCHS, None), pycrfsuite.Tagger()
-    tagger.open(stored)
-    predicted = (
-        [*map(tagger.tag, attributes(exercise.design.extractor.extract(test)))],
-        model.predict(test),
-    )
-    scores = (float(mixtron.score(test, labels, task=model.task)["f1"]) for labels in predicted)
-    row(
-        name,
-        len(model.labels),
-        their_time,
-        our_time,
-        times(their_time, our_time),
-        times(our_time, floor),
-        *scores,
-    )
+    ratios = times(their_time, our_time), times(our_time, floor)
+    row(name, exercise.shape.columns, their_time, our_time, *ratios, their_score, our_score)
     return their_time / our_time
 
 

@@ -66,10 +66,15 @@ def _prune(trellis: Trellis, t: int) -> int:
     for j in range(0, best.shape[1], LANES):
         sure = maximum(sure, load(best, (t, j)) + load(trellis.least, j))
     threshold = largest(sure)
-    for j in range(0, best.shape[1], LANES):
-        alive = lanes_at_least(load(best, (t, j)) + load(trellis.most, j), threshold)
+    for first in range(
+        0, best.shape[1], 64
+    ):  # one mask for several blocks: fewer loops to mispredict
+        alive = 0
+        for j in range(first, min(first + 64, best.shape[1]), LANES):
+            hope = load(best, (t, j)) + load(trellis.most, j)
+            alive |= lanes_at_least(hope, threshold) << (j - first)
         while alive:
-            trellis.alive[t, np.uint64(count)] = j + lowest_lane(alive)
+            trellis.alive[t, np.uint64(count)] = first + lowest_lane(alive)
             alive &= alive - 1
             count += 1
     return count

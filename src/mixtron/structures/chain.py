@@ -11,7 +11,7 @@ from mixtron.inference.trigram import Beam, bound_history, trigram_viterbi
 from mixtron.inference.viterbi import Trellis, viterbi
 from mixtron.structures import seam
 from mixtron.structures.chain_rows import ChainRows
-from mixtron.structures.weights import Weights, fetch_rows, signed_sum, sum_rows
+from mixtron.structures.weights import Weights, fetch_rows, signed_sum, sum_rows, sum_rows_twice
 from mixtron.vectors import LANES, load, prefetch, store
 
 _IDS_PER_CACHE_LINE = 16
@@ -41,13 +41,21 @@ def score_nodes(chain: Chain, weights: Weights, start: int, length: int) -> None
     # Two passes, so that the rows are on their way from memory before the sums need them.
     fetch_rows(values, slot_of, ids, places)
     signs = chain.features.signs[start : start + length]
+    paired = 0 if signs.size else width - width % (2 * LANES)
     for t in range(length):
-        rows = places[t * templates : (t + 1) * templates]
-        for j in range(0, width, LANES):
+        rows, stands = (
+            places[t * templates : (t + 1) * templates],
+            chain.stands[int(t == length - 1)],
+        )
+        for j in range(0, paired, 2 * LANES):
+            left, right = sum_rows_twice(values, rows, j)
+            store(emit, (t, j), left + load(stands, j))
+            store(emit, (t, j + LANES), right + load(stands, j + LANES))
+        for j in range(paired, width, LANES):
             total = (
                 signed_sum(values, rows, signs[t], j) if signs.size else sum_rows(values, rows, j)
             )
-            store(emit, (t, j), total + load(chain.stands, (t == length - 1, j)))
+            store(emit, (t, j), total + load(stands, j))
 
 
 @inner
