@@ -8,4 +8,5 @@ collins2002:
 mcdonald2010:
   corpora: [conll2002-es, conll2002-nl, wnut17, wsj-pos, conll2000-np, ewt-parse, cltt-parse]
   parsing_orders: [1, 2]
-  parsing_epochs: 10
+  parsing_epochs: 10  # second-order parsers cost more than all else together
+  parsing_seeds: [1]

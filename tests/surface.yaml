@@ -40,7 +40,8 @@ config_keys:
   Delay: corpora delays shards epochs bound
   Kernels: corpora tokens epochs degrees widths
   Logistic: corpora hash_bits epochs
-  McDonald: corpora epochs tolerance shards shard_counts parsing_orders parsing_epochs parsing_tags
+  McDonald: corpora epochs tolerance shards shard_counts parsing_orders parsing_epochs parsing_seeds
+    parsing_tags
   OwnCorpus: encoding word_column label_column pos_column separator comments skip_lines task train
     dev test split_seed types features
   Reranking: corpora candidates cutoff scales epochs

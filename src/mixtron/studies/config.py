@@ -62,6 +62,8 @@ class McDonald(Converging):
     """1 is arcs with Eisner's decoder; 2 is the paper's model, with siblings and hill-climbing."""
     parsing_epochs: Count = 30
     """The cap for parsing."""
+    parsing_seeds: Seeds | None = None
+    """By default the config's."""
     parsing_tags: Literal["gold", "predicted"] = "gold"
     """The POS tags that parsers see."""
 

@@ -77,7 +77,8 @@ def _mcdonald_arms(config: Config, subject: Subject) -> Iterator[Arm]:
                 "tolerance": study.tolerance,
                 "tags": study.parsing_tags,
             }
-            yield from _mixing_arms(subject, config.seeds, rows, order=order, **values)
+            seeds = study.parsing_seeds or config.seeds
+            yield from _mixing_arms(subject, seeds, rows, order=order, **values)
         return
     values = {"order": 1, "epochs": study.epochs, "tolerance": study.tolerance}
     yield from _mixing_arms(subject, config.seeds, rows, **values)
