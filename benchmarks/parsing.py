@@ -1,11 +1,11 @@
 """A first-order parser's epoch and its parsing on one thread, beside UDPipe 1's.
 
-Both train for one epoch (our slowest, with most mistakes) on the first 2,000 sentences of EWT with
-gold tags, and parse its dev set from text to text. UDPipe is trained only once.
+Both train on the first 2,000 sentences of EWT with gold tags, and after one epoch parse its dev set
+from text to text. UDPipe is trained only once. Our first epoch, with most mistakes, is our slowest.
 """
 
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from corpora import splits_of
 from timing import heading, row, timed
@@ -16,15 +16,19 @@ from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.defaults import BASELINES, settings_for
 from mixtron.studies.runs import DOWNLOADS
-from mixtron.training.fit import fit
+from mixtron.training.fit import Outcome, fit
 
 SENTENCES = 2000
 
 
-def ours(train: Path, dev: Path, repeats: int) -> tuple[float, float, str]:
-    settings = settings_for("parse", {"epochs": 1, "projective": True, "hash_bits": 22}, BASELINES)
-    outcomes = [fit("parse", settings, mixtron.read(train)) for _ in range(repeats)]
-    model = outcomes[0].models["averaged"]
+def _fitted(train: Path, epochs: int) -> Outcome:
+    given = {"epochs": epochs, "projective": True, "hash_bits": 22}
+    return fit("parse", settings_for("parse", given, BASELINES), mixtron.read(train))
+
+
+def ours(train: Path, dev: Path, repeats: int) -> tuple[float, float | str, float, str]:
+    model = _fitted(train, 1).models["averaged"]
+    seconds = [[epoch.seconds for epoch in _fitted(train, 10).epochs] for _ in range(repeats)]
 
     def parse() -> str:
         parts = []
@@ -33,11 +37,11 @@ def ours(train: Path, dev: Path, repeats: int) -> tuple[float, float, str]:
             parts.append(batch.filled({names[name]: c.values() for name, c in found.items()}))
         return "".join(parts)
 
-    parsing = median(timed(parse)[0] for _ in range(repeats))
-    return median(outcome.epochs[0].seconds for outcome in outcomes), parsing, parse()
+    text, parsing = parse(), median(timed(parse)[0] for _ in range(repeats))
+    return median(own[0] for own in seconds), median(map(mean, seconds)), parsing, text
 
 
-def theirs(train: Path, dev: Path, repeats: int) -> tuple[float, float, str]:
+def theirs(train: Path, dev: Path, repeats: int) -> tuple[float, float | str, float, str]:
     reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
     reader.setText(train.read_text())
     while reader.nextSentence(sentence := udpipe.Sentence()):
@@ -48,7 +52,7 @@ def theirs(train: Path, dev: Path, repeats: int) -> tuple[float, float, str]:
     model = udpipe.Model.load(str(train.with_suffix(".udpipe")))
     pipeline = udpipe.Pipeline(model, "conllu", "none", udpipe.Pipeline.DEFAULT, "conllu")
     runs = [timed(lambda: pipeline.process(dev.read_text())) for _ in range(repeats)]
-    return epoch, median(seconds for seconds, _ in runs), runs[0][1]
+    return epoch, "", median(seconds for seconds, _ in runs), runs[0][1]
 
 
 def measure(scratch: Path, repeats: int) -> None:
@@ -56,8 +60,8 @@ def measure(scratch: Path, repeats: int) -> None:
     whole, dev = (DOWNLOADS / "UD_English-EWT" / f"en_ewt-ud-{s}.conllu" for s in ("train", "dev"))
     train, output = scratch / "train", scratch / "output"
     train.write_text("\n\n".join(whole.read_text().split("\n\n")[:SENTENCES]) + "\n\n")
-    heading("parser", "an epoch (s)", "parsing dev (s)", "dev UAS after it")
+    heading("parser", "first epoch (s)", "mean of ten (s)", "parsing dev (s)", "dev UAS")
     for name, run in (("mixtron", ours), ("UDPipe", theirs)):
-        epoch, parsing, text = run(train, dev, repeats)
+        *seconds, text = run(train, dev, repeats)
         output.write_text(text)
-        row(name, epoch, parsing, mixtron.score(dev, output, task="parse")["uas"])
+        row(name, *seconds, mixtron.score(dev, output, task="parse")["uas"])
