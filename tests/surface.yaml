@@ -46,7 +46,7 @@ config_keys:
     dev test split_seed types features
   Reranking: corpora candidates cutoff scales epochs
   Scaling: corpora epochs tolerance shard_counts shortfall latency_microseconds gigabytes_per_second
-  SkipChain: corpora window seconds epochs
+  SkipChain: corpora window seconds seeds epochs
   Sweep: corpora base grid variants leave_one_out add_one_in core sizes exclude seeds
   Theorems: examples shard_counts
   Voting: corpora epochs

@@ -7,3 +7,4 @@ sweeps:
       shards: [2, 10, 50]
       mixing: [uniform, error]
       assignment: [random, contiguous]
+    seeds: [1]

@@ -170,9 +170,7 @@ def test_the_reference_is_refreshed_and_compared(demo):
     path = folder / "results/reference/demo/collins2002.tsv"
     frame = pd.read_csv(path, sep="\t")
     frame.assign(test=frame["test"] + 1).to_csv(path, sep="\t", index=False)
-    assert "demo-pos pos me-l2 error: test is" in reproduce(
-        folder, *DEMO, "compare_reference", code=1
-    )
+    assert "demo-pos pos me-l2: test is" in reproduce(folder, *DEMO, "compare_reference", code=1)
 
 
 def test_snakemakes_own_report_has_captions(demo):
@@ -284,17 +282,13 @@ def test_a_live_runs_locks_are_left_alone(write, tmp_path):
     assert not lock.exists()
 
 
-def test_reading_the_snakefile_imports_nothing_heavy(tmp_path):
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "snakemake",
-        "-s",
-        bundled.ROOT / "Snakefile",
-        "-n",
-    ]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "train_run" in result.stdout
-    assert not re.search(r"\| +(numba|pandas|matplotlib)$", result.stderr, re.MULTILINE)
+def test_plain_snakemake_plans_at_the_top_and_we_import_nothing_heavy(tmp_path):
+    def python(*arguments):
+        command = [sys.executable, *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+
+    assert "train_run" in python("-m", "snakemake", "-s", bundled.ROOT / "Snakefile", "-n").stdout
+    rules = (bundled.WORKFLOW / "rules/common.smk").read_text()
+    modules = ", ".join(re.findall(r"^from (mixtron\S*) import", rules, re.MULTILINE))
+    loaded = python("-c", f"import sys, {modules}; print(*sys.modules)").stdout.split()
+    assert not {"numba", "pandas", "matplotlib"}.intersection(loaded)

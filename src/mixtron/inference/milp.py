@@ -31,14 +31,15 @@ def best_assignment(sizes: Sequence[int], factors: Sequence[Factor], seconds: fl
     deadline, starts = time.monotonic() + seconds, np.cumsum([0, *sizes])
     scores, ties = _program(starts, factors)
     allowed, totals = np.isfinite(scores), np.arange(ties.shape[0]) < len(sizes)
-    # The relaxation is far cheaper, and its answer is mostly whole already.
+    # The relaxation is far cheaper, more so without presolving, and its answer is mostly whole already.
     for whole in (0, starts[-1]):
+        left = max(deadline - time.monotonic(), 0)
         result = optimize.milp(
             -np.where(allowed, scores, 0),
             integrality=np.arange(len(scores)) < whole,
             bounds=optimize.Bounds(0, allowed),
             constraints=optimize.LinearConstraint(ties, totals, totals),
-            options={"time_limit": max(deadline - time.monotonic(), 0), "mip_rel_gap": 0},
+            options={"time_limit": left, "mip_rel_gap": 0, "presolve": bool(whole)},
         )
         if result.status not in (_OPTIMAL, _OUT_OF_TIME):
             raise ValueError(f"the factor graph has no solution: {result.message}")

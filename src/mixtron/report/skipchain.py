@@ -32,7 +32,9 @@ def present(plan: Plan, study: Study) -> Section:
         + " Their labels may not be the best, and may not repeat."
         * bool(expired)
     )
-    caption = "Tying repeated capitalised words: F (mean ± sd over seeds), and its change on test."
+    caption = "Tying repeated capitalised words: F, and its change on test."
+    if len(plan.config.skipchain.seeds) == 1:
+        caption += " With one seed, the intervals leave out the noise of training."
     columns = named("corpus", "model", "test_links") | COMPARISON
     return Section(
         "The skip chain", [tabulated(plan, "skipchain", caption, rows, columns, _MIDDLE, note)]

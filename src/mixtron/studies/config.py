@@ -141,6 +141,8 @@ class SkipChain(OnCorpora):
     """The most sentences that are decoded together."""
     seconds: Positive = 10.0
     """The solver's limit for one window."""
+    seeds: Seeds = (1,)
+    """Each takes minutes on each corpus."""
     epochs: Count = 10
     """The most; dev chooses."""
 

@@ -44,7 +44,7 @@ def _trials(
 
 
 def _options(section: Closed) -> dict[str, Any]:
-    return section.model_dump(mode="json", exclude={"corpora"})
+    return section.model_dump(mode="json", exclude={"corpora", "seeds"})
 
 
 def voting(config: Config, subjects: Sequence[Subject]) -> Study:
@@ -95,7 +95,9 @@ def delay(config: Config, subjects: Sequence[Subject]) -> Study:
 
 def skipchain(config: Config, subjects: Sequence[Subject]) -> Study:
     options = _options(config.skipchain)
-    trials = _trials("skipchain", _of_entities(subjects), config.seeds, options, **_BY_SPAN)
+    trials = _trials(
+        "skipchain", _of_entities(subjects), config.skipchain.seeds, options, **_BY_SPAN
+    )
     return Study("skipchain", "skipchain", [], ["skipchain"], [], trials=trials)
 
 
