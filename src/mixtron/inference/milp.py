@@ -31,7 +31,7 @@ def best_assignment(sizes: Sequence[int], factors: Sequence[Factor], seconds: fl
     deadline, starts = time.monotonic() + seconds, np.cumsum([0, *sizes])
     scores, ties = _program(starts, factors)
     allowed, totals = np.isfinite(scores), np.arange(ties.shape[0]) < len(sizes)
-    # The relaxation is far cheaper, more so without presolving, and its answer is mostly whole already.
+    # The relaxation is far cheaper, more so without presolve, and mostly whole already.
     for whole in (0, starts[-1]):
         left = max(deadline - time.monotonic(), 0)
         result = optimize.milp(
