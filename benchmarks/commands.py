@@ -65,9 +65,7 @@ def _report(work: str, costs: list[list[float]], *scores: object) -> None:
 
 
 def measure(scratch: Path, repeats: int) -> None:
-    spanish, generated, text, test = (
-        scratch / name for name in ("es", "generated", "text", "test")
-    )
+    spanish, generated, text, test = map(scratch.joinpath, ("es", "generated", "text", "test"))
     heading("work", "CRFsuite (s)", "ours (s)", "speed-up", "its MB", "our MB", "its score", "ours")
 
     def training(work: str, corpus: Path) -> None:

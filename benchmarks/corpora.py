@@ -11,14 +11,14 @@ from mixtron.sources import generated
 from mixtron.sources.fetch import fetch
 from mixtron.sources.prepare import files_of, prepare
 from mixtron.sources.registry import registry
-from mixtron.studies.runs import DOWNLOADS
+from mixtron.studies.folders import DOWNLOADS
 from mixtron.training.tagging import TaggingExercise
 
 
 @cache
 def splits_of(name: str) -> dict[str, Corpus]:
     spec = registry().corpora[name]
-    fetch({str(spec.source): registry().sources[str(spec.source)]}, DOWNLOADS)
+    fetch({str(spec.dataset): registry().datasets[str(spec.dataset)]}, DOWNLOADS)
     return prepare(spec, files_of(spec, DOWNLOADS))[0]
 
 

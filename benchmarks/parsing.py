@@ -12,10 +12,10 @@ from timing import heading, row, timed
 from ufal import udpipe
 
 import mixtron
-from mixtron.corpus.files import read_batches
+from mixtron.corpus.files import read_batches, read_corpus
 from mixtron.corpus.options import ReadOptions
 from mixtron.defaults import BASELINES, settings_for
-from mixtron.studies.runs import DOWNLOADS
+from mixtron.studies.folders import DOWNLOADS
 from mixtron.training.fit import Outcome, fit
 
 SENTENCES = 2000
@@ -23,7 +23,7 @@ SENTENCES = 2000
 
 def _fitted(train: Path, epochs: int) -> Outcome:
     given = {"epochs": epochs, "projective": True, "hash_bits": 22}
-    return fit("parse", settings_for("parse", given, BASELINES), mixtron.read(train))
+    return fit("parse", settings_for("parse", given, BASELINES), read_corpus(train, ReadOptions()))
 
 
 def ours(train: Path, dev: Path, repeats: int) -> tuple[float, float | str, float, str]:
@@ -33,7 +33,7 @@ def ours(train: Path, dev: Path, repeats: int) -> tuple[float, float | str, floa
     def parse() -> str:
         parts = []
         for batch in read_batches(dev, ReadOptions(), labelled=False):
-            found, names = model._columns(batch.corpus), batch.corpus.names
+            found, names = model.predicted_columns(batch.corpus), batch.corpus.names
             parts.append(batch.filled({names[name]: c.values() for name, c in found.items()}))
         return "".join(parts)
 

@@ -4,43 +4,43 @@
 """
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from mixtron.pipeline import estimates
+from mixtron.pipeline.estimates import Needs
 from mixtron.pipeline.jobs import Jobs
 from mixtron.studies.configfiles import ConfigFiles
+from mixtron.studies.folders import LOGS
 from mixtron.studies.plan import Plan
+
+
+def _estimates(plan: Plan) -> Iterator[tuple[Path, Needs]]:
+    """By the path of a job's log, less its suffix."""
+    jobs, own = Jobs(plan), plan.folder / "logs"
+    for key in plan.by_key:
+        yield LOGS / "prepare_corpus" / key, estimates.to_prepare(plan, key)
+    for key, run in jobs.by_features.items():
+        yield LOGS / "extract_features" / key, estimates.to_extract(plan, run)
+    for name, run in plan.runs.items():
+        yield LOGS / "train_run" / name, jobs.needs(run)
+    for name, trial in plan.trials.items():
+        yield LOGS / "perform_trial" / name, estimates.to_perform(plan, trial)
+    for name, study in plan.studies.items():
+        yield own / "present" / name, estimates.to_present(plan, study.runs)
+    for name in plan.modelled:
+        yield own / "save_model" / name, jobs.most_needed(plan.runs_on(name))
+    for rule in ("judge_claims", "write_report"):
+        yield own / rule, estimates.to_present(plan, plan.runs)
 
 
 def main(config: str = "config/config.yaml") -> None:
     plan = Plan(ConfigFiles([Path(config)], {}).config())
-    jobs = Jobs(plan)
-    shared, own = Path("results/logs"), plan.folder / "logs"
-    estimated = {
-        **{shared / "train_run" / name: jobs.needs(run) for name, run in plan.runs.items()},
-        **{shared / "prepare_corpus" / key: estimates.to_prepare(plan, key) for key in plan.by_key},
-        **{
-            shared / "extract_features" / key: estimates.to_extract(plan, run)
-            for key, run in jobs.by_features.items()
-        },
-        **{
-            own / "present" / n: estimates.to_present(plan, s.runs) for n, s in plan.studies.items()
-        },
-        **{
-            own / "save_model" / name: jobs.most_needed(plan.runs_on(name))
-            for name in plan.modelled
-        },
-        **{
-            shared / "perform_trial" / n: estimates.to_perform(plan, t)
-            for n, t in plan.trials.items()
-        },
-        own / "judge_claims": estimates.to_present(plan, plan.runs),
-        own / "write_report": estimates.to_present(plan, plan.runs),
-    }
+    own = plan.folder / "logs"
     rows = []
-    for stem, needs in estimated.items():
+    for stem, needs in _estimates(plan):
         if (path := Path(f"{stem}.benchmark.tsv")).exists():
             measured = pd.read_csv(path, sep="\t").iloc[0]
             rows.append(

@@ -1,8 +1,8 @@
 # Where each corpus comes from, on what terms, and how it is split.
 #
-# A source's `files` map names to SHA-256 sums. A name with `*` stands for all its matches, and its
-# sum is of their contents joined in name order. `url` is a zip, or the folder that holds the files.
-sources:
+# A dataset's `files` map names to SHA-256 sums. A name with `*` stands for all its matches, and
+# its sum is of their contents joined in name order. `url` is a zip, or the folder of the files.
+datasets:
   conll2000:
     terms: shared-task data from the Penn Treebank
     credit: Tjong Kim Sang and Buchholz 2000
@@ -84,7 +84,7 @@ sources:
 corpora:
   wsj-pos: &wsj
     title: WSJ sample, POS
-    source: dependency_treebank
+    dataset: dependency_treebank
     task: pos
     train: wsj_0001.dp..wsj_0159.dp
     dev: wsj_0160.dp..wsj_0179.dp
@@ -92,10 +92,10 @@ corpora:
     label_column: 1
     counts: {train: [3396, 81793], dev: [273, 6327], test: [245, 5964]}
     labels: 45
-    experiment: collins-pos
+    experiment: collins2002-pos
   conll2000-chunk: &conll2000
     title: CoNLL-2000, all chunks
-    source: conll2000
+    dataset: conll2000
     task: chunk
     train: train.txt
     test: test.txt
@@ -107,10 +107,10 @@ corpora:
     title: CoNLL-2000, NP chunks
     types: [NP]
     labels: 3
-    experiment: collins-np
+    experiment: collins2002-np
   conll2002-es: &conll2002
     title: CoNLL-2002, Spanish NER
-    source: conll2002
+    dataset: conll2002
     task: ner
     train: esp.train
     dev: esp.testa
@@ -118,7 +118,7 @@ corpora:
     encoding: latin-1
     counts: {train: [8323, 264715], dev: [1915, 52923], test: [1517, 51533]}
     labels: 9
-    experiment: mcdonald-ner
+    experiment: mcdonald2010-ner
   conll2002-nl:
     <<: *conll2002
     title: CoNLL-2002, Dutch NER
@@ -128,7 +128,7 @@ corpora:
     counts: {train: [15806, 202644], dev: [2895, 37687], test: [5195, 68875]}
   ewt-upos: &ewt
     title: UD English EWT, UPOS
-    source: UD_English-EWT
+    dataset: UD_English-EWT
     task: pos
     train: en_ewt-ud-train.conllu
     dev: en_ewt-ud-dev.conllu
@@ -140,10 +140,10 @@ corpora:
     title: UD English EWT, XPOS
     label_column: XPOS
     labels: 49
-    experiment: collins-pos
+    experiment: collins2002-pos
   cltt-xpos: &cltt
     title: UD Czech CLTT, XPOS
-    source: UD_Czech-CLTT
+    dataset: UD_Czech-CLTT
     task: pos
     train: cs_cltt-ud-train.conllu
     dev: cs_cltt-ud-dev.conllu
@@ -153,57 +153,57 @@ corpora:
     labels: 300
   wnut17:
     title: WNUT-17 NER
-    source: wnut17
+    dataset: wnut17
     task: ner
     train: wnut17train.conll
     dev: emerging.dev.conll
     test: emerging.test.annotated
     counts: {train: [3394, 62730], dev: [1009, 15733], test: [1287, 23394]}
     labels: 13
-    experiment: mcdonald-ner
+    experiment: mcdonald2010-ner
   wsj-parse:
     title: WSJ sample, dependencies
-    source: dependency_treebank
+    dataset: dependency_treebank
     task: parse
     train: wsj_0001.dp..wsj_0159.dp
     dev: wsj_0160.dp..wsj_0179.dp
     test: wsj_0180.dp..wsj_0199.dp
     counts: {train: [3396, 81793], dev: [273, 6327], test: [245, 5964]}
-    experiment: mcdonald-parse
+    experiment: mcdonald2010-parse
   ewt-parse:
     <<: *ewt
     title: UD English EWT, dependencies
     task: parse
-    experiment: mcdonald-parse
+    experiment: mcdonald2010-parse
   cltt-parse:
     <<: *cltt
     title: UD Czech CLTT, dependencies
     task: parse
-    experiment: mcdonald-parse
+    experiment: mcdonald2010-parse
 
   pdt-parse:
     title: Prague Dependency Treebank, in the CoNLL-X split
-    source: pdt
+    dataset: pdt
     task: parse
     train: czech_pdt_train.conll
     test: czech_pdt_test.conll
     dev_last: 2000
-    experiment: mcdonald-parse
+    experiment: mcdonald2010-parse
     original: true
   conll2003:
     title: CoNLL-2003, English NER
-    source: conll2003
+    dataset: conll2003
     task: ner
     train: eng.train
     dev: eng.testa
     test: eng.testb
     counts: {train: [14041, 203621], dev: [3250, 51362], test: [3453, 46435]}
     labels: 9
-    experiment: mcdonald-ner
+    experiment: mcdonald2010-ner
     original: true
   ptb-pos:
     title: Penn Treebank WSJ, POS
-    source: ptb
+    dataset: ptb
     task: pos
     train: wsj_0000.mrg..wsj_1899.mrg
     dev: wsj_1900.mrg..wsj_2199.mrg
@@ -211,11 +211,11 @@ corpora:
     counts: {train: [38219, 912344], dev: [5527, 131768], test: [5462, 129654]}
     counts_may_differ: true  # between releases; the tables then call it a stand-in
     labels: 45
-    experiment: collins-pos
+    experiment: collins2002-pos
     original: true
   rm-np:
     title: Ramshaw and Marcus, NP chunks
-    source: ramshaw-marcus
+    dataset: ramshaw-marcus
     task: chunk
     train: wsj_15_18_train
     dev: wsj_21_dev
@@ -224,12 +224,12 @@ corpora:
     counts: {train: [8936, 211727], test: [2012, 47377]}
     counts_may_differ: true
     labels: 3
-    experiment: collins-np
+    experiment: collins2002-np
     original: true
 
   demo-pos: &demo
     title: generated toy text, POS
-    source: generated
+    dataset: generated
     task: pos
     train: train.conll
     dev: dev.conll

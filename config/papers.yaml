@@ -1,6 +1,6 @@
 # Published figures, by experiment and row. They are shown beside ours and feed no computation.
 
-collins-np:  # Collins 2002: F; dev from figure 4, test for the best dev settings only
+collins2002-np:  # Collins 2002: F; dev from figure 4, test for the best dev settings only
   corpus: Ramshaw and Marcus's NP chunks, with WSJ section 21 as dev
   rows:
     perc-avg-cc0: {dev: 93.53, test: 93.63, iterations: 13}
@@ -10,7 +10,7 @@ collins-np:  # Collins 2002: F; dev from figure 4, test for the best dev setting
     me-cc0: {dev: 92.34, iterations: 900}
     me-cc5: {dev: 92.65, test: 93.29, iterations: 200}
 
-collins-pos:  # Collins 2002: error in percent
+collins2002-pos:  # Collins 2002: error in percent
   corpus: the whole Penn Treebank WSJ, with 912,344 training tokens
   rows:
     perc-avg-cc0: {dev: 2.93, test: 2.89, iterations: 10}
@@ -20,7 +20,7 @@ collins-pos:  # Collins 2002: error in percent
     me-cc0: {dev: 3.4, iterations: 100}
     me-cc5: {dev: 3.28, test: 3.28, iterations: 200}
 
-mcdonald-ner:  # McDonald, Hall and Mann 2010: F on the dev set; 10 shards, uniform mixing
+mcdonald2010-ner:  # McDonald, Hall and Mann 2010: F on the dev set; 10 shards, uniform mixing
   corpus: CoNLL-2003 English
   rows:
     serial last: {dev: 85.8}
@@ -32,7 +32,7 @@ mcdonald-ner:  # McDonald, Hall and Mann 2010: F on the dev set; 10 shards, unif
     iterative last: {dev: 87.9}
     iterative averaged: {dev: 88.1}
 
-mcdonald-parse:  # the same paper: UAS on the test set, with the second-order model
+mcdonald2010-parse:  # the same paper: UAS on the test set, with the second-order model
   corpus: the Czech Prague Dependency Treebank, parsed at second order
   rows:
     serial last: {test: 81.3}

@@ -8,6 +8,8 @@ from hypothesis import settings
 
 import mixtron
 from mixtron.cli.app import main
+from mixtron.corpus.files import read_corpus
+from mixtron.corpus.options import ReadOptions
 from mixtron.defaults import BASELINES
 from mixtron.sources import generated
 
@@ -31,6 +33,12 @@ def toy(tmp_path_factory):
 @pytest.fixture(scope="session")
 def ner(toy):
     return {split: mixtron.read(toy / f"{split}.conll") for split in generated.SIZES}
+
+
+@pytest.fixture(scope="session")
+def tables(toy):
+    """The same corpora, as the library's own `Corpus`."""
+    return {split: read_corpus(toy / f"{split}.conll", ReadOptions()) for split in generated.SIZES}
 
 
 @pytest.fixture(scope="session")

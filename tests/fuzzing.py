@@ -14,13 +14,15 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from peeking import inner
+
 import mixtron
 from mixtron.corpus.brackets import read_brackets
 from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.summary import summarise_file
 from mixtron.corpus.table import Column
-from mixtron.models.model import MODEL_FORMAT
+from mixtron.models.trained import MODEL_FORMAT
 from mixtron.studies.configfiles import ConfigFiles
 from mixtron.studies.plan import Plan
 
@@ -94,7 +96,7 @@ def fuzz_templates(rng, path):
     task = "parse" if b"@head" in path.read_bytes() else "ner"
     data = {"ner": SENTENCES, "parse": [[("Al", "NNP", 2), ("sings", "VBZ", 0)]]}[task]
     mixtron.train(data, task=task, features=path, epochs=1, order=2, hash_bits=12).save(path)
-    mixtron.load(path)._summary(5)
+    inner(mixtron.load(path)).summary(5)
 
 
 def fuzz_config(rng, path):
@@ -125,7 +127,7 @@ def fuzz_model(rng, path):
         path.write_bytes(path.read_bytes()[: rng.randrange(200)])
     model = mixtron.load(path)
     sentences = json.loads(stored.with_suffix(".json").read_text())["sentences"]
-    model._summary(5)
+    inner(model).summary(5)
     model.predict(sentences)
     model.predict_nbest(sentences, 2)
 

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from mixtron.inference.lattice import Lattice
-from mixtron.structures.weights import nonzero
 
 START = "<start>"
 
@@ -73,11 +72,6 @@ def features_of(words, labels, order):
         names += [previous, f"label[-2]={history[t]} {previous}"][:order]
         counts.update((name, label) for name in names)
     return counts
-
-
-def named_weights(model):
-    listed = model._summary(len(nonzero(model._weights)))["features"]
-    return {(entry["feature"], entry["label"]): entry["weight"] for entry in listed}
 
 
 def same_weights(first, second, tolerance=1e-4):

@@ -1,4 +1,5 @@
-# What releases promise to keep. Tables may have further columns.
+# What releases promise to keep. Names and columns may be added, and never removed.
+# The tables `groups` are those of any sweep, which also has a column for each axis of its grid.
 python_names:
   SNAKEFILE: ''
   Corpus: ''
@@ -13,9 +14,9 @@ python_names:
   Model.task: ''
   Model.settings: ''
   Model.labels: ''
-  Model.predict: self sentences
-  Model.predict_nbest: self sentences k
-  Model.predict_confidence: self sentences
+  Model.predict: self data
+  Model.predict_nbest: self data nbest
+  Model.predict_confidence: self data
   Model.save: self path
   Corpus.tokens: ''
   Corpus.words: ''
@@ -24,32 +25,32 @@ command_line:
   train: corpus --output -o --task --dev --features --template --learner --order --epochs --shards
     --threads --mpi --seed --init --set --encoding --word-column --label-column --pos-column --separator
     --comments --no-comments --skip-lines
-  predict: model file --nbest --confidence --encoding --word-column --label-column --pos-column --separator
-    --comments --no-comments --skip-lines
+  predict: model file --nbest --confidence --encoding --word-column --label-column --pos-column
+    --separator --comments --no-comments --skip-lines
   score: gold --task predicted --strict --json --encoding --word-column --label-column --separator
     --comments --no-comments --skip-lines
-  inspect: path --top --json --encoding --word-column --label-column --pos-column --separator --comments
-    --no-comments --skip-lines
+  inspect: path --top --json --encoding --word-column --label-column --pos-column --separator
+    --comments --no-comments --skip-lines
   init: path
   reproduce: ''
 config_keys:
-  Config: name run seeds corpora skip_missing collins2002 mcdonald2010 best scaling voting kernels
-    logistic reranking delay skipchain theorems sweeps threads ranks mpi_launcher pack_minutes
-  Best: corpora candidates
-  Collins: corpora epochs gis_iterations lbfgs_iterations variances
-  Delay: corpora delays shards epochs bound
-  Kernels: corpora tokens epochs degrees widths
-  Logistic: corpora hash_bits epochs
-  McDonald: corpora epochs tolerance shards shard_counts parsing_orders parsing_epochs parsing_seeds
-    parsing_tags
-  OwnCorpus: encoding word_column label_column pos_column separator comments skip_lines task train
+  top: best collins2002 delay kernels logistic mcdonald2010 reranking scaling skipchain theorems
+    voting name run seeds corpora skip_missing sweeps threads ranks mpi_launcher pack_minutes
+  corpora: encoding word_column label_column pos_column separator comments skip_lines task train
     dev test split_seed types features
-  Reranking: corpora candidates cutoff scales epochs
-  Scaling: corpora epochs tolerance shard_counts shortfall latency_microseconds gigabytes_per_second
-  SkipChain: corpora window seconds seeds epochs
-  Sweep: corpora base grid variants leave_one_out add_one_in core sizes exclude seeds
-  Theorems: examples shard_counts
-  Voting: corpora epochs
+  sweeps: corpora base grid variants leave_one_out add_one_in core sizes exclude seeds
+  best: corpora candidates
+  collins2002: corpora epochs gis_iterations lbfgs_iterations variances
+  delay: corpora delays shards epochs bound
+  kernels: corpora tokens epochs degrees widths
+  logistic: corpora hash_bits epochs
+  mcdonald2010: corpora epochs tolerance shards shard_counts parsing_orders parsing_epochs parsing_seeds
+    parsing_tags
+  reranking: corpora nbest cutoff scales epochs
+  scaling: corpora epochs tolerance shard_counts shortfall latency_microseconds gigabytes_per_second
+  skipchain: corpora window seconds seeds epochs
+  theorems: examples shard_counts
+  voting: corpora epochs
 neutral_settings:
   features: words
   without: []
@@ -85,24 +86,37 @@ choices:
   presets: arc-labels arcs collins-chunk hmm ner ratnaparkhi rich-arcs rich-chunk rich-ner rich-pos
     words
   corpora: wsj-pos conll2000-chunk conll2000-np conll2002-es conll2002-nl ewt-upos ewt-xpos cltt-xpos
-    wnut17 wsj-parse ewt-parse cltt-parse pdt-parse conll2003 ptb-pos rm-np demo-pos demo-chunk demo-ner
-    demo-parse
+    wnut17 wsj-parse ewt-parse cltt-parse pdt-parse conll2003 ptb-pos rm-np demo-pos demo-chunk
+    demo-ner demo-parse
 tables:
-  collins2002: corpus task method metric dev test dev_sd test_sd iterations paper_dev paper_test
-  mcdonald2010: corpus task order system shards mixing weights metric dev test dev_sd test_sd epochs
-    converged paper_dev paper_test
-  mcdonald2010-times: corpus order system shards mixing target epochs measured_seconds
-    measured_speedup modelled_seconds modelled_speedup
-  claims: paper claim corpus verdict difference low high
-  runs: corpus task features learner seed weights metric dev test chosen_epoch converged folder
-  groups: corpus task variant metric dev test dev_sd test_sd chosen_epoch  # any sweep
+  claims: paper claim corpus verdict difference low high order equivalence_margin measure timed
+    text corpus_status
+  collins2002: corpus task method metric dev test dev_sd test_sd seeds iterations paper_dev paper_test
+    paper_iterations test_unknown_accuracy variance corpus_status
   groups-differences: corpus task variant metric difference low high dev_difference dev_low dev_high
-  best: corpus task order settings metric dev test dev_sd test_sd paper_test
-  voting: corpus task problem method metric test test_sd
-  kernels: corpus task kernel weights metric dev test support tokens
-  reranking: corpus task system candidates metric dev test difference low high
-  delay: corpus task learner delay shards metric dev test difference low high
-  delay-regret: corpus task loss delay steps online fixed regret
-  skipchain: corpus task model metric dev test difference low high decodings expired
-  theorems: perceptron shards mixing weighted bound mistakes epochs margin radius holds
-  theorems-counter-example: system epochs wrong examples
+  groups: corpus task variant metric dev test dev_sd test_sd seeds test_las chosen_epoch colliding_percent
+    chosen_at_cap converged
+  mcdonald2010-times: corpus order system shards mixing target epochs_to_target measured_seconds
+    measured_speedup modelled_seconds modelled_speedup workers_measured
+  mcdonald2010: corpus task order system shards mixing weights metric dev test dev_sd test_sd
+    seeds epochs converged paper_dev paper_test test_las tags chosen_epoch corpus_status
+  runs: corpus task features without cutoff hash_bits order scheme legal projective tags learner
+    weights optimizer variance c rate bound system shards mixing assignment rounds delay epochs
+    patience tolerance score_every fraction refit seed metric chosen_epoch dev test test_accuracy
+    test_precision test_recall test_unknown_accuracy test_las colliding_percent epochs_run converged
+    folder
+  scaling-measured: corpus ranks threads compute_cpu_ms mixing_ms communication_ms wall_ms bytes
+  scaling: corpus shards target epochs_run epochs_to_target compute_seconds mixing_seconds network_seconds
+    modelled_seconds modelled_speedup
+  theorems-counter-example: system metric epochs_run wrong examples
+  theorems: perceptron shards mixing metric weighted_mistakes mistake_bound mistakes epochs_run
+    margin radius holds
+  best: corpus task order settings metric dev test dev_sd test_sd test_las seeds paper_test paper_source
+  delay-regret: corpus task loss delay metric steps online fixed regret
+  delay: corpus task learner delay shards metric dev test dev_sd test_sd seeds difference low
+    high
+  kernels: corpus task kernel weights metric dev test support tokens degree
+  reranking: corpus task method nbest metric dev dev_sd test test_sd difference low high scale
+  skipchain: corpus task method metric dev dev_sd test test_sd difference low high test_links
+    decodings expired
+  voting: corpus task problem method metric test test_sd first_epoch first_epoch_sd

@@ -12,14 +12,17 @@ import pytest
 from mixtron import bundled
 from mixtron.features import attributes
 from mixtron.features.templates import parse_templates, preset_names
+from mixtron.report.deviations import DEVIATIONS
 from mixtron.settings import Settings
-from mixtron.sources.registry import registry
-from mixtron.studies import config
+from mixtron.sources.registry import OwnCorpus, registry
+from mixtron.studies.builtin import STUDIES
+from mixtron.studies.config import Config
 from mixtron.studies.configfiles import ConfigFiles
 from mixtron.studies.plan import Plan
+from mixtron.studies.sweeps import Sweep
 
 DOCS = bundled.ROOT / "docs"
-RECORDS = [Settings, *(r for r in vars(config).values() if hasattr(r, "model_fields"))]
+RECORDS = [Settings, Config, OwnCorpus, Sweep, *STUDIES.values()]
 
 
 def examples(page, language):
@@ -77,3 +80,8 @@ def test_the_rule_graph_has_every_rule():
     rules = "".join(path.read_text() for path in (bundled.WORKFLOW / "rules").iterdir())
     (graph,) = examples("architecture.md", "mermaid")
     assert set(re.findall(r"^ *rule (\w+):", rules, re.MULTILINE)) <= set(re.findall(r"\w+", graph))
+
+
+def test_the_manual_has_the_reports_deviations():
+    page = " ".join((DOCS / "reproducing.md").read_text().replace("`", "").split())
+    assert [line for listed in DEVIATIONS.values() for line in listed if line not in page] == []

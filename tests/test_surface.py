@@ -2,7 +2,6 @@
 
 import inspect
 import json
-from typing import get_args
 
 import pytest
 import typer
@@ -10,26 +9,20 @@ import yaml
 
 import mixtron
 from mixtron import bundled
+from mixtron.catalogue import LEARNERS
 from mixtron.cli.app import app
 from mixtron.features.templates import preset_names
-from mixtron.settings import Learner, Settings
-from mixtron.sources.registry import registry
+from mixtron.settings import Settings
+from mixtron.sources.registry import OwnCorpus, registry
+from mixtron.studies.builtin import STUDIES
 from mixtron.studies.config import Config
+from mixtron.studies.sweeps import Sweep
 
 
 def python_names():
-    methods = {
-        f"{kind.__name__}.{name}": member
-        for kind in (mixtron.Model, mixtron.Corpus)
-        for name, member in vars(kind).items()
-        if name[0] != "_"
-    }
     public = {name: getattr(mixtron, name) for name in mixtron.__all__}
-    public |= {
-        k: v
-        for k, v in methods.items()
-        if k.startswith("Model") or k[7:] in ("words", "labels", "tokens")
-    }
+    for kind in (mixtron.Model, mixtron.Corpus):
+        public |= {f"{kind.__name__}.{k}": v for k, v in vars(kind).items() if k[0] != "_"}
     return {
         name: " ".join(inspect.signature(value).parameters) if inspect.isfunction(value) else ""
         for name, value in public.items()
@@ -46,12 +39,8 @@ def command_line():
 
 
 def config_keys():
-    schema = Config.model_json_schema()
-    return {
-        record["title"]: " ".join(record["properties"])
-        for record in (schema, *schema["$defs"].values())
-        if "properties" in record
-    }
+    records = {"top": Config, "corpora": OwnCorpus, "sweeps": Sweep, **STUDIES}
+    return {name: " ".join(record.model_fields) for name, record in records.items()}
 
 
 def neutral_settings():
@@ -61,7 +50,7 @@ def neutral_settings():
 
 def choices():
     named = {
-        "learners": get_args(Learner),
+        "learners": LEARNERS,
         "presets": preset_names(),
         "corpora": registry().corpora,
     }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mixtron.catalogue import LEARNERS
 from mixtron.settings import Settings, checked_settings
 
 # The averaged perceptron on the papers' features: where a sweep starts from.
@@ -29,21 +30,14 @@ TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     },
 }
 _STOPPING = {"epochs": 30, "patience": 5}
-_BATCH_DEFAULTS = {"epochs": 300, "score_every": 10}  # an iteration achieves less
-_LEARNER_DEFAULTS: dict[str, dict[str, Any]] = {
-    "maxent": _BATCH_DEFAULTS | {"order": 2},
-    "crf": _BATCH_DEFAULTS | {"order": 1, "cutoff": 1},
-    "mira": {"c": 0.01},
-    "logistic": {"order": 1},
-}
 
 
 def settings_for(
     task: str, given: Mapping[str, Any], defaults: Mapping[str, dict[str, Any]] = TASK_DEFAULTS
 ) -> Settings:
     """The task's defaults, then the learner's, then what the user gave."""
-    learner = str({**defaults[task], **given}.get("learner"))
-    own = _LEARNER_DEFAULTS.get(learner, {})
+    learner = LEARNERS.get(str({**defaults[task], **given}.get("learner")))
+    own = learner.defaults if learner else {}
     settings = checked_settings({**_STOPPING, **defaults[task], **own, **given})
     settings.require_fit_for(task)
     return settings

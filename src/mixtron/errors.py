@@ -1,7 +1,8 @@
-"""The one exception that users are meant to see."""
+"""The errors that users are meant to see."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 
 class InputError(ValueError):
@@ -19,3 +20,11 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     near = difflib.get_close_matches(str(name), choices, n=1)
     hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(choices)}"
     return f"unknown {kind} {name!r}; {hint}"
+
+
+class ConfigError(InputError):
+    """A mistake at a path of keys. `ConfigFiles.located` adds the file and line."""
+
+    def __init__(self, keys: Sequence[Any], cause: str) -> None:
+        super().__init__(f"{'.'.join(map(str, keys))}: {cause}")
+        self.keys = keys

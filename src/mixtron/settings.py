@@ -5,33 +5,26 @@ what `mixtron train` does unless told otherwise is in defaults.py.
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
+from mixtron.catalogue import LEARNERS, Learner
 from mixtron.errors import InputError, unknown
+from mixtron.validation import Closed, Integer, Names, Positive, Seed, explain
 
 Task = Literal["pos", "chunk", "ner", "parse"]
 TASKS: tuple[str, ...] = get_args(Task)
 SPAN_TASKS = ("chunk", "ner")
 MANY_LABELS = 64  # past this, whatever costs labels^2 a token is not used unless it is asked for
-SCORE_NAMES = {"pos": "accuracy", "chunk": "F", "ner": "F", "parse": "UAS"}
-Learner = Literal["perceptron", "mira", "ssvm", "logistic", "maxent", "crf", "hmm"]
-STRUCTURED_LEARNERS = ("perceptron", "mira", "ssvm")  # online, and for any structure
-ONLINE_LEARNERS = (*STRUCTURED_LEARNERS, "logistic")
+METRICS = {"pos": "accuracy", "chunk": "f1", "ner": "f1", "parse": "uas"}  # as tables name them
+METRIC_TITLES = {"accuracy": "accuracy", "error": "error (%)", "f1": "F", "uas": "UAS"}
+SCORE_NAMES = {task: METRIC_TITLES[metric] for task, metric in METRICS.items()}
 
-Integer = Annotated[int, Field(strict=True)]
-Seed = Annotated[Integer, Field(ge=0, lt=2**63)]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)]
-Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: (v,) if isinstance(v, str) else v)]
-
-
-class Closed(BaseModel):
-    """A frozen record that refuses unknown keys."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
-    )
+if TYPE_CHECKING:
+    LearnerName = str
+else:
+    LearnerName = Literal[tuple(LEARNERS)]
 
 
 class Settings(Closed):
@@ -54,7 +47,7 @@ class Settings(Closed):
     tags: Literal["gold", "predicted"] = "gold"
     """Parse with the file's POS tags, or with those of our own tagger, jackknifed in training."""
 
-    learner: Learner = "perceptron"
+    learner: LearnerName = "perceptron"
     """What learns the weights."""
     weights: Literal["averaged", "last"] = "averaged"
     """Which of an online learner's weights the model keeps."""
@@ -123,42 +116,46 @@ class Settings(Closed):
         return self
 
     @property
+    def traits(self) -> Learner:
+        return LEARNERS[self.learner]
+
+    @property
     def online(self) -> bool:
-        return self.learner in ONLINE_LEARNERS
+        return self.traits.steps_by != "corpus"
 
     @property
-    def regularised(self) -> bool:
-        """Whether it minimises |w|^2 / 2 + price x (the sum of its losses), online."""
-        return self.learner in ("ssvm", "logistic")
+    def kept_weights(self) -> str:
+        """A batch learner has only its last."""
+        return self.weights if self.online else "last"
 
     @property
-    def price(self) -> float:
-        return self.variance if self.learner == "logistic" else self.c
+    def price(self) -> float | None:
+        """If the learner minimises |w|^2 / 2 + price x (the sum of its losses), online."""
+        return getattr(self, self.traits.price) if self.traits.price else None
 
     def require_fit_for(self, task: str) -> None:
-        if task == "parse" and self.learner not in STRUCTURED_LEARNERS:
-            raise InputError(f"a parser's learner is one of {', '.join(STRUCTURED_LEARNERS)}")
+        if task == "parse" and self.traits.steps_by != "structure":
+            able = (name for name, each in LEARNERS.items() if each.steps_by == "structure")
+            raise InputError(f"a parser's learner is one of {', '.join(able)}")
         if task == "parse" and (self.cutoff or not self.order or self.hash_bits < 8):
             raise InputError("a parser takes order 1 or 2, hash_bits of 8 or more, and no cutoff")
 
     def idle(self, task: str) -> set[str]:
         """The settings that can have no effect, given the others."""
+        counted = self.learner == "hmm"
         idle_when = {
             ("scheme", "legal"): task not in SPAN_TASKS,
             ("projective", "tags"): task != "parse",
             ("weights", "tolerance", "bound"): not self.online,
-            ("variance",): self.learner not in ("logistic", "maxent", "crf")
-            or self.optimizer == "gis",
-            ("rate",): self.learner != "logistic",
-            ("c",): self.learner not in ("mira", "ssvm"),
-            ("features", "without", "cutoff", "epochs", "patience", "score_every"): self.learner
-            == "hmm",
+            ("variance",): self.optimizer == "gis",
+            ("features", "without", "cutoff", "epochs", "patience", "score_every"): counted,
             ("system", "assignment"): self.shards == 1,
             ("mixing",): self.shards == 1 or self.system == "subsample",
             ("rounds",): self.shards == 1 or self.system != "iterative",
             ("seed",): not self.online and self.fraction == 1,
         }
-        return {name for names, idle in idle_when.items() if idle for name in names}
+        of_others = {name for each in LEARNERS.values() for name in each.uses} - {*self.traits.uses}
+        return of_others.union(*(names for names, idle in idle_when.items() if idle))
 
     def essential(self, task: str) -> dict[str, Any]:
         """The settings that are neither neutral nor idle."""
@@ -176,20 +173,3 @@ def checked_settings(values: Mapping[str, Any]) -> Settings:
         return Settings.model_validate(dict(values))
     except ValidationError as error:
         raise InputError(explain(error, Settings)[1]) from error
-
-
-def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[Any, ...], str]:
-    """The path to the first offending key, and one line on what is wrong with it."""
-    first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-    path = first["loc"]
-    if first["type"] == "extra_forbidden":
-        schema = model.model_json_schema()
-        records = [schema] if len(path) == 1 else schema.get("$defs", {}).values()
-        known = sorted({key for record in records for key in record.get("properties", ())})
-        where, cause = path[:-1], unknown("key", path[-1], known)
-    elif first["type"] in ("value_error", "missing"):
-        where, cause = path, first["msg"].removeprefix("Value error, ")
-    else:
-        expected = first["msg"].replace("Input should", "should").replace("tuple", "list")
-        where, cause = path, f"{expected}, not {first['input']!r:.60}"
-    return path, f"{'.'.join(map(str, where))}: {cause}" if where else cause

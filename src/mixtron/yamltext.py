@@ -47,6 +47,12 @@ def parse(text: str, source: object) -> Any:
         raise InputError(f"not valid YAML: {str(error).splitlines()[0]}", source) from error
 
 
+def parse_config(text: str, source: object) -> dict[str, Any]:
+    if not isinstance(parsed := parse(text, source), dict):
+        raise InputError("a config file must hold `key: value` lines", source)
+    return parsed
+
+
 def line_of(text: str, path: Sequence[Any]) -> tuple[int, int]:
     """How many keys of the path the text has, and the line of the last of them."""
     node, depth, line = yaml.compose(text, _Loader), 0, 0

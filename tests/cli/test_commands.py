@@ -4,6 +4,7 @@ import sys
 
 import conlleval
 import pytest
+from peeking import digest
 
 import mixtron
 from mixtron.studies.configfiles import ConfigFiles
@@ -26,7 +27,7 @@ def test_train_predict_score(cli, toy, ner, tmp_path):
         assert said in trained.err
     from_api = mixtron.train(toy / "train.conll", dev=toy / "dev.conll", task="ner")
     described = json.loads(cli("inspect", model, "--json").out)
-    assert described["weights_sha256"] == from_api._summary(0)["weights_sha256"]
+    assert described["weights_sha256"] == digest(from_api)
 
     predicted = cli("predict", model, toy / "test.conll").out
     (tmp_path / "predicted").write_text(predicted)

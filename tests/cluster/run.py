@@ -18,9 +18,14 @@ ON_SLURM = [
     *("--config", "ranks=2", "threads=1"),  # a node has one CPU, so two ranks need both nodes
     *("--seconds-between-status-checks", "2"),
 ]
+PACKED = ["--config", "pack_minutes=10", "--cores", "1"]
 # The process namespace dies with its first process, and takes all that we started with it.
 PRIVATE = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
 TABLES = ("collins2002", "mcdonald2010", "claims", "groups", "groups-differences", "runs")
+
+
+def started(folder, *arguments):
+    return subprocess.Popen([*REPRODUCE, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
 
 
 def kill_a_pack(folder):
@@ -44,14 +49,14 @@ def check(scratch):
     for folder in (local, remote, state):
         folder.mkdir()
     with slurm.cluster(state):
-        subprocess.run(REPRODUCE, cwd=local, check=True, stdout=subprocess.DEVNULL)
-        with subprocess.Popen(
-            [*REPRODUCE, *ON_SLURM], cwd=remote, stdout=subprocess.DEVNULL
-        ) as run:
+        # The local run takes up the time that the one on Slurm spends waiting.
+        with started(local, *PACKED) as local_run, started(remote, *ON_SLURM) as run:
             try:
                 killed = kill_a_pack(remote)
                 assert run.wait(1800) == 0, "the run on Slurm failed"
+                assert local_run.wait(600) == 0, "the local run failed"
             finally:
+                local_run.kill()
                 run.kill()
         listed = slurm.output("squeue", "-h", "-t", "all", "-o", "%i %T %D %m %k")
     jobs = {line.split()[0]: line.split()[1:] for line in listed.splitlines()}

@@ -6,6 +6,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from peeking import inner
 
 import mixtron
 from mixtron import InputError
@@ -63,7 +64,7 @@ ORDINARY = {
 def test_an_ordinary_file_reads_like_the_clean_one(write, form):
     corpus = mixtron.read(write(ORDINARY[form]))
     assert (corpus.words, corpus.labels) == EXPECTED
-    assert corpus.column("pos").values() == ["NNP", "VBZ", ".", "IN", "NNP"]
+    assert inner(corpus).column("pos").values() == ["NNP", "VBZ", ".", "IN", "NNP"]
 
 
 REFUSED = {
@@ -134,13 +135,13 @@ def test_columns_are_chosen_by_position(write):
 
 def test_documents_are_told_apart(write):
     corpus = mixtron.read(write(ORDINARY["DOCSTART without blank lines"]))
-    assert corpus.documents[0] != corpus.documents[1]
+    assert inner(corpus).documents[0] != inner(corpus).documents[1]
 
 
 def test_a_file_without_breaks_is_one_sentence_and_a_warning(write, caplog):
     assert len(mixtron.read(write("a O\n" * 1238 + "\nb O\n"))) == 2
     assert not caplog.text
-    assert mixtron.read(write("a O\n" * 1238)).longest == 1238
+    assert len(mixtron.read(write("a O\n" * 1238))[0]) == 1238
     assert "no blank line" in caplog.text
 
 
@@ -169,13 +170,13 @@ def test_conllu_skips_ranges_and_empty_nodes(write):
     assert corpus.words == [["do", "n't", "_", "a  b"], ["#"]]
     assert corpus.labels == [["AUX", "PART", "SYM", "X"], ["SYM"]]
     assert mixtron.read(path, label_column="XPOS").labels[1] == ["xSYM"]
-    assert corpus.oddities["empty nodes"] == 2
+    assert inner(corpus).oddities["empty nodes"] == 2
 
 
 def test_word_tag_head_files_are_trees(write):
     corpus = mixtron.read(write("Al\tNNP\t2\nsings\tVBZ\t0\n\nGo\tVB\t0\n"))
     assert corpus.labels == [["NNP", "VBZ"], ["VB"]]
-    assert corpus.column("head").values() == ["2", "0", "0"]
+    assert inner(corpus).column("head").values() == ["2", "0", "0"]
 
 
 def test_numeric_labels_are_not_heads(write):
@@ -185,7 +186,10 @@ def test_numeric_labels_are_not_heads(write):
 def test_odd_trees_are_counted_and_broken_ones_refused(write):
     crossing = conllu("1|a|X|3", "2|b|X|4", "3|c|X|0", "4|d|X|3")
     corpus = mixtron.read(write(crossing + "\n" + conllu("1|a|X|0", "2|b|X|0")))
-    assert corpus.oddities == {"sentences with crossing arcs": 1, "sentences with several roots": 1}
+    assert inner(corpus).oddities == {
+        "sentences with crossing arcs": 1,
+        "sentences with several roots": 1,
+    }
     for rows, message in (
         (["1|a|X|0", "2|b|X|3", "3|c|X|2"], ":2: .*cycle"),
         (["1|a|X|0", "2|b|X|7"], ":2: head '7'"),
@@ -197,7 +201,7 @@ def test_odd_trees_are_counted_and_broken_ones_refused(write):
 
 def test_bracketed_trees_lose_their_empty_elements(write):
     trees = "( (S (NP-SBJ (-NONE- *) )\n (VP (VB Go) (NP (CD 1\\/2)))\n (. .) ))\n((X (SYM x)))"
-    corpus = read_brackets(write(trees), "utf-8")
+    corpus = mixtron.Corpus(read_brackets(write(trees), "utf-8"))
     assert (corpus.words, corpus.labels) == (
         [["Go", "1\\/2", "."], ["x"]],
         [["VB", "CD", "."], ["SYM"]],
@@ -230,7 +234,7 @@ def test_round_trips(tmp_path_factory, sentences, separator, newline, encoding, 
         batches = read_batches(path, ReadOptions(), labelled=True)
         written = "".join(b.annotated([b.corpus.column("label")], ["copy"]) for b in batches)
     assert list(corpus) == sentences
-    corpus.save(path)
-    assert list(Corpus.load(path)) == sentences
+    inner(corpus).save(path)
+    assert list(mixtron.Corpus(Corpus.load(path))) == sentences
     path.write_bytes(written.encode())
     assert list(mixtron.read(path)) == [[(*row, row[1]) for row in rows] for rows in sentences]

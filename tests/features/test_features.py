@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from naive import named_weights
+from peeking import named_weights
 
 import mixtron
 from mixtron import InputError
-from mixtron.corpus.table import from_sentences
-from mixtron.features.extractor import Extractor, load_features, save_features
+from mixtron.corpus.in_memory import from_sentences
+from mixtron.features.extractor import Extractor
+from mixtron.features.stored import load_features, save_features
 from mixtron.features.templates import parse_templates, preset_names, template_text
 
 
@@ -54,12 +55,12 @@ def test_different_pairs_never_make_one_feature():
     assert len(np.unique(firsts)) == firsts.size
 
 
-def test_ids_are_equal_exactly_when_a_naive_extractor_says_so(ner):
-    corpus, text = ner["train"], "word[-1].lower pos[0]\nword[0].suffix(5)\nbias"
+def test_ids_are_equal_exactly_when_a_naive_extractor_says_so(ner, tables):
+    corpus, text = tables["train"], "word[-1].lower pos[0]\nword[0].suffix(5)\nbias"
     _, features = Extractor.blank(text, parse_templates(text, "t")).extended(corpus)
     naive = [
         key
-        for rows in corpus
+        for rows in ner["train"]
         for t, (word, pos, *_) in enumerate(rows)
         for key in (
             (rows[t - 1][0].lower() if t else None, pos),
@@ -71,15 +72,15 @@ def test_ids_are_equal_exactly_when_a_naive_extractor_says_so(ner):
     assert len(set(naive)) == len(set(ids)) == len(set(zip(naive, ids, strict=True)))
 
 
-def test_saved_features_are_mapped_and_their_extractor_finds_the_same_ids(ner, tmp_path):
-    extractor, features = Extractor.for_corpus(ner["train"], "ner", ()).extended(ner["train"])
+def test_saved_features_are_mapped_and_their_extractor_finds_the_same_ids(tables, tmp_path):
+    extractor, features = Extractor.for_corpus(tables["train"], "ner", ()).extended(tables["train"])
     save_features(tmp_path, extractor, features)
     loaded, mapped = load_features(tmp_path)
     assert isinstance(mapped.nodes.base, np.memmap)
-    np.testing.assert_array_equal(loaded.extract(ner["train"]).nodes, mapped.nodes)
-    extended, _ = loaded.extended(ner["dev"])
+    np.testing.assert_array_equal(loaded.extract(tables["train"]).nodes, mapped.nodes)
+    extended, _ = loaded.extended(tables["dev"])
     assert len(extended.nodes) > len(loaded.nodes)
-    np.testing.assert_array_equal(extended.extract(ner["train"]).nodes, features.nodes)
+    np.testing.assert_array_equal(extended.extract(tables["train"]).nodes, features.nodes)
 
 
 def test_crfpp_templates():
@@ -114,9 +115,9 @@ def test_only_a_bare_b_line_gives_a_crfpp_template_its_transitions(ner, write, b
         ("label[1]", "holds the labels"),
     ],
 )
-def test_an_error_names_the_line(write, ner, line, cause):
+def test_an_error_names_the_line(write, tables, line, cause):
     with pytest.raises(InputError, match=f"mine.txt:3: .*{cause}"):
-        Extractor.for_corpus(ner["dev"], str(write(f"bias\n\n{line}\n", "mine.txt")), ())
+        Extractor.for_corpus(tables["dev"], str(write(f"bias\n\n{line}\n", "mine.txt")), ())
 
 
 @pytest.mark.parametrize("preset", [p for p in preset_names() if "arc" not in p])

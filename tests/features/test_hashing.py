@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from naive import named_weights
+from peeking import digest, inner, named_weights
 
 import mixtron
-from mixtron.corpus.table import from_sentences
+from mixtron.corpus.in_memory import from_sentences
 from mixtron.features.extractor import Extractor, hashed
 from mixtron.features.templates import parse_templates
 
@@ -37,7 +37,7 @@ def test_without_collisions_hashing_changes_only_signs(write, tmp_path, learner)
     plain = mixtron.train(sentences, **given)
     mixtron.train(sentences, hash_bits=18, **given).save(tmp_path / "model")
     model = mixtron.load(tmp_path / "model")
-    assert model._summary(0)["hashing"]["colliding_percent"] == 0
+    assert inner(model).summary(0)["hashing"]["colliding_percent"] == 0
     unhashed = {}
     for (name, label), weight in named_weights(model).items():
         _, bucket, rest = name.partition(": ")
@@ -49,9 +49,8 @@ def test_without_collisions_hashing_changes_only_signs(write, tmp_path, learner)
 
 
 def test_a_crowded_bucket_names_its_commonest_predicates(ner):
-    summary = mixtron.train(
-        ner["train"], task="ner", features="words", scheme="iob2", hash_bits=6
-    )._summary(500)
+    model = mixtron.train(ner["train"], task="ner", features="words", scheme="iob2", hash_bits=6)
+    summary = inner(model).summary(500)
     assert summary["hashing"]["buckets"] == 2**6 // 7
     assert summary["hashing"]["colliding_percent"] == 100
     assert any(
@@ -62,15 +61,13 @@ def test_a_crowded_bucket_names_its_commonest_predicates(ner):
 
 
 def test_features_mapped_from_disk_and_a_short_index_change_no_weight(ner, monkeypatch):
-    def digest():
+    def trained():
         model = mixtron.train(ner["train"], task="ner", hash_bits=18, epochs=2)
-        return model._summary(0)["weights_sha256"], model._summary(0)["hashing"][
-            "hashed_predicates"
-        ]
+        return digest(model), inner(model).summary(0)["hashing"]["hashed_predicates"]
 
-    whole = digest()
+    whole = trained()
     monkeypatch.setattr("mixtron.mapped._IN_MEMORY_BYTES", 0)
     monkeypatch.setattr("mixtron.features.extractor.INDEXED_TOKENS", 100)
-    mapped = digest()
+    mapped = trained()
     assert mapped[0] == whole[0]
     assert mapped[1] < whole[1]

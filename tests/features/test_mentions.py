@@ -5,7 +5,7 @@ import pytest
 
 import mixtron
 from mixtron.corpus import text
-from mixtron.corpus.table import from_sentences
+from mixtron.corpus.in_memory import from_sentences
 from mixtron.features import mentions
 
 

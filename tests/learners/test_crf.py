@@ -37,17 +37,17 @@ def test_marginals_equal_enumeration(length, labels, varies):
 
 @pytest.mark.parametrize("values", [{}, {"cutoff": 1, "legal": True}, {"hash_bits": 10}], ids=str)
 @pytest.mark.parametrize("pairs", ["", "pair: pos[0]"])
-def test_the_gradient_matches_finite_differences(ner, write, monkeypatch, values, pairs):
+def test_the_gradient_matches_finite_differences(tables, write, monkeypatch, values, pairs):
     monkeypatch.setattr(crf, "_BLOCK_BYTES", 6000)  # several blocks
     template = write(f"bias\nword[0].suffix(1)\nb: pos[0]\nb: pos[1]\n{pairs}")
     settings = Settings(features=str(template), learner="crf", variance=2.0, **values)
-    trainer = TaggingExercise("ner", settings, ner["train"].select(np.arange(25)), None).trainer(
+    trainer = TaggingExercise("ner", settings, tables["train"].select(np.arange(25)), None).trainer(
         Team(2)
     )
     assert_gradient(trainer.objective, len(trainer.state()["point"]))
 
 
-def test_objective_and_marginals_agree_with_crfsuite(ner, write, tmp_path):
+def test_objective_and_marginals_agree_with_crfsuite(ner, tables, write, tmp_path):
     def attributes(sentence):
         return [[f"w={word}", f"s={word[-1]}", f"p={pos}"] for word, pos, *_ in sentence]
 
@@ -60,13 +60,13 @@ def test_objective_and_marginals_agree_with_crfsuite(ner, write, tmp_path):
 
     template = str(write("word[0]\nword[0].suffix(1)\npos[0]"))
     settings = Settings(features=template, learner="crf", cutoff=1, variance=1.0, epochs=500)
-    outcome = fit("ner", settings, ner["train"])
+    outcome = fit("ner", settings, tables["train"])
     assert outcome.epochs[-1].progress.objective == pytest.approx(
         peer.logparser.last_iteration["loss"], rel=1e-4
     )
     agree = []
     for sentence, ours in zip(
-        ner["dev"], outcome.models["last"].predict_confidence(ner["dev"]), strict=True
+        ner["dev"], outcome.models["last"].predict_confidence(tables["dev"]), strict=True
     ):
         agree.append(tagger.tag(attributes(sentence)) == [label for label, _, _ in ours])
         theirs = [tagger.marginal(label, t) for t, (label, _, _) in enumerate(ours)]

@@ -15,10 +15,8 @@ def witten_bell(counts, event, shorter):
 @pytest.mark.parametrize("order", [1, 2])
 def test_a_labellings_score_is_its_smoothed_log_probability(toy, order):
     corpus = mixtron.read(toy / "dev.conll", label_column=1)
-    labels, pairs = (
-        set(corpus.column("label").types),
-        Counter((t[0], t[1]) for s in corpus for t in s),
-    )
+    labels = {label for sentence in corpus.labels for label in sentence}
+    pairs = Counter((t[0], t[1]) for s in corpus for t in s)
     grams = Counter(
         tuple([None, None, *y][t : t + 3]) for y in corpus.labels for t in range(len(y))
     )

@@ -19,8 +19,8 @@ SETTINGS = Settings(features="ner", learner="logistic", order=0, hash_bits=10, v
 
 
 @pytest.fixture(scope="module")
-def tokens(ner):
-    tagging = TaggingExercise("ner", SETTINGS, ner["train"].select(np.arange(20)), None).problem
+def tokens(tables):
+    tagging = TaggingExercise("ner", SETTINGS, tables["train"].select(np.arange(20)), None).problem
     return Classifying.of(tagging, soft=True)
 
 
@@ -51,10 +51,10 @@ def test_a_step_touches_only_the_examples_own_rows(tokens):
     assert len(updates) <= tokens.active.shape[1] * tokens.shape.columns
 
 
-def test_it_approaches_the_minimum_that_lbfgs_finds(ner):
+def test_it_approaches_the_minimum_that_lbfgs_finds(tables):
     def objective(**values):
         settings = Settings(features="ner", order=1, variance=0.05, **values)
-        return fit("ner", settings, ner["train"]).epochs[-1].progress.objective
+        return fit("ner", settings, tables["train"]).epochs[-1].progress.objective
 
     least = 0.05 * objective(learner="maxent", epochs=200)
     assert least <= objective(learner="logistic", epochs=40) < 1.02 * least

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 import scipy.optimize
 from choices import Choices
-from naive import features_of, named_weights
+from naive import features_of
+from peeking import digest, named_weights
 
-from mixtron.corpus.table import from_sentences
+from mixtron.corpus.in_memory import from_sentences
 from mixtron.parallel.shards import visiting_order
 from mixtron.parallel.team import Team
 from mixtron.settings import Settings
@@ -134,11 +135,11 @@ def test_a_mira_step_is_the_smallest_that_pays_the_cost(template, c):
     ],
     ids=str,
 )
-def test_threads_change_no_bit_of_real_valued_weights(ner, values):
+def test_threads_change_no_bit_of_real_valued_weights(tables, values):
     def result(threads):
         settings = Settings(features="rich-ner", epochs=3, **values)
-        outcome = fit("ner", settings, ner["train"], how=Circumstances(Team(threads)))
+        outcome = fit("ner", settings, tables["train"], how=Circumstances(Team(threads)))
         (model,) = outcome.models.values()
-        return model._summary(0)["weights_sha256"], outcome.epochs[-1].progress.objective
+        return digest(model), outcome.epochs[-1].progress.objective
 
     assert result(1) == result(3)

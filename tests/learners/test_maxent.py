@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import scipy.optimize
-from naive import assert_gradient, named_weights, path_score
+from naive import assert_gradient, path_score
+from peeking import named_weights
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -16,10 +17,10 @@ from mixtron.training.tagging import TaggingExercise
 
 
 @pytest.fixture
-def problem(ner, write):
+def problem(tables, write):
     template = write("bias\nword[0].suffix(1)\npair: pos[0]\n")
     settings = Settings(features=str(template), order=2, learner="maxent")
-    return TaggingExercise("ner", settings, ner["train"].select(np.arange(25)), None).problem
+    return TaggingExercise("ner", settings, tables["train"].select(np.arange(25)), None).problem
 
 
 @pytest.mark.parametrize("cutoff", [0, 2])
@@ -49,13 +50,17 @@ def test_gis_never_lowers_the_likelihood_and_matches_the_observed_counts(problem
     assert np.abs(likelihood(trainer.state()["point"])[1] / likelihood.observed).max() < 0.02
 
 
-def test_without_history_it_is_scikit_learns_logistic_regression(ner, write):
-    corpus = ner["train"].select(np.arange(80))
+def test_without_history_it_is_scikit_learns_logistic_regression(ner, tables, write):
+    corpus = tables["train"].select(np.arange(80))
     template = str(write("pos[0]\nword[0].suffix(1)"))
     settings = Settings(features=template, order=0, learner="maxent", variance=2.0, epochs=500)
     ours = named_weights(fit("pos", settings, corpus).models["last"])
     vectorizer = DictVectorizer()
-    rows = [{"pos[0]": pos, "word[0].suffix(1)": word[-1]} for s in corpus for word, pos, *_ in s]
+    rows = [
+        {"pos[0]": pos, "word[0].suffix(1)": word[-1]}
+        for s in ner["train"][:80]
+        for word, pos, *_ in s
+    ]
     theirs = LogisticRegression(C=2.0, fit_intercept=False, tol=1e-8, max_iter=2000)
     theirs.fit(vectorizer.fit_transform(rows).toarray(), corpus.column("label").values())
     found = [[ours[name, label] for name in vectorizer.feature_names_] for label in theirs.classes_]

@@ -6,10 +6,11 @@ from collections import Counter
 import numpy as np
 import pycrfsuite
 import pytest
-from naive import features_of, named_weights, same_weights
+from naive import features_of, same_weights
+from peeking import inner, named_weights
 
 import mixtron
-from mixtron.corpus.table import from_sentences
+from mixtron.corpus.in_memory import from_sentences
 from mixtron.parallel.shards import visiting_order
 from mixtron.settings import Settings
 from mixtron.training.fit import Circumstances, fit
@@ -30,7 +31,7 @@ def test_last_and_averaged_weights_equal_the_naive_perceptrons(write, order, cut
     template = str(write("bias\nword[0]\npair: word[0]\n"))
     settings = Settings(features=template, order=order, cutoff=cutoff, epochs=3)
     start = fit("pos", settings, corpus).models["averaged"]
-    values = start._weights.values[1:, :3]
+    values = inner(start).weights.values[1:, :3]
     values += (values != 0) * np.random.default_rng(2).normal(size=values.shape).astype(np.float32)
 
     weights, total, steps = Counter(named_weights(start)), Counter(), 0

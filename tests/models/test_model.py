@@ -5,14 +5,13 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import pytest
-from naive import named_weights
+from peeking import digest, named_weights
 
 import mixtron
 from mixtron import InputError
 from mixtron.archive import Format
-from mixtron.models.model import MODEL_FORMAT
+from mixtron.models.trained import MODEL_FORMAT
 
 STORED = Path(__file__).parent / "stored"
 
@@ -27,7 +26,7 @@ def test_a_loaded_model_is_the_saved_one(ner, write, tmp_path, values):
     template.unlink()
     loaded = mixtron.load(tmp_path / "model")
     assert loaded.predict_nbest(ner["dev"], 2) == model.predict_nbest(ner["dev"], 2)
-    assert loaded._summary(0)["weights_sha256"] == model._summary(0)["weights_sha256"]
+    assert digest(loaded) == digest(model)
     assert named_weights(loaded) == named_weights(model)
     assert loaded.settings == model.settings
 
@@ -35,7 +34,7 @@ def test_a_loaded_model_is_the_saved_one(ner, write, tmp_path, values):
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.model")), ids=lambda path: path.name)
 def test_models_of_every_format_still_open_whole(path):
     expected, model = json.loads(path.with_suffix(".json").read_text()), mixtron.load(path)
-    assert model._summary(0)["weights_sha256"] == expected["weights_sha256"]
+    assert digest(model) == expected["weights_sha256"]
     assert json.loads(json.dumps(model.predict(expected["sentences"]))) == expected["predicted"]
 
 
@@ -80,16 +79,13 @@ def test_the_digest_ignores_label_order_but_not_a_weight():
         return mixtron.train(sentences, task="pos", learner="maxent", optimizer="gis", epochs=1)
 
     first, second = [("a", "X"), ("c", "Y")], [("b", "Y"), ("c", "X")]
-    digests = [
-        model(s)._summary(0)["weights_sha256"]
-        for s in ([first, second], [second, first], [first, second, first])
-    ]
+    digests = [digest(model(s)) for s in ([first, second], [second, first], [first, second, first])]
     assert digests[0] == digests[1] != digests[2]
 
 
 def test_threads_may_share_a_model(ner):
     model = mixtron.train(ner["train"], task="ner", order=2, epochs=2)
-    parts = [ner["train"].select(np.arange(n, 600, 8)) for n in range(8)] * 3
+    parts = [ner["train"][n::8] for n in range(8)] * 3
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(model.predict, parts)) == [model.predict(part) for part in parts]
 
@@ -123,3 +119,11 @@ def test_in_memory_sentences(ner_model, ner):
     ):
         with pytest.raises(InputError, match=cause):
             model.predict(sentences)
+
+
+def test_a_corpus_is_a_sequence_of_sentences(ner):
+    corpus = ner["dev"]
+    assert list(corpus[-3:]) == [corpus[-3], corpus[-2], corpus[len(corpus) - 1]]
+    assert corpus[1:9:2].words == corpus.words[1:9:2]
+    assert corpus.tokens == sum(map(len, corpus))
+    assert not corpus[:0]

@@ -3,7 +3,7 @@ import pytest
 from choices import Choices
 
 from mixtron.learners.rules import Descent, Perceptron
-from mixtron.parallel.schedules import Delayed, schedule
+from mixtron.parallel.schedules import schedule
 from mixtron.parallel.shards import visiting_order
 from mixtron.parallel.team import Team
 from mixtron.settings import Settings
@@ -41,12 +41,6 @@ def test_delay_and_projection_equal_a_queue_of_dense_updates(delay, bound, rule,
     found = trained(schedule(NOISY, rule, settings, Team()), range(1, 6))
     for kind, expected in naive(settings, cost, rate).items():
         np.testing.assert_allclose(found[kind], expected, atol=1e-4)
-
-
-def test_no_delay_is_serial():
-    delayed = trained(Delayed(NOISY, Perceptron(), Settings(delay=0), Team(), None), [1, 2])
-    serial = trained(schedule(NOISY, Perceptron(), Settings(), Team()), [1, 2])
-    np.testing.assert_equal(delayed, serial)
 
 
 def test_waiting_updates_survive_a_checkpoint():

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from peeking import digest
 
 import mixtron
 
@@ -51,7 +52,7 @@ def test_ranks_change_no_bit(toy, ner, tmp_path, values):
         result = train(ranks, toy, path, "--mpi", ranks, "--threads", threads, *overrides)
         assert result.returncode == 0, result.stderr
         assert result.stderr.count("kept epoch") == 1
-        digests = [model._summary(0)["weights_sha256"] for model in (alone, mixtron.load(path))]
+        digests = [digest(model) for model in (alone, mixtron.load(path))]
         assert digests[0] == digests[1]
 
 

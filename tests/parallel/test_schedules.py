@@ -3,6 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from choices import Choices
+from peeking import digest
 
 from mixtron.errors import InputError
 from mixtron.learners.online import Pass
@@ -69,13 +70,13 @@ def test_every_schedule_equals_its_naive_version(values, threads):
 @pytest.mark.parametrize(
     "values", [{"mixing": "error", "order": 2}, {"system": "mix"}, {"rounds": 3}]
 )
-def test_threads_change_no_bit(ner, values):
+def test_threads_change_no_bit(tables, values):
     def digests(threads):
         settings = Settings(features="ner", shards=7, epochs=3, **values)
         outcome = fit(
-            "ner", settings, ner["train"], how=Circumstances(Team(threads), all_weights=True)
+            "ner", settings, tables["train"], how=Circumstances(Team(threads), all_weights=True)
         )
-        return [model._summary(0)["weights_sha256"] for model in outcome.models.values()]
+        return [digest(model) for model in outcome.models.values()]
 
     assert digests(1) == digests(2) == digests(5)
 

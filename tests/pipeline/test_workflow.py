@@ -77,7 +77,7 @@ pack_minutes: 5
 voting: {corpora: demo-ner, epochs: 2}
 kernels: {corpora: demo-ner, epochs: 2, degrees: [2]}
 logistic: {corpora: demo-ner, epochs: 2, hash_bits: [14]}
-reranking: {corpora: demo-ner, epochs: 2, candidates: 5, scales: [1]}
+reranking: {corpora: demo-ner, epochs: 2, nbest: 5, scales: [1]}
 delay: {corpora: demo-ner, epochs: 2, delays: [100]}
 skipchain: {corpora: demo-ner, epochs: 2}
 best: {corpora: demo-ner, candidates: {ner: [{epochs: 2}]}}
@@ -92,12 +92,12 @@ def methods(demo):
 
 
 def test_the_other_methods_run_and_hang_together(methods):
-    reranking = table(methods, "reranking", "methods").set_index(["system", "candidates"])["test"]
+    reranking = table(methods, "reranking", "methods").set_index(["method", "nbest"])["test"]
     assert reranking["baseline", 1] < reranking["oracle", 2] <= reranking["oracle", 5]
     assert reranking["reranked", 5] <= reranking["oracle", 5]
     regret = table(methods, "delay-regret", "methods").set_index(["delay", "loss"])["regret"]
     assert (regret[0] > 0).all() and (regret[100] > regret[0]).all()
-    skipping = table(methods, "skipchain", "methods").set_index("model").loc["skip chain"]
+    skipping = table(methods, "skipchain", "methods").set_index("method").loc["skip chain"]
     assert skipping["decodings"] > skipping["expired"] == 0
     assert table(methods, "voting", "methods")["test"].max() < 15
     assert table(methods, "kernels", "methods")["test"].max() < 15
@@ -106,7 +106,7 @@ def test_the_other_methods_run_and_hang_together(methods):
 def test_released_table_columns_stay(methods):
     for name, released in SURFACE["tables"].items():
         (path, *_) = sorted(methods.glob(f"results/[dm]*/tables/{name}.tsv"))
-        assert set(released.split()) <= set(pd.read_csv(path, sep="\t").columns), name
+        assert list(pd.read_csv(path, sep="\t").columns) == released.split(), name
 
 
 def test_another_workflow_imports_ours_as_a_module(demo):
@@ -268,7 +268,7 @@ def test_a_live_runs_locks_are_left_alone(write, tmp_path):
     claim = [
         sys.executable,
         "-c",
-        "from mixtron.pipeline.startup import *; claim_folder(); print(flush=True); input()",
+        "from mixtron.pipeline.stale_locks import *; claim_folder(); print(flush=True); input()",
     ]
     with subprocess.Popen(
         claim, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE

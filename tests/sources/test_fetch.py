@@ -10,15 +10,15 @@ import pytest
 from mixtron import InputError
 from mixtron.sources import download, local
 from mixtron.sources.fetch import fetch
-from mixtron.sources.registry import Source
+from mixtron.sources.registry import Dataset
 
 FILES = {"train.txt": b"a O\n", "part_1.txt": b"b O\n", "part_2.txt": b"c O\n"}
 SUMS = {"train.txt": b"a O\n", "part_*.txt": b"b O\nc O\n"}
 
 
-def source(url="http://127.0.0.1:9/toy.zip", sums=SUMS):
+def dataset(url="http://127.0.0.1:9/toy.zip", sums=SUMS):
     files = {name: hashlib.sha256(content).hexdigest() for name, content in sums.items()}
-    return Source(terms="free", credit="nobody", url=url, in_nltk=True, files=files)
+    return Dataset(terms="free", credit="nobody", url=url, in_nltk=True, files=files)
 
 
 def zipped(files=FILES):
@@ -36,9 +36,9 @@ def fetched(tmp_path, monkeypatch):
     monkeypatch.setenv("MIXTRON_DATA", f"{tmp_path / 'nothing'}:{tmp_path / 'data'}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
-    def fetched(ways, **sources):
-        monkeypatch.setenv("MIXTRON_SOURCES", ways)
-        fetch(sources, tmp_path / "out")
+    def fetched(sources, **datasets):
+        monkeypatch.setenv("MIXTRON_SOURCES", sources)
+        fetch(datasets, tmp_path / "out")
         return left_behind(tmp_path)
 
     return fetched
@@ -80,14 +80,14 @@ def server():
 def test_local_copies_zipped_or_unpacked(fetched, write, place):
     for name, content in {"": zipped()}.items() if place.endswith("zip") else FILES.items():
         write(content, f"{place}/{name}")
-    assert fetched("local", toy=source()) == FILES
+    assert fetched("local", toy=dataset()) == FILES
 
 
 def test_a_wrong_local_copy_is_passed_over_for_the_download(fetched, write, server, caplog):
     write(zipped(FILES | {"part_2.txt": b"changed"}), "data/toy.zip")
     url, answers = server
     answers.append(zipped())
-    assert fetched("local,url", toy=source(url + "toy.zip")) == FILES
+    assert fetched("local,url", toy=dataset(url + "toy.zip")) == FILES
     assert "part_*.txt has the wrong checksum" in caplog.text
 
 
@@ -95,21 +95,21 @@ def test_downloads_are_retried_and_then_not_repeated(fetched, server):
     url, answers = server
     answers += [503, (zipped()[:20], 500), zipped()]
     for _ in range(2):
-        assert fetched("url", toy=source(url + "toy.zip")) == FILES
+        assert fetched("url", toy=dataset(url + "toy.zip")) == FILES
     assert not answers
 
 
 def test_plain_files_are_downloaded_one_by_one(fetched, server):
     url, answers = server
     answers += FILES.values()
-    assert fetched("url", toy=source(url, FILES)) == FILES
+    assert fetched("url", toy=dataset(url, FILES)) == FILES
 
 
 def test_when_all_fail_one_message_says_what_to_put_where(fetched, server, tmp_path):
     url, answers = server
     answers += [zipped(FILES | {"train.txt": b"wrong"})] * download.ATTEMPTS + [404]
     with pytest.raises(InputError) as error:
-        fetched("local,url", toy=source(url + "toy.zip"), other=source(url, FILES))
+        fetched("local,url", toy=dataset(url + "toy.zip"), other=dataset(url, FILES))
     for part in (
         str(tmp_path / "nothing"),
         "toy.zip",
@@ -135,11 +135,11 @@ for corpus in ("toy", "other"):
 """
     write(client, "bin/mamba").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    assert fetched("local,conda", toy=source(), other=source()) == FILES
+    assert fetched("local,conda", toy=dataset(), other=dataset()) == FILES
     assert len((tmp_path / "calls").read_text().split()) == 1
     assert {path.name for path in (tmp_path / "out").iterdir()} - {".lock"} == {"toy", "other"}
 
 
 def test_an_unknown_way_is_named(fetched):
     with pytest.raises(InputError, match="MIXTRON_SOURCES: unknown source 'ftp'"):
-        fetched("ftp", toy=source())
+        fetched("ftp", toy=dataset())

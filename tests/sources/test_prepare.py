@@ -54,4 +54,5 @@ def test_ramshaw_and_marcus_without_section_21(write, tmp_path, monkeypatch):
     for name in ("wsj_15_18_train", "wsj_20_test"):
         write("".join(f"w{n} DT I\nb NN B\n\n" for n in range(10)), name)
     spec = registry().corpora["rm-np"]
-    assert prepare(spec, licensed_files(spec))[0]["dev"].words == [["w8", "b"], ["w9", "b"]]
+    dev = prepare(spec, licensed_files(spec))[0]["dev"]
+    assert dev.by_sentence(dev.column("word")) == [["w8", "b"], ["w9", "b"]]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixtron.corpus.table import from_sentences
+from mixtron.corpus.in_memory import from_sentences
 from mixtron.settings import Settings
 from mixtron.structures.skip_chain import SkipTagging, windows_of
 from mixtron.structures.weights import nonzero
@@ -30,8 +30,8 @@ def test_links_join_capitalised_mentions_within_a_window_of_one_document():
     assert [len(window.links) for window in windows_of(corpus, 2)] == [1, 0, 1]
 
 
-def test_windows_of_one_sentence_without_links_train_the_plain_chain(ner):
-    corpus = ner["train"].select(np.arange(60))
+def test_windows_of_one_sentence_without_links_train_the_plain_chain(tables):
+    corpus = tables["train"].select(np.arange(60))
     chains = TaggingExercise("ner", Settings(features="ner", legal=True), corpus, None).problem
     windows = [replace(window, links=window.links[:0]) for window in windows_of(corpus, 1)]
     skipping = trained(SkipTagging(chains, windows, 60), 2)

@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 from mixtron import InputError, bundled
+from mixtron.errors import ConfigError
 from mixtron.settings import Settings
-from mixtron.studies.configfiles import ConfigError, ConfigFiles
+from mixtron.studies.configfiles import ConfigFiles
 from mixtron.studies.plan import Plan
 from mixtron.studies.runs import Run, templates_of
 
@@ -78,7 +79,7 @@ def test_configs_as_people_write_them(plan, write):
     text = "\ufeffcorpora:\r\n  no:\r\n    task: pos\r\n    train: mon corpus é.txt\r\n    comments: no\r\n"
     made = plan(text + "collins2002:\r\n  variances: [1e-4]\r\n  corpora: [no]\r\n")
     assert made.config.name == "mine"
-    assert made.config.collins2002.variances == (0.0001,)
+    assert made.config.options("collins2002").variances == (0.0001,)
     assert [study.corpora for study in made.studies.values()] == [["no"], ["no"]]
 
 

@@ -7,24 +7,24 @@ from mixtron.studies.trials import separable, theorems
 
 @pytest.mark.parametrize("seed", range(3))
 def test_every_perceptron_ends_within_its_bound(seed):
-    rows = [row for row in theorems.perform(100, [2, 10], seed) if "bound" in row]
+    rows = [row for row in theorems.perform(100, [2, 10], seed) if "mistake_bound" in row]
     assert len(rows) == 7
     for row in rows:
-        assert 0 < row["weighted"] <= row["bound"]
+        assert 0 < row["weighted_mistakes"] <= row["mistake_bound"]
         if row["mixing"] == "uniform":
-            assert row["mistakes"] == pytest.approx(row["shards"] * row["weighted"])
+            assert row["mistakes"] == pytest.approx(row["shards"] * row["weighted_mistakes"])
         else:
-            assert row["epochs"] - 1 <= row["weighted"] <= row["mistakes"]
+            assert row["epochs_run"] - 1 <= row["weighted_mistakes"] <= row["mistakes"]
 
 
 def test_a_false_margin_is_caught():
     data = separable.lists(100, 10, np.random.default_rng(0))
     row = theorems.mistakes_made(data._replace(margin=data.radius), Settings())
-    assert row["weighted"] > row["bound"]
+    assert row["weighted_mistakes"] > row["mistake_bound"]
 
 
 def test_one_shot_mixing_fails_on_the_counter_example_and_iterative_mixing_does_not():
     once, iterative = map(theorems.counter_example, ("mix", "iterative"))
     assert once["wrong"] > 0
     assert iterative["wrong"] == 0
-    assert once["epochs"] < 10  # each shard was separated
+    assert once["epochs_run"] < 10  # each shard was separated

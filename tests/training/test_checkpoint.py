@@ -5,6 +5,7 @@ import sys
 import time
 
 import pytest
+from peeking import digest
 
 import mixtron
 from mixtron.settings import Settings
@@ -16,7 +17,7 @@ class KilledError(Exception):
 
 
 @pytest.fixture
-def run(ner, tmp_path, monkeypatch):
+def run(tables, tmp_path, monkeypatch):
     monkeypatch.setenv("MIXTRON_CHECKPOINT_SECONDS", "0")
 
     def run(settings, die_after=None, train="train"):
@@ -29,9 +30,9 @@ def run(ner, tmp_path, monkeypatch):
                 raise KilledError
 
         how = Circumstances(checkpoint=tmp_path / "checkpoint", on_epoch=count, all_weights=True)
-        outcome = fit("ner", settings, ner[train], ner["dev"], how=how)
+        outcome = fit("ner", settings, tables[train], tables["dev"], how=how)
         how.remove_checkpoints()
-        digests = [model._summary(0)["weights_sha256"] for model in outcome.models.values()]
+        digests = [digest(model) for model in outcome.models.values()]
         return digests, [epoch.dev for epoch in outcome.epochs], len(ran)
 
     return run
@@ -91,7 +92,4 @@ def test_the_command_resumes_after_sigkill(toy, ner, tmp_path):
     assert "resuming after epoch" in subprocess.run(command, capture_output=True, text=True).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
     undisturbed = mixtron.train(ner["train"], task="ner", **settings)
-    assert (
-        mixtron.load(tmp_path / "m")._summary(0)["weights_sha256"]
-        == undisturbed._summary(0)["weights_sha256"]
-    )
+    assert digest(mixtron.load(tmp_path / "m")) == digest(undisturbed)

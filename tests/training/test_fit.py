@@ -1,65 +1,63 @@
 import numpy as np
 import pytest
+from peeking import digest, inner
 
 import mixtron
 from mixtron import InputError, limits
 from mixtron.corpus import schemes
-from mixtron.corpus.table import concatenate, from_sentences
+from mixtron.corpus.in_memory import from_sentences
+from mixtron.corpus.table import concatenate
 from mixtron.settings import Settings
 from mixtron.training.fit import Circumstances, fit
 
 
-def digest(model):
-    return model._summary(0)["weights_sha256"]
-
-
-def test_early_stopping_keeps_the_best_epoch(ner):
-    outcome = fit("ner", Settings(features="ner", epochs=50, patience=2), ner["train"], ner["dev"])
+def test_early_stopping_keeps_the_best_epoch(ner, tables):
+    settings = Settings(features="ner", epochs=50, patience=2)
+    outcome = fit("ner", settings, tables["train"], tables["dev"])
     model, scores = outcome.models["averaged"], [epoch.dev["averaged"] for epoch in outcome.epochs]
-    assert model._card.epoch == np.argmax(scores) + 1 == len(scores) - 2
+    assert model.card.epoch == np.argmax(scores) + 1 == len(scores) - 2
     assert "not improved for 2" in outcome.stop.reason
-    assert mixtron.score(ner["dev"], model.predict(ner["dev"]), task="ner")["f1"] == pytest.approx(
-        max(scores)
-    )
+    kept = mixtron.score(ner["dev"], model.predict(tables["dev"]), task="ner")
+    assert kept["f1"] == pytest.approx(max(scores))
 
 
-def test_asking_for_both_kinds_of_weights_changes_neither(ner):
-    settings = Settings(features="ner", patience=2)
-    both = fit(
-        "ner", settings, ner["train"], ner["dev"], how=Circumstances(all_weights=True)
-    ).models
+def test_asking_for_both_kinds_of_weights_changes_neither(tables):
+    settings, data = Settings(features="ner", patience=2), (tables["train"], tables["dev"])
+    both = fit("ner", settings, *data, how=Circumstances(all_weights=True)).models
     for kind, model in both.items():
-        alone = fit("ner", settings.model_copy(update={"weights": kind}), ner["train"], ner["dev"])
+        alone = fit("ner", settings.model_copy(update={"weights": kind}), *data)
         assert digest(alone.models[kind]) == digest(model)
 
 
-def test_only_a_run_that_stops_by_itself_has_converged(ner):
-    capped, free = (fit("ner", Settings(epochs=n, tolerance=0.05), ner["train"]) for n in (3, 500))
+def test_only_a_run_that_stops_by_itself_has_converged(tables):
+    capped, free = (
+        fit("ner", Settings(epochs=n, tolerance=0.05), tables["train"]) for n in (3, 500)
+    )
     assert (capped.stop.converged, free.stop.converged) == (False, True)
     assert len(free.epochs) < 500
 
 
-def test_refit_trains_on_train_and_dev_for_the_chosen_epochs(ner):
-    refitted = fit("ner", Settings(epochs=6, refit=True), ner["train"], ner["dev"]).models[
+def test_refit_trains_on_train_and_dev_for_the_chosen_epochs(tables):
+    refitted = fit("ner", Settings(epochs=6, refit=True), tables["train"], tables["dev"]).models[
         "averaged"
     ]
-    both = concatenate([ner["train"], ner["dev"]])
+    both = concatenate([tables["train"], tables["dev"]])
     assert digest(refitted) == digest(
-        fit("ner", Settings(epochs=refitted._card.epoch), both).models["averaged"]
+        fit("ner", Settings(epochs=refitted.card.epoch), both).models["averaged"]
     )
 
 
 @pytest.mark.parametrize("values", [{"order": 1}, {"order": 2}, {"learner": "maxent", "order": 2}])
-def test_legal_decoding_gives_only_legal_sequences(ner, values):
+def test_legal_decoding_gives_only_legal_sequences(tables, values):
     def ill_formed(legal):
-        corpus = ner["train"].select(np.arange(40))
+        corpus = tables["train"].select(np.arange(40))
         corpus = corpus.with_columns(
             {"label": schemes.convert(corpus.column("label"), corpus.offsets, "iobes")}
         )
         (model,) = fit("ner", Settings(legal=legal, epochs=2, **values), corpus).models.values()
         paths = [
             path
-            for best in model.predict_nbest(ner["dev"].select(np.arange(30)), 5)
+            for best in model.predict_nbest(tables["dev"].select(np.arange(30)), 5)
             for path, _ in best
         ]
         flat = from_sentences([[("w", label) for label in path] for path in paths], labelled=True)
@@ -81,7 +79,8 @@ def test_output_is_in_the_inputs_scheme():
 
 def test_an_unseen_label_is_one_warning_and_an_error_in_the_score(caplog):
     train, dev = [[("a", "B-X")]], [[("a", "B-X")], [("a", "B-LST")], [("a", "B-LST")]]
-    assert mixtron.train(train, dev=dev, task="chunk")._card.dev_score == pytest.approx(100 / 3)
+    model = mixtron.train(train, dev=dev, task="chunk")
+    assert inner(model).card.dev_score == pytest.approx(100 / 3)
     assert caplog.text.count("B-LST") == 1
 
 

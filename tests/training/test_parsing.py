@@ -4,11 +4,13 @@ import json
 import numpy as np
 import pytest
 from naive import is_tree, nearer
+from peeking import digest, inner
 from udtools import udeval
 
 import mixtron
 from mixtron import InputError
-from mixtron.corpus.treebank import arc_table, from_trees, heads_of
+from mixtron.corpus.in_memory import from_trees
+from mixtron.corpus.treebank import arc_table, heads_of
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Perceptron
 from mixtron.settings import Settings
@@ -16,6 +18,7 @@ from mixtron.structures import parsing
 from mixtron.structures.tree import parse
 from mixtron.structures.weights import zero_weights
 from mixtron.training import parsing as training
+from mixtron.training.fit import fit_tagger
 from mixtron.training.parsing import ParsingExercise
 
 SMALL = {"task": "parse", "hash_bits": 18, "epochs": 3}
@@ -40,7 +43,7 @@ def as_conllu(corpus, blank=False):
 def test_the_difference_is_what_the_decoder_scores(trees, order):
     """For any weights, w . difference is gold's score minus the guess's."""
     settings = Settings(features="rich-arcs", hash_bits=16, order=order)
-    problem = ParsingExercise(settings, trees["dev"], None, lambda *_: None).problem
+    problem = ParsingExercise(settings, inner(trees["dev"]), None, lambda *_: None).problem
     values = np.random.default_rng(0).normal(size=(problem.shape.rows, 16)).astype(np.float32)
     tree, weights = problem.structure(), zero_weights(problem.shape)
     for sentence in range(20):
@@ -73,7 +76,7 @@ def test_the_difference_is_what_the_decoder_scores(trees, order):
 )
 def test_every_rule_and_schedule_learns_trees_whatever_the_threads(trees, values):
     first, second = (mixtron.train(trees["train"], threads=n, **SMALL, **values) for n in (1, 2))
-    assert first._summary(0)["weights_sha256"] == second._summary(0)["weights_sha256"]
+    assert digest(first) == digest(second)
     predicted = first.predict(trees["dev"])
     assert all(is_tree([head for head, _ in sentence]) for sentence in predicted)
     assert mixtron.score(trees["dev"], predicted, task="parse")["las"] > 90
@@ -82,7 +85,7 @@ def test_every_rule_and_schedule_learns_trees_whatever_the_threads(trees, values
 @pytest.mark.parametrize("tags", ["gold", "predicted"])
 def test_the_commands_agree_with_the_official_scorer(cli, trees, write, tmp_path, tags):
     gold, model = write(as_conllu(trees["dev"]), "gold"), tmp_path / "model"
-    train = write(as_conllu(trees["train"].select(np.arange(12))))
+    train = write(as_conllu(trees["train"][:12]))
     assert (
         cli(
             "train",
@@ -130,7 +133,7 @@ def test_jackknifed_tags_come_from_taggers_that_never_saw_the_sentence():
     tags = training._jackknifed(
         training._to_tag(corpus, corpus.column("pos")),
         Settings(),
-        lambda _, part: mixtron.train(part, task="pos"),
+        lambda _, part: fit_tagger(Settings(), part),
     )
     assert not any(tag == f"T{n}" for n, tag in enumerate(tags.values()))
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from mixtron.corpus.table import Column, from_sentences, offsets_of
+from mixtron.corpus.in_memory import from_sentences
+from mixtron.corpus.table import Column, offsets_of
 from mixtron.evaluation.counts import score_of
 from mixtron.settings import Settings
 from mixtron.training.fit import fit_tagger
@@ -43,9 +44,9 @@ def test_the_reranker_learns_to_overrule_the_tagger():
     assert ranking.predict(trainer.weights("last")).tolist() == [1, 4]
 
 
-def test_lists_are_the_taggers_n_best(ner):
+def test_lists_are_the_taggers_n_best(tables):
     settings = Settings(learner="maxent", scheme="iob2", legal=True, epochs=10)
-    tagger, dev = fit_tagger(settings, ner["train"], "ner"), ner["dev"]
+    tagger, dev = fit_tagger(settings, tables["train"], "ner"), tables["dev"]
     lists = Lists.of(dev, [(dev, tagger)], 4)
     expected = [candidate for own in tagger.predict_nbest(dev, 4) for candidate in own]
     assert lists.labels.values() == [label for labels, _ in expected for label in labels]

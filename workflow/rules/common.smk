@@ -7,24 +7,16 @@ from snakemake.settings.types import DeploymentMethod
 
 from mixtron import bundled
 from mixtron.pipeline import estimates
-from mixtron.pipeline.jobs import PACKS, runs_json
+from mixtron.pipeline.jobs import runs_json
 from mixtron.pipeline.startup import is_module, start
 from mixtron.sources.registry import registry
-from mixtron.studies.runs import (
-    CORPORA,
-    DOWNLOADS,
-    FEATURES,
-    RESULTS,
-    RESULTS_VERSION,
-    RUNS,
-    TRIALS,
-)
+from mixtron.studies.folders import CORPORA, DOWNLOADS, FEATURES, LOGS, PACKS, RUNS, TRIALS
+from mixtron.studies.runs import RESULTS_VERSION
 
 jobs = start(workflow, config)
 plan = jobs.plan
 
 OUT = plan.folder
-LOGS = RESULTS / "logs"
 OWN_LOGS = OUT / "logs"
 KERNELS = LOGS / "kernels.compiled"
 CONFIG = plan.config.model_dump_json(exclude_defaults=True)

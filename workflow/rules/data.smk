@@ -1,11 +1,11 @@
-rule fetch_source:
+rule fetch_dataset:
     """On the login node, since compute nodes often have no network. The first job gets them all."""
     output:
-        DOWNLOADS / "{source}.verified",
+        DOWNLOADS / "{dataset}.verified",
     log:
-        LOGS / "fetch_source/{source}.log",
+        LOGS / "fetch_dataset/{dataset}.log",
     benchmark:
-        LOGS / "fetch_source/{source}.benchmark.tsv"
+        LOGS / "fetch_dataset/{dataset}.benchmark.tsv"
     priority: 2
     retries: 0
     localrule: True
@@ -15,8 +15,8 @@ rule fetch_source:
         **sized(lambda _: estimates.TO_FETCH),
         downloads=1,
     params:
-        step=step("fetch", lambda _: [",".join(plan.sources)]),
-        checksums=lambda wildcards: registry().sources[wildcards.source].files,
+        step=step("fetch", lambda _: [",".join(plan.datasets)]),
+        checksums=lambda wildcards: registry().datasets[wildcards.dataset].files,
     shell:
         "{params.step} {output:q} {log:q}"
 

@@ -50,7 +50,7 @@ rule judge_claims:
 
 rule write_report:
     input:
-        [plan.section(name) for name in [*plan.studies, *["claims"] * bool(plan.papers)]],
+        plan.sections,
         [OUT / f"tables/{name}.tsv" for name in plan.tables],
         [
             OUT / f"figures/{name}.png"

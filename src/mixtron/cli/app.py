@@ -6,6 +6,7 @@ import typer
 from typer import Argument, Option
 
 from mixtron import __version__, console
+from mixtron.catalogue import LEARNERS
 
 app = typer.Typer(
     add_completion=False,
@@ -71,9 +72,7 @@ def train(
         str | None, _option("PRESET", "Such as ratnaparkhi or collins-chunk.")
     ] = None,
     template: Annotated[str | None, _option("FILE", "Feature templates, ours or CRF++'s.")] = None,
-    learner: Annotated[
-        str | None, _option("NAME", "perceptron, mira, ssvm, logistic, maxent, crf or hmm.")
-    ] = None,
+    learner: Annotated[str | None, _option("NAME", f"One of {', '.join(LEARNERS)}.")] = None,
     order: Annotated[
         int | None, _option("{1,2}", "Label bigrams or trigrams; arcs or siblings.")
     ] = None,

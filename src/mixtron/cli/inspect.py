@@ -22,9 +22,9 @@ def _model(path: Path, top: int) -> dict[str, Any]:
     from mixtron.models.loading import load_model
 
     model = load_model(path)
-    card = model._card
-    about = {"task": card.task, "epoch": card.epoch, "dev_score": card.dev_score}
-    return {"kind": "model", **about, "settings": model.settings, **model._summary(top)}
+    card = model.card.stored()
+    about = {key: card[key] for key in ("task", "epoch", "dev_score", "settings")}
+    return {"kind": "model", **about, **model.summary(top)}
 
 
 def _as_text(summary: dict[str, Any]) -> Iterator[str]:
@@ -42,6 +42,4 @@ def _inline(value: Any) -> str:
     if isinstance(value, list):
         more = f", and {len(value) - _MOST_LISTED:,} more" if len(value) > _MOST_LISTED else ""
         return ", ".join(map(str, value[:_MOST_LISTED])) + more or "none"
-    return (
-        f"{value:,}" if type(value) is int else f"{value:g}" if type(value) is float else str(value)
-    )
+    return format(value, {int: ",", float: "g"}.get(type(value), ""))

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mixtron.corpus.batch import Batch
 from mixtron.corpus.context import Framed, framed
-from mixtron.corpus.files import Batch, read_batches
+from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.table import Column
 from mixtron.corpus.text import is_idle
 from mixtron.errors import InputError
 from mixtron.models.loading import load_model
-from mixtron.models.model import Model
+from mixtron.models.trained import Trained
 
 log = logging.getLogger(__name__)
 
@@ -26,17 +27,14 @@ def run(
     if confidence and nbest is not None:
         raise InputError("give --nbest or --confidence, not both")
     model, encoder = load_model(Path(model_path)), None
-    if model.task == "parse":
+    if model.card.task == "parse":
         reading = reading.model_copy(update={"label_column": None})
     batches = (
         _as_in_training(model, b, reading) for b in read_batches(path, reading, labelled=False)
     )
-    for frame in framed(batches, model._reach, lambda: is_idle(path)):
-        if (
-            encoder is None
-            and frame.batch.corpus.tokens == 1
-            and frame.batch.layout.width > model._card.columns.width
-        ):
+    for frame in framed(batches, model.reach, lambda: is_idle(path)):
+        wider = frame.batch.layout.width > model.card.columns.width
+        if encoder is None and frame.batch.corpus.tokens == 1 and wider:
             log.warning("the line was read as one token's columns; put one token on each line")
         writer = _Writer(model, frame, _column_to_fill(model, frame.batch, reading))
         if nbest is not None:
@@ -48,19 +46,19 @@ def run(
         sys.stdout.buffer.flush()
 
 
-def _as_in_training(model: Model, batch: Batch, reading: ReadOptions) -> Batch:
+def _as_in_training(model: Trained, batch: Batch, reading: ReadOptions) -> Batch:
     if reading.word_column or reading.pos_column or reading.label_column or batch.layout.header:
         return batch
-    return replace(batch, corpus=model._aligned(batch.corpus))
+    return replace(batch, corpus=model.aligned(batch.corpus))
 
 
-def _column_to_fill(model: Model, batch: Batch, reading: ReadOptions) -> int | None:
-    if batch.layout.format != "conllu" or model.task == "parse":
+def _column_to_fill(model: Trained, batch: Batch, reading: ReadOptions) -> int | None:
+    if batch.layout.format != "conllu" or model.card.task == "parse":
         return None
-    trained = model._card.columns.names
+    trained = model.card.columns.names
     if reading.label_column is None and "form" in trained and "feats" in trained:
         return trained["label"]
-    if reading.label_column is None and model.task != "pos":
+    if reading.label_column is None and model.card.task != "pos":
         cause = "CoNLL-U has no column for these labels; choose one, as in --label-column MISC"
         raise InputError(cause, batch.corpus.source)
     names = batch.corpus.names
@@ -71,7 +69,7 @@ def _column_to_fill(model: Model, batch: Batch, reading: ReadOptions) -> int | N
 
 @dataclass(frozen=True)
 class _Writer:
-    model: Model
+    model: Trained
     frame: Framed
     target: int | None  # the CoNLL-U column to fill
 
@@ -83,12 +81,12 @@ class _Writer:
     def _cells(self, batch: Batch, labels: list[str]) -> list[str]:
         """MISC keeps what it had, unless the model learned to predict all of it."""
         misc = batch.corpus.names["misc"]
-        if self.target != misc or self.model._card.columns.names["label"] == misc:
+        if self.target != misc or self.model.card.columns.names["label"] == misc:
             return labels
-        return _in_misc(batch.corpus.table[misc].values(), self.model.task.upper(), labels)
+        return _in_misc(batch.corpus.table[misc].values(), self.model.card.task.upper(), labels)
 
     def predictions(self) -> str:
-        batch, columns = self.frame.batch, self.model._columns(self.frame.corpus)
+        batch, columns = self.frame.batch, self.model.predicted_columns(self.frame.corpus)
         own = {name: replace(c, codes=c.codes[self.frame.tokens]) for name, c in columns.items()}
         if "label" in own:
             return self._with(batch, own["label"])
@@ -97,15 +95,17 @@ class _Writer:
             return batch.filled({names.get(n, names["upos"]): c.values() for n, c in own.items()})
         return batch.annotated(list(own.values()), list(own))
 
-    def candidates(self, k: int) -> Iterator[str]:
+    def candidates(self, nbest: int) -> Iterator[str]:
         """Each sentence once for each of its labellings, under comments that rank and score it."""
-        lists = self.model.predict_nbest(self.frame.corpus, k)[self.frame.sentences]
+        lists = self.model.predict_nbest(self.frame.corpus, nbest)[self.frame.sentences]
         for (before, sentence), found in zip(
             self.frame.batch.sentences(), [*lists, []], strict=True
         ):
             yield before
             for rank, (labels, score) in enumerate(found, 1):
-                yield "\n" * (rank > 1) + f"# rank = {rank}\n# score = {score:.6f}\n"
+                if rank > 1:
+                    yield "\n"
+                yield f"# rank = {rank}\n# score = {score:.6f}\n"
                 yield self._with(sentence, Column.of(labels))
 
     def confidences(self) -> str:

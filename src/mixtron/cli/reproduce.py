@@ -12,6 +12,7 @@ from mixtron.corpus.text import read_text
 from mixtron.errors import InputError
 
 _TARGETS = ("compare_reference", "refresh_reference")
+_TALKATIVE = ("dryrun", "verbose", "printshellcmds", "lint", "report", "summary", "unlock", "touch")
 
 
 def run(given: list[str]) -> int:
@@ -22,18 +23,13 @@ def run(given: list[str]) -> int:
 
     arguments = ["--snakefile", str(bundled.WORKFLOW / "Snakefile"), *_resolved(given)]
     # The environment's own mpiexec and snakemake, even if it was never activated.
-    os.environ["PATH"] = os.pathsep.join(
-        [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
-    )
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
     benchmark.BENCHMARK_INTERVAL_SHORT = 1  # at its 0.5 s, watching a job costs a tenth of a core
     parser, options = _parsed(arguments)
     for path in options.configfile or ():
         _check_syntax(path)
-    if (
-        options.cores is None
-        and options.jobs is None
-        and options.executor in (None, "local", "dryrun")
-    ):
+    is_local = options.executor in (None, "local", "dryrun")
+    if is_local and options.cores is None and options.jobs is None:
         parser, options = _parsed(["--cores", "all", *arguments])
     if _trains(options):
         logger.addFilter(QuietConsole(logger))
@@ -57,9 +53,9 @@ def _resolved(given: list[str]) -> list[str]:
     targets = [argument for argument in given if argument in _TARGETS]
     arguments = []
     for argument in given:
-        option, equals, value = (
-            argument.rpartition("=") if argument.startswith("--") else ("", "", argument)
-        )
+        option, equals, value = "", "", argument
+        if argument.startswith("--"):
+            option, equals, value = argument.rpartition("=")
         shipped = value.removeprefix("./").startswith(("config/", "workflow/profiles/"))
         if shipped and not Path(value).exists() and (bundled.ROOT / value).exists():
             value = str(bundled.ROOT / value)
@@ -71,23 +67,12 @@ def _resolved(given: list[str]) -> list[str]:
 
 def _check_syntax(path: Path) -> None:
     """Snakemake reads the file before we do, and would not say where it is broken."""
-    if not isinstance(yamltext.parse(read_text(path), path), dict):
-        raise InputError("a config file must hold `key: value` lines", path)
+    yamltext.parse_config(read_text(path), path)
     if Path(path).read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff", b"\x1f\x8b"):
         raise InputError("Snakemake reads only plain UTF-8; save the file as that", path)
 
 
 def _trains(options: object) -> bool:
     """False when the user has asked Snakemake for its own words."""
-    talkative = (
-        "dryrun",
-        "verbose",
-        "printshellcmds",
-        "lint",
-        "report",
-        "summary",
-        "unlock",
-        "touch",
-    )
     listings = [name for name in vars(options) if name.startswith("list_")]
-    return not any(getattr(options, name, None) for name in (*talkative, *listings))
+    return not any(getattr(options, name, None) for name in (*_TALKATIVE, *listings))

@@ -76,7 +76,7 @@ def run(
         for model in outcome.models.values():
             model.save(target)
             how.remove_checkpoints()
-            card = model._card
+            card = model.card
             score = "" if card.dev_score is None else f" (dev {metric} {card.dev_score:.2f})"
             log.info("stopped: %s", outcome.stop.reason)
             log.info("kept epoch %d%s in %s", card.epoch, score, target)

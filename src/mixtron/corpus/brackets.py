@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mixtron.corpus.table import Corpus, from_sentences
+from mixtron.corpus.in_memory import from_sentences
+from mixtron.corpus.table import Corpus
 from mixtron.corpus.text import read_text
 from mixtron.errors import InputError
 

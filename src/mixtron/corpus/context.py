@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixtron.corpus.files import Batch
+from mixtron.corpus.batch import Batch
 from mixtron.corpus.table import Corpus, concatenate
 
 

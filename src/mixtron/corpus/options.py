@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, ValidationError
 
 from mixtron.errors import InputError
-from mixtron.settings import Closed, Integer, explain
+from mixtron.validation import Closed, Integer, explain
 
 ColumnName = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) is int else v)]
 

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from mixtron.corpus.layout import Layout
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.table import Column, Corpus
+from mixtron.corpus.treebank import NO_HEADS
 from mixtron.errors import InputError, unknown
 
 _ROLES = {"word", "pos", "label"}
@@ -51,7 +50,7 @@ def _position(given: str, role: str, layout: Layout, source: str) -> int | None:
     if name in layout.names:
         return layout.names[name]
     if name == "head":
-        raise InputError("there are no heads: expected CoNLL-U, CoNLL-X or word-tag-head", source)
+        raise InputError(NO_HEADS, source)
     if not (name.removeprefix("-").isdecimal() and len(name) < 10):
         choices = [*layout.names, *map(str, range(min(layout.width, 20)))]
         raise InputError(f"--{role}-column: {unknown('column', given, choices)}", source)
@@ -78,7 +77,7 @@ class ColumnPlan:
             return corpus
         table = list(corpus.table)
         if len(table) == self.width - 1:
-            table.insert(self.names["label"], Column(["_"], np.zeros(corpus.tokens, np.int32)))
+            table.insert(self.names["label"], Column.blank(corpus.tokens))
         return (
             replace(corpus, table=table, names=self.names) if len(table) == self.width else corpus
         )

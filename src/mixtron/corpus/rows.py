@@ -71,10 +71,8 @@ class Rows:
         lines = Column.of(block)
         rows = np.array(self._plain_rows(lines.types), np.int64)[lines.codes]
         plain, done = np.flatnonzero(rows >= 0), 0
-        own_rows, numbers = (
-            array("q", rows[plain].tobytes()),
-            array("q", (plain + first_line).tobytes()),
-        )
+        own_rows = array("q", rows[plain].tobytes())
+        numbers = array("q", (plain + first_line).tobytes())
         for passed, index in enumerate([*np.flatnonzero(rows < 0).tolist(), len(block)]):
             self.rows += own_rows[done : index - passed]
             self.lines += numbers[done : index - passed]
@@ -92,11 +90,8 @@ class Rows:
         if "sentence" not in self.layout.names and not any(each in text for each in troubles):
             for index, line in enumerate(lines):
                 cells = line.split(separator)
-                if (
-                    len(cells) == width
-                    and "" not in cells
-                    and not line.startswith(_MAY_BE_NO_TOKEN)
-                ):
+                is_full = len(cells) == width and "" not in cells
+                if is_full and not line.startswith(_MAY_BE_NO_TOKEN):
                     rows[index] = len(self.cells) // width
                     self.cells += cells
         return rows
@@ -142,17 +137,19 @@ class Rows:
             cells[position] = self.sentence_id or "_"
 
     def _add_conllu(self, line: str, number: int) -> None:
-        if not line:
-            return self.end_sentence()
-        if line[0] == "#":
-            return self._note_comment(line)
-        if (found := line.count("\t") + 1) != len(CONLLU_FIELDS):
-            raise self._ragged(found, number)
         cells = line.split("\t")
-        if cells[0] == str(self.open_tokens + 1):
-            return self._add_token(
-                [cell.strip(" ") for cell in cells] if " " in line else cells, number
-            )
+        if not line:
+            self.end_sentence()
+        elif line[0] == "#":
+            self._note_comment(line)
+        elif len(cells) != len(CONLLU_FIELDS):
+            raise self._ragged(len(cells), number)
+        elif cells[0] == str(self.open_tokens + 1):
+            self._add_token([cell.strip(" ") for cell in cells] if " " in line else cells, number)
+        else:
+            self._add_conllu_with_care(line, number)
+
+    def _add_conllu_with_care(self, line: str, number: int) -> None:
         try:
             # conllu would also split at two spaces, which a form may hold. Text has no NUL.
             token = parse_line(line.replace("  ", "\0"), ("id",))
@@ -165,8 +162,7 @@ class Rows:
             hint = "; a blank line must end each sentence" if token["id"] == 1 else ""
             raise InputError(cause + hint, self.source, number)
         else:
-            self._add_token([cell.strip(" ") for cell in cells], number)
-        return None
+            self._add_token([cell.strip(" ") for cell in line.split("\t")], number)
 
     def _note_comment(self, line: str) -> None:
         self.document += line.lstrip("# ").startswith("newdoc")

@@ -155,5 +155,4 @@ def legality(labels: Sequence[str], scheme: str) -> Legality:
 
 def keep_types(labels: Column, kept: Sequence[str]) -> Column:
     """Turn the labels of all other span types into O."""
-    renamed = Column.of([x if x.partition("-")[2] in kept else "O" for x in labels.types])
-    return Column(renamed.types, renamed.codes[labels.codes])
+    return labels.renamed(lambda label: label if label.partition("-")[2] in kept else "O")

@@ -1,7 +1,7 @@
 """A corpus in memory: one integer array per column, cut into sentences by offsets."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 from pathlib import Path
@@ -29,6 +29,10 @@ class Column:
         return cls(list(code), codes)
 
     @classmethod
+    def blank(cls, tokens: int) -> Self:
+        return cls(["_"], np.zeros(tokens, np.int32))
+
+    @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         merged = cls.of([name for part in parts for name in part.types])
         starts = np.cumsum([0, *(len(part.types) for part in parts)])
@@ -45,6 +49,15 @@ class Column:
         renumbered[used] = np.arange(len(used))
         return type(self)([self.types[code] for code in used.tolist()], renumbered[codes])
 
+    def renamed(self, rename: Callable[[str], str]) -> Self:
+        """Types that get the same name become one."""
+        names = self.of([rename(name) for name in self.types])
+        return type(self)(names.types, names.codes[self.codes])
+
+    def where(self, holds: Callable[[str], bool]) -> np.ndarray:
+        """For each token, whether this holds of it."""
+        return np.array([holds(name) for name in self.types], bool)[self.codes]
+
     def values(self) -> list[str]:
         return np.array(self.types, dtype=object)[self.codes].tolist()
 
@@ -56,7 +69,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Sentences of tokens. Iterating gives each sentence as a list of tuples, one per token."""
+    """Sentences of tokens. Users hold it inside a `mixtron.Corpus`."""
 
     table: list[Column]
     names: dict[str, int]  # "word", "pos", "label" and the file's own names, to positions
@@ -69,14 +82,6 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def __getitem__(self, sentence: int) -> list[tuple[str, ...]]:
-        index = range(len(self))[sentence]
-        tokens = range(self.offsets[index], self.offsets[index + 1])
-        return [tuple(c.types[c.codes[token]] for c in self.table) for token in tokens]
-
-    def __repr__(self) -> str:
-        return f"<Corpus {self.source}: {len(self):,} sentences, {self.tokens:,} tokens>"
-
     @property
     def tokens(self) -> int:
         return int(self.offsets[-1])
@@ -84,14 +89,6 @@ class Corpus:
     @property
     def longest(self) -> int:
         return int(np.diff(self.offsets).max(initial=0))
-
-    @property
-    def words(self) -> list[list[str]]:
-        return self.by_sentence(self.column("word"))
-
-    @property
-    def labels(self) -> list[list[str]]:
-        return self.by_sentence(self.column("label"))
 
     def position(self, name: str) -> int | None:
         """Of a column given by name, or by a number in digits; None if there is no such column."""
@@ -176,38 +173,4 @@ def concatenate(parts: Sequence[Corpus], *, separate_documents: bool = True) -> 
             [part.documents + at for part, at in zip(parts, offsets_of(steps), strict=False)]
         ),
         lines=np.concatenate([part.lines for part in parts]),
-    )
-
-
-Token = str | Sequence[str]
-
-
-def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> Corpus:
-    """Tokens are words, or tuples like a file's rows: (word, [POS, ...,] [label])."""
-    rows: list[Sequence[str]] = []
-    lengths = []
-    if not isinstance(sentences, Iterable):
-        raise InputError(f"expected a list of sentences, not {sentences!r:.40}")
-    for number, sentence in enumerate(sentences, 1):
-        if isinstance(sentence, str) or not isinstance(sentence, Iterable):
-            raise InputError(f"sentence {number} should be a list of tokens, not {sentence!r:.40}")
-        for token in sentence:
-            row = (token,) if isinstance(token, str) else token
-            if not isinstance(row, Sequence) or not all(isinstance(cell, str) for cell in row):
-                raise InputError(f"sentence {number}: {token!r:.40} is not text or a tuple of it")
-            expected = len(rows[0]) if rows else max(len(row), 1 + labelled)
-            if len(row) != expected:
-                raise InputError(f"sentence {number}: {token!r:.40} should have {expected} columns")
-            rows.append(row)
-        lengths.append(len(sentence))
-    width = len(rows[0]) if rows else 1 + labelled
-    names = {"word": 0}
-    if labelled:
-        names["label"] = width - 1
-    if width > 1 + labelled:
-        names["pos"] = 1
-    table = [Column.of([row[position] for row in rows]) for position in range(width)]
-    lines = np.repeat(np.arange(1, len(lengths) + 1), lengths)
-    return Corpus(
-        table, names, offsets_of(lengths), np.zeros(len(lengths), int), lines, "<sentences>"
     )

@@ -1,18 +1,15 @@
 """A corpus as a parser sees it: word, pos and xpos, and where known head and deprel."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from mixtron.corpus.table import Column, Corpus, from_sentences
-from mixtron.corpus.trees import check_trees
+from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 
 NO_HEAD = -1
 UNKNOWN = "_"
-_IN_MEMORY = {3: "word pos head", 4: "word pos head deprel", 5: "word pos xpos head deprel"}
+NO_HEADS = "there are no heads: expected CoNLL-U, CoNLL-X or word-tag-head"
 
 
 def has(corpus: Corpus, name: str) -> bool:
@@ -22,18 +19,15 @@ def has(corpus: Corpus, name: str) -> bool:
 
 def heads_of(corpus: Corpus) -> np.ndarray:
     if corpus.position("head") is None:
-        raise InputError(
-            "there are no heads: expected CoNLL-U, CoNLL-X or word-tag-head", corpus.source
-        )
+        raise InputError(NO_HEADS, corpus.source)
     column = corpus.column("head")
     for cell in column.types:
         if cell != UNKNOWN and not (cell.isdecimal() and len(cell) < 10):
             raise InputError(
                 f"{cell!r:.20} is not a head", corpus.source, corpus.first_line(column, cell)
             )
-    return np.array([NO_HEAD if c == UNKNOWN else int(c) for c in column.types], np.int32)[
-        column.codes
-    ]
+    by_type = [NO_HEAD if cell == UNKNOWN else int(cell) for cell in column.types]
+    return np.array(by_type, np.int32)[column.codes]
 
 
 def as_column(numbers: np.ndarray) -> Column:
@@ -46,26 +40,6 @@ def for_parsing(corpus: Corpus) -> Corpus:
     """A treebank read without a task has its tags as labels, where a parser has them as input."""
     if "pos" not in corpus.names and "upos" in corpus.names:
         return replace(corpus, names=corpus.names | {"pos": corpus.names["upos"]})
-    return corpus
-
-
-def from_trees(sentences: Iterable[Sequence[Sequence[Any]]]) -> Corpus:
-    """Tokens are (word, pos, head), (word, pos, head, label) or (word, pos, xpos, head, label)."""
-
-    def as_text(token: Any) -> Any:
-        return (
-            [str(c) if type(c) is int else c for c in token]
-            if isinstance(token, tuple | list)
-            else token
-        )
-
-    rows = [[*map(as_text, s)] if isinstance(s, tuple | list) else s for s in sentences]
-    corpus = from_sentences(rows, labelled=True)
-    if len(corpus.table) not in _IN_MEMORY:
-        raise InputError(str(from_trees.__doc__))
-    names = {name: at for at, name in enumerate(_IN_MEMORY[len(corpus.table)].split())}
-    corpus = replace(corpus, names=names | {"label": names["head"]})
-    check_trees(corpus)
     return corpus
 
 

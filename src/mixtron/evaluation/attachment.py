@@ -32,6 +32,4 @@ def score_trees(gold: Corpus, predicted: Corpus) -> dict[str, Any]:
 
 
 def _universal(corpus: Corpus) -> Column:
-    column = corpus.column("deprel")
-    plain = Column.of([label.partition(":")[0] for label in column.types])
-    return Column(plain.types, plain.codes[column.codes])
+    return corpus.column("deprel").renamed(lambda label: label.partition(":")[0])

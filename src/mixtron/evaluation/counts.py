@@ -40,8 +40,8 @@ def same_extent(spans: Spans, others: Spans) -> tuple[np.ndarray, np.ndarray]:
 def token_counts(
     correct: np.ndarray, offsets: np.ndarray, scored: np.ndarray | None = None
 ) -> np.ndarray:
-    lengths = np.diff(offsets) if scored is None else _per_sentence(np.flatnonzero(scored), offsets)
-    return np.stack([_per_sentence(np.flatnonzero(correct), offsets), lengths, lengths], axis=1)
+    lengths = np.diff(offsets) if scored is None else per_sentence(np.flatnonzero(scored), offsets)
+    return np.stack([per_sentence(np.flatnonzero(correct), offsets), lengths, lengths], axis=1)
 
 
 def sentence_counts(task: str, gold: Column, predicted: Column, offsets: np.ndarray) -> np.ndarray:
@@ -49,8 +49,9 @@ def sentence_counts(task: str, gold: Column, predicted: Column, offsets: np.ndar
         return token_counts(agreement(gold, predicted), offsets)
     truth, found = spans_of(gold, offsets), spans_of(predicted, offsets)
     starts = found.starts[same_extent(found, truth)[1]], found.starts, truth.starts
-    return np.stack([_per_sentence(tokens, offsets) for tokens in starts], axis=1)
+    return np.stack([per_sentence(tokens, offsets) for tokens in starts], axis=1)
 
 
-def _per_sentence(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def per_sentence(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """How many of these tokens, which ascend, each sentence has."""
     return np.diff(np.searchsorted(tokens, offsets))

@@ -95,10 +95,8 @@ class Dictionary:
         hashes, seeds = hash_strings(self.strings), template_seeds(self.templates)
         for k, template in enumerate(self.templates):
             own = np.flatnonzero(self.origin == k)
-            atoms, own_keys = (
-                np.arange(len(template.atoms))[None],
-                np.empty((len(own), 1), np.uint64),
-            )
+            atoms = np.arange(len(template.atoms))[None]
+            own_keys = np.empty((len(own), 1), np.uint64)
             combine(seeds[k : k + 1], atoms, self.values[own].T.copy(), hashes, own_keys)
             keys[own] = own_keys[:, 0]
         return keys

@@ -4,13 +4,11 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import filterfalse
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixtron import atomic
-from mixtron.archive import Arrays, Format
+from mixtron.archive import Arrays
 from mixtron.corpus.table import Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.features.dictionary import Dictionary
@@ -29,8 +27,7 @@ from mixtron.settings import MANY_LABELS
 
 log = logging.getLogger(__name__)
 
-FEATURES_FORMAT = Format("features", 1)
-_KINDS = ("nodes", "edges")
+KINDS = ("nodes", "edges")
 
 
 class Features(NamedTuple):
@@ -118,7 +115,7 @@ class Extractor:
         lines = [template.line for template in self.templates.templates]
         header: dict[str, Any] = {"text": self.text, "lines": lines}
         arrays: Arrays = {}
-        for kind in _KINDS:
+        for kind in KINDS:
             dictionary = getattr(self, kind)
             if isinstance(dictionary, Buckets):
                 arrays[f"{kind}.loads"], dictionary = dictionary.loads, dictionary.index
@@ -135,7 +132,7 @@ class Extractor:
             raise ValueError("a tagger cannot have templates on arcs")
         blank = cls.blank(header["text"], templates)
         parts: list[Dictionary | Buckets] = []
-        for kind in _KINDS:
+        for kind in KINDS:
             stored = arrays[f"{kind}.origin"], arrays[f"{kind}.values"], header[kind]
             dictionary = Dictionary.checked(getattr(blank, kind).templates, *stored)
             hashed = "nodes.loads" in arrays
@@ -178,20 +175,3 @@ def hashed(blank: Extractor, train: Corpus, bits: int, labels: int) -> Extractor
             )
         parts.append(Buckets.of(dictionary, ids, buckets))
     return replace(extractor, nodes=parts[0], edges=parts[1])
-
-
-def save_features(folder: Path, extractor: Extractor, features: Features) -> None:
-    for kind in _KINDS:
-        with atomic.writing(folder / f"{kind}.npy") as stream:
-            np.save(stream, getattr(features, kind))
-    header, arrays = extractor.stored()
-    FEATURES_FORMAT.write(folder / "predicates.bin", header, arrays | {"offsets": features.offsets})
-
-
-def load_features(folder: Path) -> tuple[Extractor, Features]:
-    # Copy-on-write maps count as writable; read-only ones would make numba compile a second time.
-    nodes, edges = (np.asarray(np.load(folder / f"{kind}.npy", mmap_mode="c")) for kind in _KINDS)
-    with FEATURES_FORMAT.reading(folder / "predicates.bin") as (header, arrays):
-        return Extractor.restored(header, arrays), Features.of(
-            nodes, edges, arrays["offsets"], signed=False
-        )

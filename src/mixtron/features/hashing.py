@@ -104,8 +104,9 @@ class Buckets:
         names = [
             ("-" if self._indexed[i] & NEGATIVE else "+") + self.index.name(i + 1) for i in members
         ]
-        unnamed = int(self.loads[bucket - 1]) - len(names)
-        return f"bucket {bucket}: " + ", ".join(names + [f"and {unnamed} more"] * (unnamed > 0))
+        if (unnamed := int(self.loads[bucket - 1]) - len(names)) > 0:
+            names.append(f"and {unnamed} more")
+        return f"bucket {bucket}: {', '.join(names)}"
 
 
 def collision_statistics(loads: np.ndarray) -> dict[str, float]:

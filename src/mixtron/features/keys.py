@@ -130,10 +130,8 @@ class KeyMaker:
         return found
 
     def _shift(self, atom: Atom, offsets: np.ndarray, values: np.ndarray) -> None:
-        codes, by_type = (
-            self.corpus.column(atom.column).codes,
-            self._by_type[atom.column, atom.steps],
-        )
+        codes = self.corpus.column(atom.column).codes
+        by_type = self._by_type[atom.column, atom.steps]
         _shift(codes, by_type, offsets, atom.offset, values)
 
     def chunks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:

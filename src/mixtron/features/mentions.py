@@ -13,14 +13,15 @@ ANCHORS = ("prev1", "prev2", "prev3", "next1", "next2", "next3", "cased")
 NONE = -1
 
 
+def capitalised(words: Column) -> np.ndarray:
+    return words.where(lambda word: word[:1].isupper())
+
+
 class Mentions:
     def __init__(self, corpus: Corpus) -> None:
         words, self._offsets = corpus.column("word"), corpus.offsets
-        self._capitalised = np.array([word[:1].isupper() for word in words.types], bool)[
-            words.codes
-        ]
-        self._shouted = np.array([word.isupper() for word in words.types], bool)[words.codes]
-        folded = Column.of([word.lower() for word in words.types]).codes[words.codes]
+        self._capitalised, self._shouted = capitalised(words), words.where(str.isupper)
+        folded = words.renamed(str.lower).codes
         changes = np.diff(corpus.documents, prepend=corpus.documents[:1]) != 0
         document = np.repeat(np.cumsum(changes), np.diff(corpus.offsets))
         # Sorting by this puts a word's mentions side by side, and far from any other word's.

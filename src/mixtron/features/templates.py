@@ -143,9 +143,9 @@ def _own_template(line: str, group: str, number: int) -> Template:
     pattern = [f"{' ' * (index > 0)}{atom}=" for index, atom in enumerate(atoms)] or ["bias"]
     if bag:
         pattern = [bag, *[" "] * (len(atoms) - 1)]
-    return Template(
-        atoms, (*pattern, *[""] * bool(atoms)), on_pairs, group or f"line-{number}", number
-    )
+    if atoms:
+        pattern.append("")  # what follows the last value
+    return Template(atoms, tuple(pattern), on_pairs, group or f"line-{number}", number)
 
 
 def _atom(text: str) -> Atom:

@@ -13,9 +13,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixtron.compiled import inner
-from mixtron.vectors import LANES, filled, lanes_at_least, largest, load, lowest_lane, maximum
+from mixtron.vectors import (
+    LANES,
+    filled,
+    lanes_at_least,
+    largest,
+    load,
+    lowest_lane,
+    maximum,
+    minimum,
+    smallest,
+)
 
 FEASIBLE: Any = np.float32(-1e30)  # below every score but minus infinity
+MASK_BITS = 64  # labels that are pruned by one bit mask: fewer loops to mispredict
 
 
 class Lattice(NamedTuple):
@@ -41,3 +52,13 @@ def row_argmax(rows: np.ndarray, row: int) -> int:
         if mask:
             return j + lowest_lane(mask)
     return 0
+
+
+@inner
+def row_bounds(table: np.ndarray, i: int, k: int) -> tuple[float, float]:
+    """The largest and the smallest of table[i, k, :] and 0."""
+    most = least = filled(0)
+    for j in range(0, table.shape[2], LANES):
+        block = load(table, (i, k, j))
+        most, least = maximum(most, block), minimum(least, block)
+    return largest(most), smallest(least)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mixtron.compiled import inner, kernel
-from mixtron.inference.lattice import FEASIBLE, Lattice
+from mixtron.inference.lattice import FEASIBLE, MASK_BITS, Lattice, row_bounds
 from mixtron.vectors import (
     LANES,
     filled,
@@ -70,13 +70,8 @@ def new_beam(labels: int, longest: int) -> Beam:
 
 @kernel
 def bound_history(triple: np.ndarray, beam: Beam, a: int, b: int) -> None:
-    most = least = filled(0)  # 0 is also what a transition past the sentence's end adds
-    for j in range(0, triple.shape[2], LANES):
-        most, least = (
-            maximum(most, load(triple, (a, b, j))),
-            minimum(least, load(triple, (a, b, j))),
-        )
-    beam.most[a, b], beam.least[a, b] = largest(most), smallest(least)
+    """The bounds take in 0, which is what a transition past the sentence's end adds."""
+    beam.most[a, b], beam.least[a, b] = row_bounds(triple, a, b)
 
 
 @inner
@@ -106,9 +101,9 @@ def _expand(triple: np.ndarray, beam: Beam, t: int) -> int:
 
 @inner
 def _hopeful(beam: Beam, b: int, first: int, threshold: float) -> int:
-    """A bit for each of the 64 labels c from `first` on: whether the state (b, c) survives."""
+    """A bit for each label c from `first` on: whether the state (b, c) survives."""
     alive = 0
-    for j in range(first, min(first + 64, beam.reach.shape[1]), LANES):
+    for j in range(first, min(first + MASK_BITS, beam.reach.shape[1]), LANES):
         hope = load(beam.reach, (b, j)) + load(beam.most, (b, j))
         among_all = lanes_at_least(hope + load(beam.most_next, j), threshold)
         alive |= (among_all & lanes_at_least(hope, load(beam.sure, j))) << (j - first)
@@ -139,7 +134,7 @@ def trigram_viterbi(lattice: Lattice, length: int, beam: Beam, path: np.ndarray)
             surest = maximum(surest, sure + load(beam.least_next, j))
         top, threshold, end = largest(best), largest(surest), starts[t + 1]
         for b in reached:
-            for first in range(0, width, 64):
+            for first in range(0, width, MASK_BITS):
                 alive = _hopeful(beam, b, first, threshold)
                 while alive:
                     c, state = first + lowest_lane(alive), states[np.uint64(end)]
@@ -163,8 +158,7 @@ def trigram_viterbi(lattice: Lattice, length: int, beam: Beam, path: np.ndarray)
         b, c, score = winner.a, winner.b, -np.inf
         path[t] = c
         for state in states[starts[t] : starts[t + 1]]:
-            if state.b == b and (-state.score - triple[state.a, b, c], state.a) < (
-                -score,
-                winner.a,
-            ):
-                winner, score = state, state.score + triple[state.a, b, c]
+            if state.b == b:
+                reached_by = state.score + triple[state.a, b, c]
+                if (-reached_by, state.a) < (-score, winner.a):
+                    winner, score = state, reached_by

@@ -12,7 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mixtron.compiled import inner, kernel
-from mixtron.inference.lattice import FEASIBLE, Lattice, row_argmax, row_maximum
+from mixtron.inference.lattice import (
+    FEASIBLE,
+    MASK_BITS,
+    Lattice,
+    row_argmax,
+    row_bounds,
+    row_maximum,
+)
 from mixtron.vectors import (
     LANES,
     filled,
@@ -21,9 +28,7 @@ from mixtron.vectors import (
     load,
     lowest_lane,
     maximum,
-    minimum,
     padded,
-    smallest,
     store,
     zeros,
 )
@@ -51,13 +56,7 @@ def new_trellis(labels: int, longest: int) -> Trellis:
 @inner
 def _bound_transitions(pair: np.ndarray, trellis: Trellis) -> None:
     for a in range(pair.shape[1] - 1):
-        most = least = filled(0)
-        for j in range(0, pair.shape[2], LANES):
-            most, least = (
-                maximum(most, load(pair, (0, a, j))),
-                minimum(least, load(pair, (0, a, j))),
-            )
-        trellis.most[a], trellis.least[a] = largest(most), smallest(least)
+        trellis.most[a], trellis.least[a] = row_bounds(pair, 0, a)
 
 
 @inner
@@ -66,11 +65,9 @@ def _prune(trellis: Trellis, t: int) -> int:
     for j in range(0, best.shape[1], LANES):
         sure = maximum(sure, load(best, (t, j)) + load(trellis.least, j))
     threshold = largest(sure)
-    for first in range(
-        0, best.shape[1], 64
-    ):  # one mask for several blocks: fewer loops to mispredict
+    for first in range(0, best.shape[1], MASK_BITS):
         alive = 0
-        for j in range(first, min(first + 64, best.shape[1]), LANES):
+        for j in range(first, min(first + MASK_BITS, best.shape[1]), LANES):
             hope = load(best, (t, j)) + load(trellis.most, j)
             alive |= lanes_at_least(hope, threshold) << (j - first)
         while alive:

@@ -5,21 +5,20 @@ out, to find each token's residual p(label) - [label is gold]. Then the template
 residuals to their rows. No two threads add to one number, so threads change no bit.
 """
 
-from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from mixtron.compiled import kernel
 from mixtron.inference.forward_backward import forward_backward
-from mixtron.learners.likelihood import Likelihood
+from mixtron.learners.likelihood import Likelihood, PenalisedLikelihood
+from mixtron.learners.trainer import Pool, Trainer
+from mixtron.settings import Settings
 from mixtron.structures.chain import Chain, fill_lattice
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import LOOK_AHEAD, Weights
 from mixtron.vectors import LANES, load, prefetch, store, zeros
-
-Spread = Callable[[Callable[[int, Any], None], Sequence[Any]], None]  # work(thread, item) on each
 
 _BLOCK_BYTES = 8 << 20  # of residuals
 _CHUNKS = 16  # in a block
@@ -85,13 +84,11 @@ def _scatter(
 class GlobalLikelihood(Likelihood):
     """As in CRFsuite, a sentence's first label has no transition weight."""
 
-    def __init__(
-        self, problem: Tagging, cutoff: int, start: Weights | None, spread: Spread, threads: int
-    ) -> None:
+    def __init__(self, problem: Tagging, cutoff: int, start: Weights | None, pool: Pool) -> None:
         rows, features, width = problem.rows, problem.features, problem.shape.width
         super().__init__(problem, cutoff, start, unused_row=rows.pairs + rows.labels)
-        self._problem, self._spread = problem, spread
-        self._workers = [(problem.structure(), zeros(2, width)) for _ in range(threads)]
+        self._problem, self._pool = problem, pool
+        self._workers = [(problem.structure(), zeros(2, width)) for _ in range(pool.count)]
         histories, offsets = rows.labels + 1, features.offsets
         per_token = 4 * width * (1 + histories * bool(features.edges.size))
         marks = np.arange(0, offsets[-1], max(1, _BLOCK_BYTES // per_token // _CHUNKS))
@@ -103,9 +100,8 @@ class GlobalLikelihood(Likelihood):
         )
         self._transitions = zeros(_CHUNKS, 1, histories, width)
         self._columns = [np.ascontiguousarray(c) for ids in features[:2] for c in ids.T]
-        self._signs = [np.ascontiguousarray(c) for c in features.signs.T] or [
-            np.zeros(0, np.int8)
-        ] * len(self._columns)
+        unsigned = [np.zeros(0, np.int8)] * len(self._columns)
+        self._signs = [np.ascontiguousarray(c) for c in features.signs.T] or unsigned
         self._groups = self._independent_templates()
 
     def _independent_templates(self) -> list[list[int]]:
@@ -129,6 +125,7 @@ class GlobalLikelihood(Likelihood):
         rows, features = self._problem.rows, self._problem.features
         tokens = slice(features.offsets[cuts[0]], features.offsets[cuts[-1]])
         chunks, losses = list(pairwise(cuts)), [0.0] * len(cuts)
+        by_node = self._residuals.nodes.reshape(-1, 1, gradient.shape[1])
 
         def find(thread: int, index: int) -> None:
             chain, scratch = self._workers[thread]
@@ -139,13 +136,15 @@ class GlobalLikelihood(Likelihood):
             for k in templates:
                 first, residuals = rows.edges, self._residuals.pairs
                 if k < features.nodes.shape[1]:
-                    first, residuals = (
-                        rows.nodes,
-                        self._residuals.nodes.reshape(-1, 1, gradient.shape[1]),
-                    )
+                    first, residuals = rows.nodes, by_node
                 ids, signs = self._columns[k][tokens], self._signs[k][tokens]
                 _scatter(ids, signs, weights.slot_of[first:], residuals, gradient)
 
-        self._spread(find, range(len(chunks)))
-        self._spread(add, self._groups)
+        self._pool.spread(find, range(len(chunks)))
+        self._pool.spread(add, self._groups)
         return sum(losses)
+
+
+def trainer(problem: Tagging, settings: Settings, start: Weights | None, pool: Pool) -> Trainer:
+    likelihood = GlobalLikelihood(problem, settings.cutoff, start, pool)
+    return PenalisedLikelihood(likelihood, settings.variance)

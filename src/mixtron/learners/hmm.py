@@ -16,7 +16,8 @@ only that term. Each weight is the log of the factor that its feature brings.
 import numpy as np
 
 from mixtron.archive import Arrays
-from mixtron.learners.trainer import Progress
+from mixtron.learners.trainer import Pool, Progress, Trainer
+from mixtron.settings import Settings
 from mixtron.structures.chain_rows import active_rows
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import UPDATE, Weights, weights_from
@@ -88,3 +89,7 @@ class HiddenMarkov:
 
     def restore(self, state: Arrays) -> None:
         """Counting takes one epoch, so there is never anything to resume."""
+
+
+def trainer(problem: Tagging, settings: Settings, start: Weights | None, pool: Pool) -> Trainer:
+    return HiddenMarkov(problem)

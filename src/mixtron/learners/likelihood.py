@@ -124,9 +124,8 @@ class IterativeScaling:
 
     def epoch(self, number: int) -> Progress:
         value, gradient = self._likelihood(self._point)
-        excess = np.maximum(
-            gradient / self._likelihood.observed, -1 + 1e-6
-        )  # expected/observed - 1
+        # expected / observed - 1
+        excess = np.maximum(gradient / self._likelihood.observed, -1 + 1e-6)
         self._point -= (np.log1p(excess) / self._likelihood.most_active).astype(np.float32)
         return Progress(objective=value)
 

@@ -6,7 +6,9 @@ import numpy as np
 
 from mixtron.compiled import kernel
 from mixtron.inference.lattice import row_maximum
-from mixtron.learners.likelihood import Likelihood
+from mixtron.learners.likelihood import IterativeScaling, Likelihood, PenalisedLikelihood
+from mixtron.learners.trainer import Pool, Trainer
+from mixtron.settings import Settings
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights
 from mixtron.vectors import LANES, exp, filled, load, prefetch, store, total, zeros
@@ -63,3 +65,9 @@ class LocalLikelihood(Likelihood):
         return _accumulate(
             self.slots, self._signs, self.gold, weights.values, gradient, self._scratch
         )
+
+
+def trainer(problem: Tagging, settings: Settings, start: Weights | None, pool: Pool) -> Trainer:
+    if settings.optimizer == "gis":
+        return IterativeScaling(LocalLikelihood(problem, max(settings.cutoff, 1), start))
+    return PenalisedLikelihood(LocalLikelihood(problem, settings.cutoff, start), settings.variance)

@@ -1,7 +1,8 @@
 """Update rules: how hard to decode, and how far to step along a structure's difference d.
 
 A rule is a named tuple. Kernels call `cost` and `step_size` on it; schedules call its `scale`,
-the factor from the stored weights to the true ones.
+the factor from the stored weights to the true ones. A learner in `mixtron.catalogue` names the
+function that makes its rule from the settings and the number of training examples.
 """
 
 import math
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixtron.compiled import implements, inner
+from mixtron.settings import Settings
 
 ROOM_FOR_NORM = 2  # spare log entries that `squared_norm` needs for each one of the difference
 
@@ -38,6 +40,10 @@ class Perceptron(NamedTuple):
         return 1.0
 
 
+def perceptron(settings: Settings, examples: int) -> Perceptron:
+    return Perceptron()
+
+
 @implements(cost, Perceptron)
 def _no_cost(rule: Perceptron, clock: int) -> float:
     return 0.0
@@ -57,6 +63,10 @@ class Mira(NamedTuple):
 
     def scale(self, clock: float) -> float:
         return 1.0
+
+
+def mira(settings: Settings, examples: int) -> Mira:
+    return Mira(settings.c)
 
 
 @implements(cost, Mira)
@@ -86,6 +96,21 @@ class Pegasos(NamedTuple):
 
     def scale(self, clock: float) -> float:
         return self.c_times_n / (clock + self.head_start)
+
+
+def ssvm(settings: Settings, examples: int) -> Pegasos:
+    """It starts as if an epoch were behind it."""
+    return Pegasos(settings.c * _learned_from(settings, examples), examples / settings.shards)
+
+
+def logistic(settings: Settings, examples: int) -> Pegasos:
+    """Its first step is `rate`."""
+    c_times_n = settings.variance * _learned_from(settings, examples)
+    return Pegasos(c_times_n, c_times_n / settings.rate)
+
+
+def _learned_from(settings: Settings, examples: int) -> float:
+    return examples / settings.shards if settings.system == "subsample" else examples
 
 
 @implements(cost, Pegasos)
@@ -132,10 +157,8 @@ def squared_norm(difference: np.ndarray, spare: np.ndarray) -> float:
         place: Any = np.int64(
             (mixed & np.uint64(0xFFFFFFFF)) * np.uint64(len(table)) >> np.uint64(32)
         )
-        while table[place].row and (table[place].row, table[place].column) != (
-            update.row,
-            update.column,
-        ):
+        cell = update.row, update.column
+        while table[place].row and (table[place].row, table[place].column) != cell:
             place = place + 1 if place + 1 < len(table) else 0
         table[place].row, table[place].column = update.row, update.column
         table[place].value += update.value

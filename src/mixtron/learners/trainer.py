@@ -1,7 +1,8 @@
 """What every way of training offers: one epoch at a time, and a state to resume from."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from mixtron.archive import Arrays
 from mixtron.structures.weights import Weights
@@ -32,3 +33,12 @@ class Trainer(Protocol):
     def state(self) -> Arrays: ...
 
     def restore(self, state: Arrays) -> None: ...
+
+
+class Pool(Protocol):
+    """The threads that a batch learner may use."""
+
+    count: int
+
+    def spread(self, work: Callable[[int, Any], None], items: Sequence[Any]) -> None:
+        """Call work(thread, item) for every item, on whichever thread is free."""

@@ -6,7 +6,7 @@ from mixtron.corpus.schemes import continuations, parse_label, spans_of
 from mixtron.corpus.table import Column
 from mixtron.inference.forward_backward import segment_probability
 from mixtron.models.labelling import Labelling
-from mixtron.models.model import Confident
+from mixtron.models.trained import Confident
 
 
 def confidences(labelling: Labelling, path: np.ndarray, pairs: np.ndarray) -> list[Confident]:

@@ -35,16 +35,11 @@ class Labelling:
             found = schemes.detect_scheme(gold, corpus.offsets)
             scheme = found if settings.scheme == "input" else settings.scheme
             scheme = (before and before.scheme) or scheme
-            log.info(
-                "tag scheme %s%s",
-                found.upper(),
-                f", learned as {scheme.upper()}" * (scheme != found),
-            )
-            if (
-                scheme != found or settings.legal
-            ):  # legal decoding could never match ill-formed gold
+            learned_as = "" if scheme == found else f", learned as {scheme.upper()}"
+            log.info("tag scheme %s%s", found.upper(), learned_as)
+            if scheme != found or settings.legal:  # which could never match ill-formed gold
                 gold = schemes.convert(gold, corpus.offsets, scheme)
-        outside = ["O"] * bool(scheme and settings.legal)  # so that some labelling is always legal
+        outside = ["O"] if scheme and settings.legal else []  # so some labelling is always legal
         labels = list(dict.fromkeys([*(before.labels if before else []), *gold.types, *outside]))
         _refuse_too_many(corpus, labels, settings.order)
         return cls(labels, scheme, found), gold.codes_in(labels)
@@ -85,17 +80,14 @@ def check_held_out(train: Corpus, held_out: Corpus, task: str) -> None:
     labels, known = held_out.column("label"), set(train.column("label").types)
     if task in SPAN_TASKS:
         schemes.require_span_labels(held_out, labels)
-        learned, wanted = (
-            schemes.convert(c.column("label"), c.offsets, "iob2") for c in (train, held_out)
-        )
+        learned = schemes.convert(train.column("label"), train.offsets, "iob2")
+        wanted = schemes.convert(labels, held_out.offsets, "iob2")
         beyond = set(labels.take(np.flatnonzero(wanted.codes_in(learned.types) < 0)).types)
         known |= set(labels.types) - beyond  # as IOB1's rare B- is, once converted
     if unseen := [label for label in labels.types if label not in known]:
-        log.warning(
-            "%s:%d: training never saw the label%s %s, so %s as errors",
-            held_out.source,
-            held_out.first_line(labels, unseen[0]),
-            "s" * (len(unseen) > 1),
-            ", ".join(unseen[:5]) + ", ..." * (len(unseen) > 5),
-            "their tokens count" if len(unseen) > 1 else "its tokens count",
-        )
+        cause = f"the label {unseen[0]}, so its tokens count"
+        if len(unseen) > 1:
+            listed = ", ".join(unseen if len(unseen) <= 5 else [*unseen[:5], "..."])
+            cause = f"the labels {listed}, so their tokens count"
+        line = held_out.first_line(labels, unseen[0])
+        log.warning("%s:%d: training never saw %s as errors", held_out.source, line, cause)

@@ -13,8 +13,8 @@ from mixtron.errors import InputError
 from mixtron.features.arcs import ArcTemplates
 from mixtron.features.templates import parse_templates
 from mixtron.limits import MAX_PARSED_WORDS
-from mixtron.models.model import Card, Model, Sentences
 from mixtron.models.tagger import Tagger
+from mixtron.models.trained import Card, Trained
 from mixtron.structures.parsing import Parsing, hashed_shape
 from mixtron.structures.weights import Weights, nonzero, packed, unpacked, weights_from
 
@@ -38,7 +38,7 @@ class ParserDesign:
     def tags_of(self, corpus: Corpus) -> dict[str, Column]:
         if self.taggers:
             words = replace(corpus, table=[corpus.column("word")], names={"word": 0})
-            return {name: tagger._label(words) for name, tagger in self.taggers.items()}
+            return {name: tagger.label(words) for name, tagger in self.taggers.items()}
         for name in self.tag_columns:
             if corpus.tokens and not has(corpus, name):
                 cause = (
@@ -63,67 +63,61 @@ class ParserDesign:
         )
 
 
-class Parser(Model):
+class Parser(Trained):
     def __init__(self, design: ParserDesign, weights: Weights) -> None:
-        self._card, self._design, self._weights = design.card, design, weights
+        self.card, self.design, self.weights = design.card, design, weights
 
     @property
     def labels(self) -> list[str]:
-        return self._design.labeller.labels if self._design.labeller else []
+        return self.design.labeller.labels if self.design.labeller else []
 
-    def predict(self, sentences: Sentences) -> list[list[Any]]:
-        corpus = self._as_corpus(sentences)
-        found = self._columns(corpus)
+    def predict(self, corpus: Corpus) -> list[list[tuple[int, str]]]:
+        found = self.predicted_columns(corpus)
         heads = corpus.by_sentence(found["head"])
-        labels = corpus.by_sentence(
-            found.get("deprel", Column(["_"], np.zeros(corpus.tokens, int)))
-        )
+        labels = corpus.by_sentence(found.get("deprel", Column.blank(corpus.tokens)))
         return [
             list(zip(map(int, h), names, strict=True))
             for h, names in zip(heads, labels, strict=True)
         ]
 
-    def _aligned(self, corpus: Corpus) -> Corpus:
+    def aligned(self, corpus: Corpus) -> Corpus:
         """Rows that name no columns are word, pos and xpos, as far as the model needs them."""
         if "form" in corpus.names:
-            trained = self._card.columns.names
+            trained = self.card.columns.names
             return replace(corpus, names=trained) if "form" in trained else corpus
-        if (
-            "xpos" in self._design.tag_columns
-            and "head" not in corpus.names
-            and "pos" in corpus.names
-        ):
+        unnamed = "head" not in corpus.names and "pos" in corpus.names
+        if unnamed and "xpos" in self.design.tag_columns:
             return replace(corpus, names=corpus.names | {"xpos": corpus.names["pos"] + 1})
         return corpus
 
-    def _columns(self, corpus: Corpus) -> dict[str, Column]:
+    def predicted_columns(self, corpus: Corpus) -> dict[str, Column]:
         if not corpus.tokens:
-            return {name: Column.of([]) for name in ["head", *["deprel"] * bool(self.labels)]}
-        design, tags = self._design, self._design.tags_of(for_parsing(corpus))
+            return dict.fromkeys(["head", "deprel"] if self.labels else ["head"], Column.of([]))
+        design, tags = self.design, self.design.tags_of(for_parsing(corpus))
         tagged = design.tagged(corpus, tags)
-        heads = design.parsing_of(tagged).predict(self._weights)
+        heads = design.parsing_of(tagged).predict(self.weights)
         found = (tags if design.taggers else {}) | {"head": as_column(heads)}
         if design.labeller:
-            found["deprel"] = design.labeller._label(arc_table(tagged, heads))
+            found["deprel"] = design.labeller.label(arc_table(tagged, heads))
         return found
 
     def _parts(self) -> dict[str, Tagger]:
-        design = self._design
+        design = self.design
         return design.taggers | ({"labeller": design.labeller} if design.labeller else {})
 
-    def _stored(self) -> tuple[dict[str, Any], Arrays]:
-        header = {"text": self._design.text, "tag_columns": self._design.tag_columns, "parts": {}}
-        arrays = packed(nonzero(self._weights), hashed_shape(self._card.settings.hash_bits))
-        parts = {name: part._document() for name, part in self._parts().items()}
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        header = {"text": self.design.text, "tag_columns": self.design.tag_columns}
+        arrays = packed(nonzero(self.weights), hashed_shape(self.card.settings.hash_bits))
+        parts = {name: part.document() for name, part in self._parts().items()}
         arrays |= {
             f"{name}.{k}": array for name, (_, own) in parts.items() for k, array in own.items()
         }
         return header | {"parts": {name: own for name, (own, _) in parts.items()}}, arrays
 
     @classmethod
-    def _restored(cls, card: Card, header: dict[str, Any], arrays: Arrays) -> "Parser":
+    def restored(cls, card: Card, header: dict[str, Any], arrays: Arrays) -> "Parser":
         parts = {
-            name: Tagger._restored(Card.restored(own), own, prefixed(arrays, name))
+            name: Tagger.restored(Card.restored(own), own, prefixed(arrays, name))
             for name, own in header["parts"].items()
         }
         labeller, columns = parts.pop("labeller", None), header["tag_columns"]
@@ -137,16 +131,14 @@ class Parser(Model):
         shape = hashed_shape(card.settings.hash_bits)
         return cls(design, weights_from(unpacked(arrays, shape), shape))
 
-    def _summary(self, top: int) -> dict[str, Any]:
+    def summary(self, top: int) -> dict[str, Any]:
         """The trees' features are hashed and cannot be named, so the labeller's are listed."""
-        updates, parts = (
-            nonzero(self._weights),
-            {n: p._summary(top) for n, p in self._parts().items()},
-        )
+        updates = nonzero(self.weights)
+        parts = {name: part.summary(top) for name, part in self._parts().items()}
         digests = "".join(part["weights_sha256"] for part in parts.values())
         return {
             "labels": self.labels,
-            "templates": len(self._design.templates),
+            "templates": len(self.design.templates),
             "weights": len(updates),
             "weights_sha256": hashlib.sha256(updates.tobytes() + digests.encode()).hexdigest(),
             "features": parts.get("labeller", {}).get("features", []),

@@ -12,10 +12,10 @@ from mixtron.corpus.schemes import has_span_labels
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, Features
-from mixtron.limits import MAX_LABELS
+from mixtron.limits import MAX_LABELS, MAX_NBEST
 from mixtron.models.confidence import confidences
 from mixtron.models.labelling import Labelling
-from mixtron.models.model import Candidates, Card, Confident, Model, Sentences
+from mixtron.models.trained import Candidates, Card, Confident, Trained
 from mixtron.structures.chain_rows import (
     EDGES,
     NODES,
@@ -33,7 +33,7 @@ _START = "<start>"
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class TaggerDesign:
     """A tagger, but for its weights."""
 
     card: Card
@@ -51,7 +51,7 @@ class Design:
     def tagging(self, features: Features) -> Tagging:
         settings = self.card.settings
         legality = self.labelling.legality(settings)
-        return Tagging(features, self.rows, legality, settings.learner in ("maxent", "logistic"))
+        return Tagging(features, self.rows, legality, settings.traits.locally_normalised)
 
     def tagging_of(self, corpus: Corpus) -> Tagging:
         for name in self.extractor.columns:
@@ -78,79 +78,82 @@ class Design:
         )
 
 
-class Tagger(Model):
-    def __init__(self, design: Design, weights: Weights) -> None:
-        self._card, self._design, self._weights = design.card, design, weights
+class Tagger(Trained):
+    def __init__(self, design: TaggerDesign, weights: Weights) -> None:
+        self.card, self.design, self.weights = design.card, design, weights
 
     @property
     def labels(self) -> list[str]:
-        return list(self._design.labelling.labels)
+        return list(self.design.labelling.labels)
 
-    def predict(self, sentences: Sentences) -> list[list[str]]:
-        corpus = self._as_corpus(sentences)
-        return corpus.by_sentence(self._label(corpus))
+    def predict(self, corpus: Corpus) -> list[list[str]]:
+        return corpus.by_sentence(self.label(corpus))
 
-    def _columns(self, corpus: Corpus) -> dict[str, Column]:
-        return {"label": self._label(corpus)}
+    def predicted_columns(self, corpus: Corpus) -> dict[str, Column]:
+        return {"label": self.label(corpus)}
 
-    def _label(self, corpus: Corpus) -> Column:
+    def label(self, corpus: Corpus) -> Column:
         if not corpus.tokens:
             return Column.of([])
-        codes = self._design.tagging_of(corpus).predict(self._weights)
-        return self._design.labelling.written(codes, corpus.offsets)
+        codes = self.design.tagging_of(corpus).predict(self.weights)
+        return self.design.labelling.written(codes, corpus.offsets)
 
-    def _label_nbest(self, corpus: Corpus, k: int) -> list[Candidates]:
+    def predict_nbest(self, corpus: Corpus, nbest: int) -> list[Candidates]:
         def written(path: list[int]) -> list[str]:
             codes, offsets = np.array(path, np.int32), np.array([0, len(path)])
-            return self._design.labelling.written(codes, offsets).values()
+            return self.design.labelling.written(codes, offsets).values()
 
+        if not 1 <= nbest <= MAX_NBEST:
+            raise InputError(f"the n-best size must be from 1 to {MAX_NBEST:,}, not {nbest}")
         if not corpus.tokens:
             return [[([], 0.0)] for _ in range(len(corpus))]
-        lists = self._design.tagging_of(corpus).predict_k_best(self._weights, k)
+        lists = self.design.tagging_of(corpus).predict_k_best(self.weights, nbest)
         return [[(written(path), score) for path, score in candidates] for candidates in lists]
 
-    def _label_confidently(self, corpus: Corpus) -> list[list[Confident]]:
+    def predict_confidence(self, corpus: Corpus) -> list[list[Confident]]:
+        if self.card.settings.learner != "crf":
+            return super().predict_confidence(corpus)
         if not corpus.tokens:
             return [[] for _ in range(len(corpus))]
-        tagging, labelling = self._design.tagging_of(corpus), self._design.labelling
-        paths = np.split(tagging.predict(self._weights), corpus.offsets[1:-1])
-        marginals = tagging.pair_marginals(self._weights)
+        tagging, labelling = self.design.tagging_of(corpus), self.design.labelling
+        paths = np.split(tagging.predict(self.weights), corpus.offsets[1:-1])
+        marginals = tagging.pair_marginals(self.weights)
         return [confidences(labelling, *pair) for pair in zip(paths, marginals, strict=True)]
 
     @property
-    def _reach(self) -> int:
-        return self._design.extractor.reach
+    def reach(self) -> int:
+        return self.design.extractor.reach
 
     @property
-    def _colliding_percent(self) -> float | None:
-        return (self._design.extractor.collisions or {}).get("colliding_percent")
+    def colliding_percent(self) -> float | None:
+        return (self.design.extractor.collisions or {}).get("colliding_percent")
 
-    def _weights_in(self, wider: Design) -> Weights:
+    def weights_in(self, wider: TaggerDesign) -> Weights:
         """For a design that has this one's labels and predicates, and more after them."""
-        updates = nonzero(self._weights)
-        places = locate(self._design.rows, updates["row"])
+        updates = nonzero(self.weights)
+        places = locate(self.design.rows, updates["row"])
         history = places[2:]
         history[history == len(self.labels)] = wider.rows.labels
         updates["row"] = row_at(wider.rows, places)
         return weights_from(updates, shape_of(wider.rows))
 
-    def _stored(self) -> tuple[dict[str, Any], Arrays]:
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Only predicates with a weight are kept."""
-        updates, extractor = nonzero(self._weights), self._design.extractor
-        places = locate(self._design.rows, updates["row"])
+        updates, extractor = nonzero(self.weights), self.design.extractor
+        places = locate(self.design.rows, updates["row"])
         kept = {}
         for part, kind in ((NODES, "nodes"), (EDGES, "edges")):
             ids, inverse = np.unique(places[1, places[0] == part], return_inverse=True)
             kept[kind], new_ids = getattr(extractor, kind).keeping(ids)
             places[1, places[0] == part] = new_ids[inverse]
-        design = replace(self._design, extractor=replace(extractor, **kept))
+        design = replace(self.design, extractor=replace(extractor, **kept))
         updates["row"] = row_at(design.rows, places)
         features, arrays = design.extractor.stored()
         header = {"labelling": vars(design.labelling), "features": features}
         return header, arrays | packed(updates, shape_of(design.rows))
 
     @classmethod
-    def _restored(cls, card: Card, header: dict[str, Any], arrays: Arrays) -> "Tagger":
+    def restored(cls, card: Card, header: dict[str, Any], arrays: Arrays) -> "Tagger":
         labelling = Labelling(**header["labelling"])
         labels = labelling.labels
         if not (
@@ -160,7 +163,7 @@ class Tagger(Model):
             and all(isinstance(s, str | None) for s in (labelling.scheme, labelling.output_scheme))
         ):
             raise ValueError("its labels are not a list of names")
-        design = Design(card, labelling, Extractor.restored(header["features"], arrays))
+        design = TaggerDesign(card, labelling, Extractor.restored(header["features"], arrays))
         shape = shape_of(design.rows)
         updates = unpacked(arrays, shape)
         part, predicate = locate(design.rows, updates["row"])[:2]
@@ -168,14 +171,14 @@ class Tagger(Model):
             raise ValueError("a weight belongs to no predicate")
         return cls(design, weights_from(updates, shape))
 
-    def _summary(self, top: int) -> dict[str, Any]:
-        updates, extractor = nonzero(self._weights), self._design.extractor
-        places = locate(self._design.rows, updates["row"])
+    def summary(self, top: int) -> dict[str, Any]:
+        updates, extractor = nonzero(self.weights), self.design.extractor
+        places = locate(self.design.rows, updates["row"])
         strongest = np.argsort(-np.abs(updates["value"]), kind="stable")[:top]
         return {
             "labels": self.labels,
-            "scheme": self._design.labelling.scheme,
-            "output_scheme": self._design.labelling.output_scheme,
+            "scheme": self.design.labelling.scheme,
+            "output_scheme": self.design.labelling.output_scheme,
             "templates": len(extractor.templates.templates),
             "predicates": len(extractor.nodes) + len(extractor.edges) - 2,
             "hashing": extractor.collisions,
@@ -192,19 +195,19 @@ class Tagger(Model):
         }
 
     def _feature_name(self, part: int, predicate: int, a: int, b: int) -> str:
-        extractor, labels = self._design.extractor, [*self.labels, _START]
+        extractor, labels = self.design.extractor, [*self.labels, _START]
         previous = f"label[-1]={labels[b]}"
         if part == NODES:
             return extractor.nodes.name(predicate)
         if part == EDGES:
             return f"{extractor.edges.name(predicate)} {previous}"
-        return f"label[-2]={labels[a]} " * (part == TRIPLES) + previous
+        return f"label[-2]={labels[a]} {previous}" if part == TRIPLES else previous
 
     def _digest(self, updates: np.ndarray, places: np.ndarray) -> str:
         """Over predicates' keys and labels' names, so that no order or numbering enters."""
         part, predicate, a, b = places
         keys = np.zeros(len(part), np.uint64)
-        extractor = self._design.extractor
+        extractor = self.design.extractor
         for which, dictionary in ((NODES, extractor.nodes), (EDGES, extractor.edges)):
             keys[part == which] = dictionary.keys[predicate[part == which] - 1]
         names = sorted(self.labels)

@@ -1,4 +1,4 @@
-"""The four systems of McDonald, Hall and Mann 2010, and delayed updates.
+"""The four systems of McDonald, Hall and Mann 2010.
 
 `iterative` is the general one. `serial` is that with one shard, and `subsample` with only the
 first of several. `mix` keeps the shards apart, and mixes only to give an answer.
@@ -91,14 +91,13 @@ class IterativeMixing:
             ]
         mistakes, compute, slowest, mixing, sending, size = totals.tolist()
         started = time.perf_counter()
-        objective = self._objective() if self.settings.regularised else None
+        price = self.settings.price
+        objective = None if price is None else self._objective(price)
         return Progress(
             mistakes=int(mistakes),
             train_error=100 * mistakes / self._examples,
             objective=objective,
-            finished=not (
-                mistakes or self.settings.regularised or len(self._workers.first.waiting)
-            ),
+            finished=price is None and not mistakes and not len(self._workers.waiting),
             compute_seconds=compute,
             slowest_seconds=slowest,
             mixing_seconds=mixing,
@@ -112,7 +111,7 @@ class IterativeMixing:
         """The examples that a shard has seen, on average."""
         return self.mixture.seen / self.shards
 
-    def _objective(self) -> float:
+    def _objective(self, price: float) -> float:
         """At the last weights, by a pass that only measures."""
         clock, to_mixed = round(self._clock), self._to_mixed()
         jobs = [
@@ -121,7 +120,7 @@ class IterativeMixing:
         passes, _ = self.team.exchange(self._workers.run(jobs, self._shared()))
         norm = np.square(nonzero(self.mixture.weights)["value"], dtype=float).sum()
         losses = sum(passes[shard].loss for shard in range(self.shards))
-        return float(norm * self.rule.scale(clock) ** 2 / 2 + self.settings.price * losses)
+        return float(norm * self.rule.scale(clock) ** 2 / 2 + price * losses)
 
     def _shared(self) -> Weights:
         return self.mixture.weights
@@ -146,10 +145,11 @@ class IterativeMixing:
         return weights
 
     def state(self) -> Arrays:
-        return self.mixture.state()
+        return self.mixture.state() | {"waiting": self._workers.waiting.view(np.uint32)}
 
     def restore(self, state: Arrays) -> None:
         self.mixture.restore(state)
+        self._workers.waiting = state["waiting"].view(UPDATE) if "waiting" in state else NO_UPDATES
         self._workers.follow(np.concatenate([scaled(self._start, 0), nonzero(self._shared())]))
 
 
@@ -201,17 +201,6 @@ class OneShotMixing(IterativeMixing):
         self._mix_once()
 
 
-class Delayed(IterativeMixing):
-    """Serial training. The updates that are still waiting are part of its state."""
-
-    def state(self) -> Arrays:
-        return super().state() | {"waiting": self._workers.first.waiting.view(np.uint32)}
-
-    def restore(self, state: Arrays) -> None:
-        super().restore(state)
-        self._workers.first.waiting = state["waiting"].view(UPDATE)
-
-
 def _followed_by(first: Pass, second: Pass) -> Pass:
     updates = joined([first.updates, second.updates])
     updates["step"][len(first.updates) :] += first.examples
@@ -222,5 +211,4 @@ def schedule(
     problem: Problem, rule: Any, settings: Settings, team: Team, start: Weights | None = None
 ) -> IterativeMixing:
     apart = settings.system == "mix" and settings.shards > 1
-    kind = OneShotMixing if apart else Delayed if settings.delay else IterativeMixing
-    return kind(problem, rule, settings, team, start)
+    return (OneShotMixing if apart else IterativeMixing)(problem, rule, settings, team, start)

@@ -9,13 +9,18 @@ T = TypeVar("T")
 
 class Threads:
     def __init__(self, count: int) -> None:
-        self._count, self._pool = count, ThreadPoolExecutor(max(count - 1, 1))
+        self.count, self._pool = count, ThreadPoolExecutor(max(count - 1, 1))
 
     def on_each(self, work: Callable[[int], T]) -> list[T]:
-        others = [self._pool.submit(work, thread) for thread in range(1, self._count)]
+        others = [self._pool.submit(work, thread) for thread in range(1, self.count)]
         return [work(0), *(other.result() for other in others)]
 
     def spread(self, work: Callable[[int, Any], None], items: Sequence[Any]) -> None:
         """Call work(thread, item) for every item, on whichever thread is free."""
         queue = iter(items)
-        self.on_each(lambda thread: [work(thread, item) for item in queue])  # type: ignore[func-returns-value]
+
+        def drain(thread: int) -> None:
+            for item in queue:
+                work(thread, item)
+
+        self.on_each(drain)

@@ -52,8 +52,16 @@ class _Worker(OnlineLearner):
 class Workers:
     def __init__(self, problem: Problem, rule: Any, stepping: Stepping, threads: int) -> None:
         self._workers = [_Worker(problem, rule, stepping) for _ in range(threads)]
-        self.first: OnlineLearner = self._workers[0]
         self._threads = Threads(threads)
+
+    @property
+    def waiting(self) -> np.ndarray:
+        """Delayed updates that are not yet applied. Delay is for one shard, so for one worker."""
+        return self._workers[0].waiting
+
+    @waiting.setter
+    def waiting(self, updates: np.ndarray) -> None:
+        self._workers[0].waiting = updates
 
     def _on_each(self, work: Callable[[_Worker], T]) -> list[T]:
         return self._threads.on_each(lambda thread: work(self._workers[thread]))

@@ -13,6 +13,7 @@ STARTUP_SECONDS = 3.0
 _SLOWER_NODE = 4  # time limits allow for a node so many times slower than ours
 _BYTES_PER_TOKEN = 10  # of a column file, at the least
 _TYPICAL_LABELS = {"pos": 64, "chunk": 32, "ner": 32}
+_SECONDS_PER_WEIGHT = 0.4e-9
 _GENERATED_TOKENS = 10_000
 
 
@@ -67,9 +68,8 @@ def _to_parse(tokens: int, settings: Settings, threads: int) -> Needs:
     """One-shot mixing keeps all its updates. The labeller's cost is in the term per token."""
     per_token = 3500 + 2500 * (settings.tags == "predicted") + 6000 * (settings.system == "mix")
     memory = tokens * per_token + 2**settings.hash_bits * (50 + 4 * threads)
-    seconds = tokens * (
-        3e-5 * (1 + 5 * (settings.tags == "predicted")) + 5e-6 * settings.order**2 * settings.epochs
-    )
+    tagging_and_labelling = 18e-5 if settings.tags == "predicted" else 3e-5
+    seconds = tokens * (tagging_and_labelling + 5e-6 * settings.order**2 * settings.epochs)
     return Needs(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + seconds * (1 + settings.refit))
 
 
@@ -81,32 +81,21 @@ def to_train(plan: Plan, run: Run, threads: int) -> Needs:
     labels = plan.by_key[run.corpus].spec.labels or _TYPICAL_LABELS[run.task]
     labels *= 2 if settings.scheme in ("iobes", "bilou") else 1
     width = math.ceil(labels / 16) * 16
-    if settings.online:
-        per_predicate = 0.5 * (16 * labels + 4 * width * (5 + threads)) + labels * bool(
-            settings.cutoff
-        )
+    if settings.online:  # about half of the predicates are ever updated
+        per_predicate = 0.5 * (16 * labels + 4 * width * (5 + threads))
+        per_predicate += labels if settings.cutoff else 0
     else:
-        per_predicate = 20 * width + 112 * labels * (
-            settings.optimizer == "lbfgs" and not settings.cutoff
-        )
-    pairs = sum(template.on_pairs for template in templates_of(settings.features).templates)
+        keeps_history = settings.optimizer == "lbfgs" and not settings.cutoff
+        per_predicate = 20 * width + (112 * labels if keeps_history else 0)
     counting = 36 if settings.cutoff or not settings.online else 0
     memory = tokens * (100 + templates * (4 + counting)) + predicates * (100 + per_predicate)
-    epoch = (
-        tokens
-        * (templates + pairs * labels / 4)
-        * width
-        * 0.4e-9
-        * (1 + (settings.order == 2 or not settings.online))
-    )
-    return Needs(
-        PROCESS_MB + memory / 1e6,
-        STARTUP_SECONDS
-        + epoch
-        * {"ssvm": 2, "crf": 2, "logistic": 8}.get(settings.learner, 1)
-        * settings.epochs
-        * (1 + settings.refit),
-    )
+
+    pairs = sum(template.on_pairs for template in templates_of(settings.features).templates)
+    weights_read = tokens * (templates + pairs * labels / 4) * width
+    passes = 2 if settings.order == 2 or not settings.online else 1
+    epoch = _SECONDS_PER_WEIGHT * weights_read * passes * settings.traits.epoch_cost
+    seconds = epoch * settings.epochs * (1 + settings.refit)
+    return Needs(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + seconds)
 
 
 def to_perform(plan: Plan, trial: Trial) -> Needs:

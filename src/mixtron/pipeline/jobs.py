@@ -10,20 +10,11 @@ from typing import Any
 
 from mixtron.pipeline import estimates
 from mixtron.pipeline.estimates import Needs
+from mixtron.studies.folders import CORPORA, DOWNLOADS, FEATURES, PACKS
 from mixtron.studies.plan import Plan
-from mixtron.studies.runs import (
-    CORPORA,
-    DOWNLOADS,
-    FEATURES,
-    RESULTS,
-    RESULTS_VERSION,
-    Run,
-    Study,
-    Trial,
-    short_hash,
-)
+from mixtron.studies.runs import RESULTS_VERSION, Run, Trial, short_hash
+from mixtron.studies.study import Study
 
-PACKS = RESULTS / "packs"
 CLUSTER_PACK_MINUTES = 10
 _MOST_IN_A_PACK = 200  # their specs travel on one command line
 _SRUN = "srun --ntasks {ranks} --cpus-per-task {threads} --mpi=pmi2 --kill-on-bad-exit"
@@ -66,7 +57,7 @@ class Jobs:
         subject = self.plan.by_key[key]
         if subject.name in self.plan.user_files:
             return [path for paths in self.plan.user_files[subject.name].values() for path in paths]
-        return [DOWNLOADS / f"{subject.spec.source}.verified"]
+        return [DOWNLOADS / f"{subject.spec.dataset}.verified"]
 
     def corpus_json(self, key: str) -> str:
         subject = self.plan.by_key[key]
@@ -127,8 +118,7 @@ class Jobs:
         return sorted({markers.get(run.name, run.folder / "scores.json") for run in runs})
 
     def study_inputs(self, study: Study) -> list[Path]:
-        probed = study.corpora if study.kind == "scaling" else []
-        probes = [folder for corpus in probed for folder in self.plan.probes(corpus).values()]
+        probes = [folder for corpus in study.probes for folder in self.plan.probes(corpus).values()]
         timed = [folder / "scores.json" for folder in probes]
         return self.results(study.runs) + timed + [trial.path for trial in study.all_trials]
 
@@ -138,8 +128,9 @@ class Jobs:
         for study in studies:
             arms = (arm for arm in study.arms if corpus in (None, arm.corpus))
             said += [(arm.label, arm.weights, [run.name for run in arm.runs]) for arm in arms]
-            said += [trial.name for trial in study.all_trials if corpus is None]
-            said += [self.config.scaling.model_dump()] if study.kind == "scaling" else []
+            if corpus is None:
+                said += [trial.name for trial in study.all_trials]
+                said.append(self.config.options(study.name).model_dump(mode="json"))
         return short_hash(said)
 
     def reopen_incomplete_packs(self) -> None:

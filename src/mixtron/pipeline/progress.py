@@ -7,12 +7,12 @@ from typing import Any
 from tqdm import tqdm
 
 _LINES_WITHOUT_A_TERMINAL = 10
-_WORTH_SAYING = ("Nothing to be done", "Trying to restart", "Complete log")
-_AFTERMATH = (
-    "Exiting because",
-    "Shutting down",
-    "WorkflowError:\nAt least one job",
-)
+_WORTH_SAYING = ("Nothing to be done", "Trying to restart")
+_AFTERMATH = ("Exiting because", "Shutting down", "WorkflowError:\nAt least one job")
+_STOPPING = {
+    "Terminating processes": "stopped; the same command goes on from here",
+    "Will exit after": "stopping after the running jobs; the same command goes on from there",
+}
 
 
 class QuietConsole(logging.Filter):
@@ -23,7 +23,8 @@ class QuietConsole(logging.Filter):
         self._logger = logger
         self._bar: tqdm[Any] | None = None
         self._reported = 0
-        self._failed: set[str] = set()
+        self._failed = self._stopping = False
+        self._said: set[str] = set()
 
     def filter(self, record: logging.LogRecord) -> bool:
         for handler in self._logger.handlers:
@@ -35,22 +36,29 @@ class QuietConsole(logging.Filter):
         event, text = str(getattr(record, "event", "")), record.getMessage()
         if event == "progress":
             self._advance(record.__dict__["done"], record.__dict__["total"])
+        elif stop := next(filter(text.startswith, _STOPPING), None):
+            self._stopping = True
+            self._say_once(_STOPPING[stop])
         elif event == "job_error":
-            logs = " ".join(record.__dict__.get("log") or [])
-            if logs not in self._failed:
-                self._failed.add(logs)
-                tqdm.write(
-                    f"a job of rule {record.__dict__['rule_name']} failed; see {logs}", sys.stderr
-                )
+            if not self._stopping:
+                self._failed, logs = True, " ".join(record.__dict__.get("log") or [])
+                self._say_once(f"a job of rule {record.__dict__['rule_name']} failed; see {logs}")
         elif text.startswith("RuleException") and "CalledProcessError" in text:
             pass  # the step has said what went wrong
-        elif record.levelno >= logging.WARNING:
-            return (
-                not (self._failed and text.startswith(_AFTERMATH)) and event != "workflow_started"
-            )
+        elif text.startswith(_AFTERMATH):
+            return not (self._failed or self._stopping)
+        elif record.levelno == logging.WARNING and event != "workflow_started":
+            self._say_once(text.strip())  # Slurm's executor repeats its own for every job
+        elif text.startswith("Complete log"):
+            return self._failed
         else:
-            return text.startswith(_WORTH_SAYING[: 2 + bool(self._failed)])
+            return record.levelno > logging.WARNING or text.startswith(_WORTH_SAYING)
         return False
+
+    def _say_once(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            tqdm.write(text, sys.stderr)
 
     def _advance(self, done: int, total: int) -> None:
         if sys.stderr.isatty():

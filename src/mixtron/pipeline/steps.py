@@ -15,7 +15,8 @@ from mixtron import atomic, console
 from mixtron.errors import InputError
 from mixtron.settings import SPAN_TASKS
 from mixtron.sources.registry import CorpusSpec, registry
-from mixtron.studies.runs import CORPORA, DOWNLOADS, FEATURES, Run, Trial
+from mixtron.studies.folders import CORPORA, DOWNLOADS, FEATURES
+from mixtron.studies.runs import Run, Trial
 
 if TYPE_CHECKING:
     from mixtron.studies.plan import Plan
@@ -28,14 +29,14 @@ _FEW_SENTENCES = 30
 def fetch(names: str, marker: str) -> None:
     from mixtron.sources.fetch import fetch
 
-    fetch({name: registry().sources[name] for name in names.split(",")}, DOWNLOADS)
+    fetch({name: registry().datasets[name] for name in names.split(",")}, DOWNLOADS)
     atomic.write(Path(marker), "")
 
 
 def compile_kernels(marker: str) -> None:
     from mixtron.training.warm_up import warm_up
 
-    log.info("loading the kernels; compiling them takes up to a minute, once")
+    log.info("loading the compiled code; the first time, compiling takes up to a minute")
     warm_up()
     atomic.write(Path(marker), "")
 
@@ -65,7 +66,8 @@ def _runs(runs_json: str) -> list[Run]:
 
 def extract(run_json: str) -> None:
     from mixtron.corpus.table import Corpus
-    from mixtron.features.extractor import Extractor, save_features
+    from mixtron.features.extractor import Extractor
+    from mixtron.features.stored import save_features
 
     (run,) = _runs(run_json)
     train = Corpus.load(CORPORA / run.corpus / "train.bin")
@@ -84,7 +86,8 @@ def train(run_json: str, ranks: str, threads: str, scores: str) -> None:
 def train_pack(runs_json: str, threads: str, marker: str) -> None:
     """Finished runs are skipped, and one that fails does not hold up the rest."""
     from mixtron.parallel.team import Team
-    from mixtron.studies.execute import execute, is_done
+    from mixtron.studies.execute import execute
+    from mixtron.studies.storing import is_done
 
     failures = []
     for run in _runs(runs_json):
@@ -116,13 +119,14 @@ def _plan(config_json: str) -> "Plan":
 def save_model(config_json: str, corpus: str, path: str) -> None:
     from mixtron.studies.chosen import chosen_model
 
-    chosen_model(_plan(config_json), corpus).save(path)
+    chosen_model(_plan(config_json), corpus).save(Path(path))
 
 
 def present(config_json: str, name: str) -> None:
     plan = _plan(config_json)
-    presenter = importlib.import_module(f"mixtron.report.{plan.studies[name].kind}")
-    presenter.present(plan, plan.studies[name]).save(plan.section(name))
+    study = plan.studies[name]
+    presenter = importlib.import_module(f"mixtron.report.{study.presenter or name}")
+    presenter.present(plan, study).save(plan.section(name))
 
 
 def judge(config_json: str) -> None:

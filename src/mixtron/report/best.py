@@ -2,10 +2,11 @@
 
 from mixtron.report.context import About
 from mixtron.report.sections import Section
-from mixtron.report.tables import Row, display, with_spread, write_table
+from mixtron.report.tabulating import SCORES, named, tabulated
+from mixtron.settings import METRICS
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import Findings
-from mixtron.studies.runs import Study
+from mixtron.studies.results import Findings, Row
+from mixtron.studies.study import Study
 
 _TOLD = ("learner", "c", "order", "scheme", "features", "projective", "refit")
 
@@ -15,24 +16,10 @@ def present(plan: Plan, study: Study) -> Section:
         _row(About(plan.subjects[corpus]), Findings(study.arms, group))
         for group, corpus in study.groups.items()
     ]
-    table = display(
-        "best",
-        "The candidate that dev chose (mean ± sd over seeds), beside a published test score.",
-        rows,
-        {
-            "corpus": "corpus",
-            "settings": "settings",
-            "metric": "metric",
-            "dev": lambda row: with_spread(row, "dev"),
-            "test": lambda row: with_spread(row, "test"),
-            "test LAS": "test_las",
-            "published": "paper_test",
-            "by": "paper_source",
-        },
-    )
-    abouts = (About(subject) for name, subject in plan.subjects.items() if name in study.corpora)
-    table.notes = [about.note for about in abouts if about.status == "generated"]
-    write_table(plan.folder / "tables", rows, table)
+    caption = "The candidate that dev chose, beside a published test score."
+    beside = {"test LAS": "test_las", "published": "paper_test", "by": "paper_source"}
+    columns = named("corpus", "settings", "metric") | SCORES | beside
+    table = tabulated(plan, "best", caption, rows, columns)
     return Section("Beyond the papers", [table])
 
 
@@ -46,7 +33,7 @@ def _row(about: About, findings: Findings) -> Row:
         **about.identity,
         "order": settings.order,
         "settings": ", ".join(values + flags),
-        "metric": about.metric.replace("error", "accuracy"),
+        "metric": METRICS[findings.task],
         **{split: result.mean(split) for split in ("dev", "test")},
         **{f"{split}_sd": result.spread(split) for split in ("dev", "test")},
         "test_las": result.mean("test_las"),

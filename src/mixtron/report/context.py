@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 from mixtron import bundled, yamltext
-from mixtron.report.tables import Row
-from mixtron.studies.results import ArmResult, corpus_record
-from mixtron.studies.runs import Subject
+from mixtron.settings import METRIC_TITLES, METRICS
+from mixtron.studies.results import ArmResult, Row, corpus_record
+from mixtron.studies.study import Subject
 
 
 @cache
@@ -21,13 +21,13 @@ class About:
     """A corpus as it appears in one study."""
 
     subject: Subject
-    paper: str = ""  # "collins" or "mcdonald"
+    paper: str = ""  # the name of its study, if that is one of the two papers
     detail: str = ""  # for its title
 
     @property
     def title(self) -> str:
-        stand_in = self._experiment and self.status == "stand-in"
-        return self.subject.spec.title + self.detail + " (stand-in corpus)" * bool(stand_in)
+        title = self.subject.spec.title + self.detail
+        return f"{title} (stand-in corpus)" if self.status == "stand-in" else title
 
     @property
     def _experiment(self) -> dict[str, Any]:
@@ -36,7 +36,7 @@ class About:
 
     @property
     def status(self) -> str:
-        if self.subject.spec.source == "generated":
+        if self.subject.spec.dataset == "generated":
             return "generated"
         if not self._experiment:
             return "additional"
@@ -64,11 +64,12 @@ class About:
 
     @property
     def metric(self) -> str:
-        return {"pos": "error", "parse": "uas"}.get(self.subject.spec.task, "f1")
+        task = self.subject.spec.task
+        return "error" if task == "pos" else METRICS[task]
 
     @property
     def metric_name(self) -> str:
-        return {"error": "error (%)", "f1": "F", "uas": "UAS"}[self.metric]
+        return METRIC_TITLES[self.metric]
 
     def in_metric(self, score: Any) -> Any:
         """Runs store accuracy, but the papers' POS tables give error."""
@@ -77,10 +78,12 @@ class About:
     def scores(self, result: ArmResult) -> Row:
         means = {split: self.in_metric(result.mean(split)) for split in ("dev", "test")}
         spreads = {f"{split}_sd": result.spread(split) for split in ("dev", "test")}
-        parser = {}
-        if self.metric == "uas":
-            parser = {"test_las": result.mean("test_las"), "tags": result.arm.runs[0].settings.tags}
-        return {"metric": self.metric, **means, **spreads, "seeds": len(result.seeds)} | parser
+        return {"metric": self.metric, **means, **spreads, "seeds": len(result.seeds)}
+
+    def parser_scores(self, result: ArmResult) -> Row:
+        """Blank for a tagger."""
+        tags = result.arm.runs[0].settings.tags if self.metric == "uas" else None
+        return {"test_las": result.mean("test_las"), "tags": tags}
 
     @property
     def identity(self) -> Row:

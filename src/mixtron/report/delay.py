@@ -8,11 +8,12 @@ from mixtron.evaluation.bootstrap import Bootstrap
 from mixtron.report.context import About
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
 from mixtron.report.sections import Section
-from mixtron.report.tables import Row, number
-from mixtron.report.trials import COMPARISON, NO_DIFFERENCE, by_corpus, grouped, named, tabulated
+from mixtron.report.tables import number
+from mixtron.report.tabulating import named, tabulated
+from mixtron.report.trials import COMPARISON, NO_DIFFERENCE, by_corpus, grouped
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import ArmResult, Findings
-from mixtron.studies.runs import Study
+from mixtron.studies.results import ArmResult, Findings, Row
+from mixtron.studies.study import Study
 
 
 def present(plan: Plan, study: Study) -> Section:
@@ -32,9 +33,7 @@ def present(plan: Plan, study: Study) -> Section:
             f"{about.title}: regret in one pass. Dotted lines grow as sqrt((1 + delay) x steps),"
             " from the last point without delay."
         )
-    caption = (
-        "Delay against iterative mixing (mean ± sd over seeds), and the change from serial on test."
-    )
+    caption = "Delay against iterative mixing, and the change from serial on test."
     steps = "A step is a token for logistic regression, and otherwise a sentence."
     columns = named("corpus", "learner", "delay", "shards", "metric") | COMPARISON
     section.tables.append(tabulated(plan, "delay", caption, scores, columns, steps))
@@ -55,7 +54,9 @@ def _row(about: About, result: ArmResult, findings: Findings) -> Row:
     row = about.identity | result.arm.label | about.scores(result)
     if result is serial:
         return row | NO_DIFFERENCE
-    sides = [result.counts("test"), serial.counts("test")][:: -1 if about.metric == "error" else 1]
+    sides = [result.counts("test"), serial.counts("test")]
+    if about.metric == "error":  # which falls as accuracy rises
+        sides.reverse()
     return row | Bootstrap(len(sides[0][0])).difference(*sides)._asdict()
 
 
@@ -65,14 +66,9 @@ def _draw(path: Path, about: About, found: list[Row]) -> None:
             curves = grouped(rows, "delay")
             anchor = curves[0,][-1]
             for index, ((delay,), own) in enumerate(curves.items()):
-                steps, colour = (
-                    np.array([row["steps"] for row in own]),
-                    COLOURS[index % len(COLOURS)],
-                )
-                marker = MARKERS[index % len(MARKERS)]
-                axes.plot(
-                    steps, [*map(_regret, own)], c=colour, marker=marker, label=f"delay {delay}"
-                )
+                steps, regrets = np.array([row["steps"] for row in own]), [*map(_regret, own)]
+                colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
+                axes.plot(steps, regrets, c=colour, marker=marker, label=f"delay {delay}")
                 growth = np.sqrt((1 + delay) * steps / anchor["steps"])
                 axes.plot(steps, _regret(anchor) * growth, c=colour, ls=":", lw=1)
             axes.plot([], [], c=COLOURS[-1], ls=":", lw=1, label="√((1 + delay) x steps)")

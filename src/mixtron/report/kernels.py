@@ -4,10 +4,11 @@ from typing import Any
 
 from mixtron.report.figures import COLOURS, drawing, whole_numbers
 from mixtron.report.sections import Section
-from mixtron.report.tables import Row
-from mixtron.report.trials import by_corpus, named, tabulated
+from mixtron.report.tabulating import named, tabulated
+from mixtron.report.trials import by_corpus
 from mixtron.studies.plan import Plan
-from mixtron.studies.runs import Study
+from mixtron.studies.results import Row
+from mixtron.studies.study import Study
 
 
 def present(plan: Plan, study: Study) -> Section:
@@ -20,18 +21,14 @@ def present(plan: Plan, study: Study) -> Section:
             for row in found
         ]
         rows += own
-        name, title = (
-            f"kernels-{about.subject.name}",
-            f"{about.title}, {own[0]['tokens']:,} training tokens",
-        )
+        name = f"kernels-{about.subject.name}"
+        title = f"{about.title}, {own[0]['tokens']:,} training tokens"
         with drawing(plan.folder / "figures" / name, title, 3.6, ncols=2) as panels:
             _draw(panels[0], own, "test", "test error (% of tokens)")
             _draw(panels[1], own, "support", "support (training tokens)")
         section.figures[name] = f"{title}: error and support by degree. Degree 1 is linear."
     caption = "The kernel perceptron on single features: token error in percent, with one seed."
-    columns = named("corpus", "kernel", "weights", "dev", "test", "support") | {
-        "of tokens": "tokens"
-    }
+    columns = named("corpus", "kernel", "weights", "dev", "test", "support", "tokens")
     section.tables.append(tabulated(plan, "kernels", caption, rows, columns))
     return section
 

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from mixtron import atomic
+from mixtron.report.deviations import DEVIATIONS
 from mixtron.report.sections import Display, Section
 from mixtron.report.tables import as_text, numeric_columns
 from mixtron.sources.registry import SPLITS, registry
@@ -41,12 +42,13 @@ def write_report(plan: Plan) -> None:
     )
     html = environment.get_template("page.html.jinja").render(
         name=plan.config.name,
-        generated=any(s.spec.source == "generated" for s in plan.subjects.values()),
+        generated=any(s.spec.dataset == "generated" for s in plan.subjects.values()),
         titles={name: section.title for name, section in zip(plan.studies, sections, strict=True)},
         claims=claims,
         verdicts=grouped,
         tally=tally,
         sections=sections,
+        deviations={study.name: DEVIATIONS[study.name] for study in plan.papers},
         corpora=_corpora(plan),
         provenance=_provenance(plan),
         image=image,
@@ -68,9 +70,7 @@ def _shortened(table: Display) -> Display:
 def _summary(plan: Plan, sections: list[Section], tally: Counter[str]) -> str:
     parts = [as_text(table) for section in sections for table in section.tables]
     if tally:
-        counts = (
-            f"{tally['holds']} hold, {tally['fails']} fail, {tally['inconclusive']} inconclusive"
-        )
+        counts = "{holds} hold, {fails} fail, {inconclusive} inconclusive".format_map(tally)
         parts.append(f"The papers' claims, by corpus: {counts}.\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
     if not plan.modelled:
@@ -85,20 +85,12 @@ def _summary(plan: Plan, sections: list[Section], tally: Counter[str]) -> str:
 def _corpora(plan: Plan) -> Display:
     rows = []
     for name, subject in plan.subjects.items():
-        record, source = (
-            corpus_record(subject.key),
-            registry().sources.get(subject.spec.source or ""),
-        )
-        rows.append(
-            [
-                name,
-                *("{:,} / {:,}".format(*record["sizes"][split]) for split in SPLITS),
-                f"{source.credit}; {source.terms}"
-                if source
-                else "; ".join(["your own", *record["notes"]]),
-                record["sha256"]["train"][:12],
-            ]
-        )
+        record, dataset = corpus_record(subject.key), subject.spec.dataset
+        origin = ["your own", *record["notes"]]
+        if dataset:
+            origin = [registry().datasets[dataset].credit, registry().datasets[dataset].terms]
+        sizes = ("{:,} / {:,}".format(*record["sizes"][split]) for split in SPLITS)
+        rows.append([name, *sizes, "; ".join(origin), record["sha256"]["train"][:12]])
     header = ["corpus", *SPLITS, "credit and terms", "SHA-256 of train"]
     return Display("corpora", "Sentences / tokens.", header, rows)
 
@@ -110,8 +102,7 @@ def _provenance(plan: Plan) -> dict[str, Any]:
     seeds = {run.settings.seed for run in plan.runs.values()} or plan.config.seeds
     return {
         "Made": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
-        "Runs": f"{len(plan.runs):,}, listed in tables/runs.tsv"
-        + f"; trials: {len(plan.trials)}" * bool(plan.trials),
+        "Runs": f"{len(plan.runs):,}, listed in tables/runs.tsv; trials: {len(plan.trials):,}",
         "Seeds": ", ".join(map(str, sorted(seeds))),
         "Software": "; ".join(sorted(software)),
         "Processor": "; ".join(sorted({record["cpu"] for record in records})),

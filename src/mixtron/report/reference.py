@@ -11,20 +11,20 @@ from PIL import Image
 
 from mixtron import atomic, bundled
 from mixtron.errors import InputError
+from mixtron.studies.folders import REFERENCE
 from mixtron.studies.plan import Plan
-from mixtron.studies.runs import RESULTS
 
 # Points. The perceptron repeats to the bit; MaxEnt's exp and log can differ between libraries.
 TOLERANCE = 0.15
 
-_MEASURES = ("dev", "test", "difference", "weighted", "wrong")
-_TIMED_TABLES = ("mcdonald2010-times", "scaling-measured", "scaling-modelled")
+_MEASURES = ("dev", "test", "difference", "weighted_mistakes", "wrong")
+_TIMED_TABLES = ("mcdonald2010-times", "scaling-measured", "scaling")
 _LESSER_FIGURES = ("mcdonald2010-mistakes",)
 
 
 def refresh(plan: Plan) -> Path:
     """Figures are kept for each study's first corpus, to keep the repository small."""
-    target = RESULTS / "reference" / plan.config.name
+    target = REFERENCE / plan.config.name
     files = [f"tables/{name}.{suffix}" for name in plan.tables for suffix in ("tsv", "md")]
     for study in plan.studies.values():
         figures = [figure for figure in study.figures if figure not in _LESSER_FIGURES]
@@ -45,7 +45,7 @@ def _smaller(png: bytes) -> bytes:
 
 def compare(plan: Plan) -> str:
     """Raise if any score is beyond the tolerance. Whatever rests on clocks is not compared."""
-    places = [top / "results" / "reference" / plan.config.name for top in (Path(), bundled.ROOT)]
+    places = [top / REFERENCE / plan.config.name for top in (Path(), bundled.ROOT)]
     reference = next(filter(Path.is_dir, places), None)
     if reference is None:
         raise InputError(f"there are no reference results for {plan.config.name!r}", places[0])

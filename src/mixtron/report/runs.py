@@ -1,10 +1,12 @@
 """The table of every run."""
 
 from mixtron.report.tables import display, write_table
-from mixtron.settings import SCORE_NAMES
+from mixtron.settings import METRICS
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import RunResult
+from mixtron.studies.results import DETAILS, RunResult
 from mixtron.studies.sweeps import text_of
+
+_SCORES = ("dev", "test", *(f"test_{name}" for name in DETAILS), "colliding_percent")
 
 
 def write_runs(plan: Plan) -> None:
@@ -19,8 +21,9 @@ def write_runs(plan: Plan) -> None:
                 "task": run.task,
                 **settings,
                 "weights": weights,
-                "metric": SCORE_NAMES[run.task].lower().replace("f", "f1"),
-                **{key.replace("epoch", "chosen_epoch"): value for key, value in own.items()},
+                "metric": METRICS[run.task],
+                "chosen_epoch": own["epoch"],
+                **{key: own.get(key) for key in _SCORES},
                 "epochs_run": scores["epochs"],
                 "converged": scores["converged"],
                 "folder": str(run.folder),

@@ -13,55 +13,43 @@ import numpy as np
 from mixtron.report.context import About
 from mixtron.report.figures import COLOURS, drawing, log_axis
 from mixtron.report.sections import Section
-from mixtron.report.tables import Row, display, number, write_table
+from mixtron.report.tables import number
+from mixtron.report.tabulating import named, tabulated
+from mixtron.studies.builtin.scaling import Options
 from mixtron.studies.claims import MARGIN_TIME_PERCENT, epochs_to_reach
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import Findings, RunResult
-from mixtron.studies.runs import Study
+from mixtron.studies.results import Findings, Row, RunResult
+from mixtron.studies.study import Study
 
 _PARTS = ("compute", "mixing", "network")
 
 
 def present(plan: Plan, study: Study) -> Section:
-    section = Section("Scaling")
+    section, options = Section("Scaling"), plan.config.options(study.name)
     measured, modelled, notes = [], [], []
     for corpus in study.corpora:
         about = About(plan.subjects[corpus])
         probes = [RunResult(folder) for folder in plan.probes(corpus).values()]
         measured += [_measured(corpus, probe) for probe in probes]
-        latency, bandwidth, origin = _network(plan, probes)
-        rows = _modelled(plan, about, Findings(study.arms, corpus), latency, bandwidth)
+        latency, bandwidth, origin = _network(options, probes)
+        rows = _modelled(options, about, Findings(study.arms, corpus), latency, bandwidth)
         modelled += rows
         knee = _knee(rows)
         notes.append(
-            f"{corpus}: more shards stop paying at {knee['workers']}, in that no larger count is"
+            f"{corpus}: more shards stop paying at {knee['shards']}, in that no larger count is"
             f" {MARGIN_TIME_PERCENT:g}% faster. The network ({1e6 * latency:.0f} microseconds,"
             f" {bandwidth / 1e9:.2f} GB/s) is {origin}."
         )
         _draw(plan.folder / "figures" / f"scaling-{corpus}", about, rows, knee)
         section.figures[f"scaling-{corpus}"] = f"{about.title}: modelled time. {notes[-1]}"
-    for name, caption, rows in (
-        (
-            "measured",
-            "Measured means per round of iterative mixing, on the workers at hand.",
-            measured,
-        ),
-        (
-            "modelled",
-            "Modelled seconds to reach a dev score, with one worker for each shard.",
-            modelled,
-        ),
-    ):
-        columns = {
-            key.replace("_", " "): (lambda row, k=key: number(row[k], 3))
-            if "seconds" in key
-            else key
-            for key in rows[0]
-        }
-        table = display(f"scaling-{name}", caption, rows, columns)
-        table.notes = notes if name == "modelled" else []
-        write_table(plan.folder / "tables", rows, table)
-        section.tables.append(table)
+    caption = "Measured means per round of iterative mixing, on the workers at hand."
+    columns = named(*measured[0])
+    section.tables.append(tabulated(plan, "scaling-measured", caption, measured, columns))
+    caption = "Modelled seconds to reach a dev score, with one worker for each shard."
+    columns = named(*modelled[0])
+    for part in (*_PARTS, "modelled"):
+        columns[f"{part} seconds"] = lambda row, part=part: number(row[f"{part}_seconds"], 3)
+    section.tables.append(tabulated(plan, study.name, caption, modelled, columns, *notes))
     return section
 
 
@@ -71,15 +59,13 @@ def _measured(corpus: str, probe: RunResult) -> Row:
     return {
         "corpus": corpus,
         **{key: probe.provenance[key] for key in ("ranks", "threads")},
-        **{
-            f"{name}_ms": 1000 * rounds[f"{field}_seconds"].mean() for name, field in clocks.items()
-        },
+        **{f"{k}_ms": 1000 * rounds[f"{field}_seconds"].mean() for k, field in clocks.items()},
         "wall_ms": 1000 * rounds["seconds"].mean(),
         "bytes": int(rounds["update_bytes"].mean()),
     }
 
 
-def _network(plan: Plan, probes: list[RunResult]) -> tuple[float, float, str]:
+def _network(assumed: Options, probes: list[RunResult]) -> tuple[float, float, str]:
     """Latency in seconds, bandwidth in bytes a second, and where they come from."""
     for probe in probes:
         rounds, ranks = probe.curve[1:], probe.provenance["ranks"]
@@ -90,14 +76,13 @@ def _network(plan: Plan, probes: list[RunResult]) -> tuple[float, float, str]:
             if slope > 0:
                 latency = max(intercept, 0) / np.log2(ranks)
                 return latency, 1 / slope, f"fitted to the exchanges between {ranks} MPI ranks"
-    assumed = plan.config.scaling
     return assumed.latency_microseconds / 1e6, assumed.gigabytes_per_second * 1e9, "assumed"
 
 
 def _modelled(
-    plan: Plan, about: About, findings: Findings, latency: float, bandwidth: float
+    options: Options, about: About, findings: Findings, latency: float, bandwidth: float
 ) -> list[Row]:
-    target = findings.one(system="serial").mean("dev") - plan.config.scaling.shortfall
+    target = findings.one(system="serial").mean("dev") - options.shortfall
     rows: list[Row] = []
     for result in findings.all:
         workers, run = result.arm.label["shards"], result.seeds[0]
@@ -108,39 +93,39 @@ def _modelled(
         seconds = [float(each.sum()) if reached else np.nan for each in spent]
         row = {
             "corpus": about.subject.name,
-            "workers": workers,
+            "shards": workers,
             "target": about.in_metric(target),
-            "epochs": len(rounds) if reached else f"over {len(run.curve)}",
+            "epochs_run": len(run.curve),
+            "epochs_to_target": len(rounds) if reached else None,
             **{f"{part}_seconds": value for part, value in zip(_PARTS, seconds, strict=True)},
             "modelled_seconds": sum(seconds),
         }
-        rows.append(row | {"speedup": (rows or [row])[0]["modelled_seconds"] / sum(seconds)})
+        serial = rows[0] if rows else row
+        rows.append(row | {"modelled_speedup": serial["modelled_seconds"] / sum(seconds)})
     return rows
 
 
 def _knee(rows: list[Row]) -> Row:
     fastest = np.nanmin([row["modelled_seconds"] for row in rows])
-    return next(
-        r for r in rows if r["modelled_seconds"] * (1 - MARGIN_TIME_PERCENT / 100) <= fastest
-    )
+    good_enough = fastest / (1 - MARGIN_TIME_PERCENT / 100)
+    return next(row for row in rows if row["modelled_seconds"] <= good_enough)
 
 
 def _draw(path: Path, about: About, rows: list[Row], knee: Row) -> None:
     title = f"{about.title}: modelled time to reach dev {about.metric_name} {knee['target']:.1f}"
     with drawing(path, title, 3.6) as axes:
-        workers = [row["workers"] for row in rows]
-        axes.plot(
-            workers, [row["modelled_seconds"] for row in rows], "o-", c="black", label="total"
-        )
+        workers = [row["shards"] for row in rows]
+        totals = [row["modelled_seconds"] for row in rows]
+        axes.plot(workers, totals, "o-", c="black", label="total")
         for colour, part in zip(COLOURS, _PARTS, strict=False):
             seconds = [row[f"{part}_seconds"] or np.nan for row in rows]
             axes.plot(workers, seconds, ".--", c=colour, label=part)
-        axes.axvline(knee["workers"], c=COLOURS[-1], ls=":", label="more shards stop paying")
+        axes.axvline(knee["shards"], c=COLOURS[-1], ls=":", label="more shards stop paying")
         for row in rows:
             if np.isnan(row["modelled_seconds"]):
                 where = {"transform": axes.get_xaxis_transform(), "ha": "center", "rotation": 90}
-                axes.text(row["workers"], 0.5, "not reached", va="center", c=COLOURS[-1], **where)
-        axes.set(xlabel="workers, one for each shard", ylabel="modelled time (s)")
+                axes.text(row["shards"], 0.5, "not reached", va="center", c=COLOURS[-1], **where)
+        axes.set(xlabel="shards, each with a worker", ylabel="modelled time (s)")
         log_axis(axes.xaxis, workers)
         axes.set_xlim(workers[0] / 1.3, workers[-1] * 1.3)
         log_axis(axes.yaxis)

@@ -24,7 +24,6 @@ class Section:
     title: str
     tables: list[Display] = field(default_factory=list)
     figures: dict[str, str] = field(default_factory=dict)  # captions, by name
-    deviations: list[str] = field(default_factory=list)  # from the paper
 
     def save(self, path: Path) -> None:
         atomic.write(path, TypeAdapter(Section).dump_json(self, indent=1))

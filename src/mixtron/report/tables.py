@@ -10,8 +10,7 @@ import pandas as pd
 
 from mixtron import atomic
 from mixtron.report.sections import Display
-
-Row = dict[str, Any]
+from mixtron.studies.results import Row
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+( ± [\d.]+)?\*?|\[[-+\d., ]*\]|")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
@@ -33,7 +32,11 @@ def number(value: float | None, digits: int = 2, sign: str = "") -> str:
 
 def with_spread(row: Row, key: str) -> str:
     spread = row[f"{key}_sd"]
-    return number(row[key]) + (f" ± {spread:.2f}" if spread > 0 else "")
+    return number(row[key]) + (f" ± {spread:.2f}" if spread >= 0.005 else "")
+
+
+def starred(text: str, has_note: bool) -> str:
+    return f"{text}*" if has_note else text
 
 
 def span(low: float, high: float) -> str:
@@ -56,7 +59,8 @@ def numeric_columns(table: Display) -> list[bool]:
 
 
 def write_table(folder: Path, rows: Sequence[Row], shown: Display) -> None:
-    cells = [{key: _for_tsv(value) for key, value in row.items()} for row in rows]
+    """The TSV has all of the rows' keys, but for those that start with an underscore."""
+    cells = [{key: _for_tsv(value) for key, value in row.items() if key[0] != "_"} for row in rows]
     frame = pd.DataFrame(cells, columns=None if rows else shown.header, dtype=object)
     atomic.write(
         folder / f"{shown.name}.tsv", frame.to_csv(sep="\t", index=False, lineterminator="\n")
@@ -90,9 +94,8 @@ def as_markdown(table: Display) -> str:
         return re.sub(r"([\\|*_`<>&~$]|\](?=\())", r"\\\1", text)
 
     header, *rows = _aligned(table, escape)
-    rule = [
-        "-" * (len(h) - 1) + "-:"[n] for h, n in zip(header, numeric_columns(table), strict=True)
-    ]
+    ends = [":" if numeric else "-" for numeric in numeric_columns(table)]
+    rule = [end.rjust(len(heading), "-") for heading, end in zip(header, ends, strict=True)]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in [header, rule, *rows])
     return "\n\n".join([escape(table.caption), grid, *map(escape, table.notes)]) + "\n"
 

@@ -1,5 +1,6 @@
 """What the presenters of trials share."""
 
+import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -9,19 +10,15 @@ import numpy as np
 from mixtron.evaluation.bootstrap import Bootstrap
 from mixtron.evaluation.counts import score_of
 from mixtron.report.context import About
-from mixtron.report.sections import Display
-from mixtron.report.tables import Row, display, number, span, with_spread, write_table
+from mixtron.report.tables import number, span
+from mixtron.report.tabulating import SCORES
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import rows_of
-from mixtron.studies.runs import Study
+from mixtron.studies.results import Row, rows_of
+from mixtron.studies.study import Study
 
-COMPARISON = {
-    "dev": lambda row: with_spread(row, "dev"),
-    "test": lambda row: with_spread(row, "test"),
+COMPARISON = SCORES | {
     "change": lambda row: number(row["difference"], sign="+"),
-    "95% interval": lambda row: (
-        span(row["low"], row["high"]) if row["difference"] is not None else ""
-    ),
+    "95% interval": lambda row: "" if row["low"] is None else span(row["low"], row["high"]),
 }
 NO_DIFFERENCE = dict.fromkeys(("difference", "low", "high"))
 
@@ -39,7 +36,7 @@ def grouped(rows: Iterable[Row], *keys: str) -> dict[tuple[Any, ...], list[Row]]
 
 
 def summarised(key: str, values: Sequence[float] | np.ndarray) -> Row:
-    spread = np.std(values, ddof=1) if len(values) > 1 else np.nan
+    spread = statistics.stdev(map(float, values)) if len(values) > 1 else np.nan
     return {key: float(np.mean(values)), f"{key}_sd": float(spread)}
 
 
@@ -52,19 +49,3 @@ def compared(seeds: list[Row], base: list[Row]) -> Row:
         return row | NO_DIFFERENCE
     ours, theirs = ([np.array(seed["test"]) for seed in side] for side in (seeds, base))
     return row | Bootstrap(len(ours[0])).difference(ours, theirs)._asdict()
-
-
-def tabulated(
-    plan: Plan, name: str, caption: str, rows: list[Row], columns: dict[str, Any], *notes: str
-) -> Display:
-    """Write a table, with a note for each corpus in it that is generated."""
-    table = display(name, caption, rows, columns)
-    corpora = dict.fromkeys(row["corpus"] for row in rows if "corpus" in row)
-    abouts = (About(plan.subjects[corpus]) for corpus in corpora)
-    table.notes = [*notes, *(about.note for about in abouts if about.status == "generated")]
-    write_table(plan.folder / "tables", rows, table)
-    return table
-
-
-def named(*keys: str) -> dict[str, str]:
-    return {key.replace("_", " "): key for key in keys}

@@ -2,10 +2,11 @@
 
 from mixtron.report.context import About
 from mixtron.report.sections import Section
-from mixtron.report.tables import display, number, span, write_table
+from mixtron.report.tables import number, span
+from mixtron.report.tabulating import tabulated
 from mixtron.studies.claims import claims_of
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import Findings
+from mixtron.studies.results import Findings, Row
 
 RULE = (
     "Intervals are 95%, from a paired bootstrap over sentences and seeds. A claim of a difference"
@@ -23,12 +24,12 @@ def present(plan: Plan) -> Section:
             "verdict": claim.verdict,
             **claim.found._asdict(),
             "order": findings.settings.order,
-            "margin": claim.margin or None,
+            "equivalence_margin": claim.margin or None,
             "measure": claim.measure,
             "timed": claim.timed,
             "text": claim.text,
-            "corpus_status": About(plan.subjects[corpus], study.kind).status,
-            "text_of_corpus": corpus + findings.parser,
+            "corpus_status": About(plan.subjects[corpus], study.name).status,
+            "_corpus": corpus + findings.parser,
         }
         for study in plan.papers
         for group, corpus in study.groups.items()
@@ -37,14 +38,17 @@ def present(plan: Plan) -> Section:
     ]
     columns = {
         "paper": "paper",
-        "corpus": lambda row: f"{row['text_of_corpus']} ({row['corpus_status']})",
+        "corpus": lambda row: f"{row['_corpus']} ({row['corpus_status']})",
         "claim": "text",
         "verdict": "verdict",
         "difference": lambda row: number(row["difference"], sign="+"),
         "interval": lambda row: span(row["low"], row["high"]),
-        "of": lambda row: row["measure"] + (f"; margin {row['margin']:g}" if row["margin"] else ""),
+        "of": _measure,
     }
-    table = display("claims", "Which of the papers' claims hold.", rows, columns)
-    table.notes = [RULE]
-    write_table(plan.folder / "tables", rows, table)
-    return Section("Verdicts", [table])
+    caption = "Which of the papers' claims hold."
+    return Section("Verdicts", [tabulated(plan, "claims", caption, rows, columns, RULE)])
+
+
+def _measure(row: Row) -> str:
+    margin = row["equivalence_margin"]
+    return f"{row['measure']}; margin {margin:g}" if margin else str(row["measure"])

@@ -32,17 +32,9 @@ def nltk_corpora(near: Path) -> Iterator[Path]:
         private = {"CONDA_PKGS_DIRS": f"{scratch}/packages", "CONDA_REGISTER_ENVS": "false"}
         if Path(client).name != "conda":
             private["MAMBA_ROOT_PREFIX"] = f"{scratch}/root"
-        command = [
-            client,
-            "create",
-            "--yes",
-            "--quiet",
-            "--no-deps",
-            "--prefix",
-            f"{scratch}/prefix",
-        ]
+        options = ["--yes", "--quiet", "--no-deps", "--override-channels", "--channel=conda-forge"]
         result = subprocess.run(
-            [*command, "--override-channels", "--channel", "conda-forge", PACKAGE],
+            [client, "create", *options, "--prefix", f"{scratch}/prefix", PACKAGE],
             env=os.environ | private,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -51,8 +43,7 @@ def nltk_corpora(near: Path) -> Iterator[Path]:
         )
         corpora = next(Path(scratch, "prefix").glob(f"*/{PACKAGE}/corpora"), None)
         if result.returncode or corpora is None:
-            said = (
-                (result.stderr or result.stdout or "no corpora in it").strip().rpartition("\n")[2]
-            )
-            raise UnavailableError(f"{Path(client).name} could not install {PACKAGE}: {said}")
+            said = (result.stderr or result.stdout or "no corpora in it").strip()
+            last_line = said.rpartition("\n")[2]
+            raise UnavailableError(f"{Path(client).name} could not install {PACKAGE}: {last_line}")
         yield corpora

@@ -1,4 +1,4 @@
-"""Downloading a source from its pinned address."""
+"""Downloading a dataset from its pinned address."""
 
 import logging
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 import pooch
 import requests
 
-from mixtron.sources.registry import Source
+from mixtron.sources.registry import Dataset
 from mixtron.sources.verified import UnavailableError, install
 
 log = logging.getLogger(__name__)
@@ -19,9 +19,9 @@ PAUSE_SECONDS = 1.0
 _TIMEOUT_SECONDS = 20
 
 
-def download(source: Source, target: Path) -> None:
-    zipped = source.url.endswith(".zip")
-    urls = [source.url] if zipped else [source.url + name for name in source.files]
+def download(dataset: Dataset, target: Path) -> None:
+    zipped = dataset.url.endswith(".zip")
+    urls = [dataset.url] if zipped else [dataset.url + name for name in dataset.files]
     downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=_TIMEOUT_SECONDS)
     for attempt in range(1, ATTEMPTS + 1):
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".fetching-") as scratch:
@@ -30,7 +30,7 @@ def download(source: Source, target: Path) -> None:
                     log.info("downloading %s", url)
                     file = Path(scratch, url.rpartition("/")[2])
                     downloader(url, str(file), None)
-                if install(file if zipped else file.parent, source, target):
+                if install(file if zipped else file.parent, dataset, target):
                     return
                 problem = "it holds none of the expected files"
             except UnavailableError as error:

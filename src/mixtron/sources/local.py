@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mixtron.sources.registry import SPLITS, CorpusSpec, in_split
 
+TRY_THE_DEMO = "To try mixtron without them, pass --configfile config/demo.yaml"
 _DEPTH = 6  # enough for LDC99T42/treebank_3/parsed/mrg/wsj/00
 # Names that redistributed copies often have. They count only in a folder named for the corpus.
 _OTHER_NAMES = {"train.txt": "eng.train", "valid.txt": "eng.testa", "test.txt": "eng.testb"}
@@ -23,6 +24,10 @@ def data_folders() -> list[Path]:
     return _listed("MIXTRON_DATA")
 
 
+def where_to_put_files() -> str:
+    return str(next(iter(data_folders()), "a folder, and name it in MIXTRON_DATA"))
+
+
 def nltk_folders() -> list[Path]:
     """NLTK's own search path."""
     shared = [Path(top, part) for top in ("/usr", "/usr/local") for part in ("share", "lib")]
@@ -30,18 +35,20 @@ def nltk_folders() -> list[Path]:
     return _listed("NLTK_DATA") + [top / "nltk_data" for top in (Path.home(), *own, *shared)]
 
 
-def candidates(source: str) -> Iterator[Path]:
-    """The folders and zips that may hold a public source."""
+def candidates(dataset: str) -> Iterator[Path]:
+    """The folders and zips that may hold a public dataset."""
     for top in data_folders() + nltk_folders():
         places = [
-            top / folder / name for folder in ("", "corpora") for name in (source, f"{source}.zip")
+            top / folder / name
+            for folder in ("", "corpora")
+            for name in (dataset, f"{dataset}.zip")
         ]
         yield from filter(os.path.exists, [*places, top])
 
 
 def licensed_files(spec: CorpusSpec) -> dict[str, list[Path]] | None:
     """The user's copy by split, from one folder or from one folder's section folders."""
-    nltk = [top / "corpora" / str(spec.source) for top in nltk_folders()]
+    nltk = [top / "corpora" / str(spec.dataset) for top in nltk_folders()]
     for top in data_folders() + nltk:
         copies: dict[Path, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
         for path in sorted(_walk(top), key=lambda path: path.name.lower()):

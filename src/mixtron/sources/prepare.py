@@ -26,16 +26,16 @@ Files = Mapping[str, Sequence[Path]]
 
 def files_of(spec: CorpusSpec, downloads: Path) -> Files:
     entries = {split: getattr(spec, split) for split in SPLITS}
-    if spec.source is None:
+    if spec.dataset is None:
         return {split: list(map(Path, paths)) for split, paths in entries.items()}
-    if registry().sources[spec.source].kind == "licensed":
+    if registry().datasets[spec.dataset].kind == "licensed":
         if (copy := licensed_files(spec)) is None:
             raise InputError(f"{spec.title} is no longer in the MIXTRON_DATA folders")
         return copy
-    fetched = sorted((downloads / spec.source).glob("*"))
+    fetched = sorted((downloads / spec.dataset).glob("*"))
     if not fetched:
-        cause = f"its files are gone; delete {spec.source}.verified to fetch them again"
-        raise InputError(cause, downloads / spec.source)
+        cause = f"its files are gone; delete {spec.dataset}.verified to fetch them again"
+        raise InputError(cause, downloads / spec.dataset)
     return {
         split: [path for path in fetched if any(in_split(path.name, name) for name in names)]
         for split, names in entries.items()
@@ -57,7 +57,7 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
         splits |= draw_splits(train, absent, spec.split_seed)
         drawn = " and ".join(f"{len(splits[split]):,} for {split}" for split in absent)
         notes.append(f"of {len(train):,} sentences, seed {spec.split_seed} drew {drawn}")
-    for note in notes if spec.source is None or spec.original else ():
+    for note in notes if spec.dataset is None or spec.original else ():
         log.info("%s: %s", spec.title, note)
     record = {
         "sizes": {split: [len(splits[split]), splits[split].tokens] for split in SPLITS},

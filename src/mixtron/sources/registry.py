@@ -7,12 +7,15 @@ from pydantic import Field
 
 from mixtron import bundled, yamltext
 from mixtron.corpus.options import ReadOptions
-from mixtron.settings import Closed, Integer, Names, Seed, Task
+from mixtron.settings import Task
+from mixtron.validation import Closed, Integer, Names, Seed
 
 SPLITS = ("train", "dev", "test")
 
 
-class Source(Closed):
+class Dataset(Closed):
+    """Files that are distributed together. Several corpora may be read from one."""
+
     kind: Literal["public", "licensed", "generated"] = "public"
     terms: str
     credit: str
@@ -45,7 +48,7 @@ class OwnCorpus(ReadOptions):
 
 class CorpusSpec(OwnCorpus):
     title: str
-    source: str | None = None  # None for a user's own, whose splits are paths
+    dataset: str | None = None  # None for a user's own, whose splits are paths
     dev_last: Integer = 0
     counts: dict[str, tuple[int, int]] = Field(default_factory=dict)
     counts_may_differ: bool = False
@@ -55,7 +58,7 @@ class CorpusSpec(OwnCorpus):
 
 
 class Registry(Closed):
-    sources: dict[str, Source]
+    datasets: dict[str, Dataset]
     corpora: dict[str, CorpusSpec]
 
 

@@ -11,7 +11,8 @@ from mixtron.inference.trigram import Beam, bound_history, trigram_viterbi
 from mixtron.inference.viterbi import Trellis, viterbi
 from mixtron.structures import seam
 from mixtron.structures.chain_rows import ChainRows
-from mixtron.structures.weights import Weights, fetch_rows, signed_sum, sum_rows, sum_rows_twice
+from mixtron.structures.row_sums import fetch_rows, signed_sum, sum_rows, sum_rows_twice
+from mixtron.structures.weights import Weights
 from mixtron.vectors import LANES, load, prefetch, store
 
 _IDS_PER_CACHE_LINE = 16
@@ -43,10 +44,8 @@ def score_nodes(chain: Chain, weights: Weights, start: int, length: int) -> None
     signs = chain.features.signs[start : start + length]
     paired = 0 if signs.size else width - width % (2 * LANES)
     for t in range(length):
-        rows, stands = (
-            places[t * templates : (t + 1) * templates],
-            chain.stands[int(t == length - 1)],
-        )
+        rows = places[t * templates : (t + 1) * templates]
+        stands = chain.stands[int(t == length - 1)]
         for j in range(0, paired, 2 * LANES):
             left, right = sum_rows_twice(values, rows, j)
             store(emit, (t, j), left + load(stands, j))
@@ -71,18 +70,16 @@ def _score_pairs(chain: Chain, weights: Weights, start: int, length: int) -> Non
     for t in range(min(length, len(pair))):
         for a in range(histories):
             for j in range(0, width, LANES):
-                store(
-                    pair, (t, a, j), load(values, (rows.pairs + a, j)) + load(chain.follows, (a, j))
-                )
+                transitions = load(values, (rows.pairs + a, j))
+                store(pair, (t, a, j), transitions + load(chain.follows, (a, j)))
         for k, predicate in enumerate(ids[start + t]):
             first = rows.edges + predicate * histories
             sign = _sign(chain, start + t, chain.features.nodes.shape[1] + k)
             for a, slot in enumerate(weights.slot_of[first : first + histories]):
                 if slot:
                     for j in range(0, width, LANES):
-                        store(
-                            pair, (t, a, j), load(pair, (t, a, j)) + load(values, (slot, j)) * sign
-                        )
+                        added = load(values, (slot, j)) * sign
+                        store(pair, (t, a, j), load(pair, (t, a, j)) + added)
 
 
 @inner
@@ -184,9 +181,8 @@ def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
                 if rows.order:
                     count = _list(chain, updates, count, rows.pairs + b, path[t], sign)
             if rows.order == 2:
-                count = _list(
-                    chain, updates, count, rows.triples + a * histories + b, path[t], sign
-                )
+                row = rows.triples + a * histories + b
+                count = _list(chain, updates, count, row, path[t], sign)
     return count
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mixtron.corpus.table import Corpus
-from mixtron.features.mentions import NONE, Mentions
+from mixtron.features.mentions import NONE, Mentions, capitalised
 from mixtron.inference.lattice import Lattice
 from mixtron.inference.milp import Factor
 from mixtron.inference.skip_chain import skip_chain_path
@@ -33,10 +33,9 @@ class Window:
 def windows_of(corpus: Corpus, most_sentences: int) -> list[Window]:
     """Two words that both open a sentence are not linked: their capitals say nothing."""
     words, offsets = corpus.column("word"), corpus.offsets
-    capitalised = np.array([word[:1].isupper() for word in words.types])[words.codes]
     opens = np.isin(np.arange(corpus.tokens), offsets)
     previous = Mentions(corpus).tokens("prev1")
-    later = np.flatnonzero((previous != NONE) & capitalised[previous])
+    later = np.flatnonzero((previous != NONE) & capitalised(words)[previous])
     links = np.stack([previous[later], later, opens[previous[later]] + 2 * opens[later]], axis=1)
     links, windows = links[links[:, 2] < _KINDS], []
     for document in np.split(np.arange(len(corpus)), np.flatnonzero(np.diff(corpus.documents)) + 1):

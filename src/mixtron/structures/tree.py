@@ -128,12 +128,8 @@ def _score_siblings(tree: Tree, values: np.ndarray, root: int, n: int, mask: int
             shared = _weigh_all(values, pairs[sibling, THIRD], pairs[word, DEPENDENT], shift, mask)
             first = np.float32(0)
             for k in range(pairs.shape[2]):
-                first += _weigh(
-                    values,
-                    pairs[sibling, THIRD, k] ^ pairs[word, DEPENDENT, k] ^ _FIRST_CHILD,
-                    shift,
-                    mask,
-                )
+                key = pairs[sibling, THIRD, k] ^ pairs[word, DEPENDENT, k] ^ _FIRST_CHILD
+                first += _weigh(values, key, shift, mask)
             for head in range(sibling, n + 1 if step > 0 else -1, step):
                 score = first if head == sibling else shared
                 for k in range(families.shape[2]):
@@ -185,11 +181,8 @@ def _decode(tree: Tree, weights: Weights, sentence: int, cost: float) -> tuple[f
 def _list(updates: np.ndarray, count: int, key: int, shift: int, mask: int, sign: int) -> int:
     for index, cell in enumerate((_cell(key, 0, mask), _cell(key, shift, mask))):
         update = updates[count + index]
-        update.row, update.column, update.value = (
-            cell // np.uint64(LANES),
-            cell % np.uint64(LANES),
-            sign,
-        )
+        update.row, update.column = cell // np.uint64(LANES), cell % np.uint64(LANES)
+        update.value = sign
     return count + 2
 
 
@@ -220,9 +213,8 @@ def _list_siblings(
     pairs, families = tree.features.siblings, tree.features.families
     shift, salt = _shift(sibling, word), _FIRST_CHILD * (head == sibling)
     for k, key in enumerate(pairs[sibling, THIRD]):
-        count = _list(
-            updates, count, key ^ pairs[word, DEPENDENT, k] ^ salt, shift, tree.mask, sign
-        )
+        joined = key ^ pairs[word, DEPENDENT, k] ^ salt
+        count = _list(updates, count, joined, shift, tree.mask, sign)
     for k, key in enumerate(families[head, HEAD]):
         joined = key ^ families[sibling, THIRD, k] ^ families[word, DEPENDENT, k] ^ salt
         count = _list(updates, count, joined, shift, tree.mask, sign)

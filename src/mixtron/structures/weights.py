@@ -12,7 +12,7 @@ import numpy as np
 from mixtron.archive import Arrays
 from mixtron.compiled import inner, kernel
 from mixtron.limits import require_memory
-from mixtron.vectors import LANES, Block, filled, load, padded, prefetch, zeros
+from mixtron.vectors import padded, prefetch, zeros
 
 # `step` is the example, counted within a shard's round, that caused the update.
 UPDATE = np.dtype([("row", "u4"), ("column", "u4"), ("value", "f4"), ("step", "u4")])
@@ -68,11 +68,8 @@ def nonzero(weights: Weights) -> np.ndarray:
     values = weights.values[weights.slot_of[rows]]
     which, columns = np.nonzero(values)
     updates = np.zeros(len(which), UPDATE)
-    updates["row"], updates["column"], updates["value"] = (
-        rows[which],
-        columns,
-        values[which, columns],
-    )
+    updates["row"], updates["column"] = rows[which], columns
+    updates["value"] = values[which, columns]
     return updates
 
 
@@ -111,72 +108,6 @@ def weights_from(updates: np.ndarray, shape: Shape) -> Weights:
     weights = zero_weights(shape, slots)
     apply(weights, updates)
     return weights
-
-
-@inner
-def _fetch(
-    values: np.ndarray, slot_of: np.ndarray, rows: np.ndarray, places: np.ndarray, blocks: int
-) -> None:
-    width, flat_rows, flat_values = np.uint64(values.shape[1]), rows.flat, values[0]
-    for index in range(rows.size):
-        places[index] = place = slot_of[flat_rows[index]] * width
-        for block in range(blocks):
-            prefetch(flat_values, place + np.uint64(block * LANES))
-
-
-@inner
-def fetch_rows(
-    values: np.ndarray, slot_of: np.ndarray, rows: np.ndarray, places: np.ndarray
-) -> None:
-    """Note where each row starts in the flattened values, and start loading it.
-
-    The number of blocks is a constant in each call, so that the loop over them is unrolled.
-    """
-    if values.shape[1] == LANES:
-        _fetch(values, slot_of, rows, places, 1)
-    elif values.shape[1] == 2 * LANES:
-        _fetch(values, slot_of, rows, places, 2)
-    elif values.shape[1] == 3 * LANES:
-        _fetch(values, slot_of, rows, places, 3)
-    else:
-        _fetch(values, slot_of, rows, places, 4)
-
-
-@inner
-def _four(row: np.ndarray, places: np.ndarray, quad: int) -> Block:
-    """Four rows at a time: a shorter loop runs at half the speed."""
-    first = load(row, places[4 * quad]) + load(row, places[4 * quad + 1])
-    return first + (load(row, places[4 * quad + 2]) + load(row, places[4 * quad + 3]))
-
-
-@inner
-def sum_rows(values: np.ndarray, places: np.ndarray, j: int) -> Block:
-    """Block j of the sum of some rows."""
-    total, row = filled(0), values[0, j:]
-    for quad in range(len(places) // 4):
-        total += _four(row, places, quad)
-    for place in places[len(places) // 4 * 4 :]:
-        total += load(row, place)
-    return total
-
-
-@inner
-def sum_rows_twice(values: np.ndarray, places: np.ndarray, j: int) -> tuple[Block, Block]:
-    """That block and the next, in one pass."""
-    left, right, row, next_row = filled(0), filled(0), values[0, j:], values[0, j + LANES :]
-    for quad in range(len(places) // 4):
-        left, right = left + _four(row, places, quad), right + _four(next_row, places, quad)
-    for place in places[len(places) // 4 * 4 :]:
-        left, right = left + load(row, place), right + load(next_row, place)
-    return left, right
-
-
-@inner
-def signed_sum(values: np.ndarray, places: np.ndarray, signs: np.ndarray, j: int) -> Block:
-    total, row = filled(0), values[0, j:]
-    for k, place in enumerate(places):
-        total += load(row, place) * signs[k]
-    return total
 
 
 @inner
@@ -229,7 +160,6 @@ def assign(weights: Weights, changes: np.ndarray) -> None:
 def inner_product(weights: Weights, updates: np.ndarray) -> float:
     product = 0.0
     for update in updates:
-        product += (
-            np.float64(update.value) * weights.values[weights.slot_of[update.row], update.column]
-        )
+        weight = weights.values[weights.slot_of[update.row], update.column]
+        product += np.float64(update.value) * weight
     return product

@@ -6,7 +6,7 @@ run is simply trained again, up to its chosen epoch.
 
 import logging
 
-from mixtron.models.model import Model
+from mixtron.models.trained import Trained
 from mixtron.studies.execute import feasible, load_splits, stored_features
 from mixtron.studies.plan import Plan
 from mixtron.studies.results import ArmResult, best_on_dev
@@ -15,7 +15,7 @@ from mixtron.training.fit import Circumstances, fit
 log = logging.getLogger(__name__)
 
 
-def chosen_model(plan: Plan, corpus: str) -> Model:
+def chosen_model(plan: Plan, corpus: str) -> Trained:
     """Of the settings with the best mean over seeds, the seed with the best score."""
     arms = [arm for study in plan.studies.values() for arm in study.arms if arm.corpus == corpus]
     best = best_on_dev([ArmResult(arm) for arm in arms])

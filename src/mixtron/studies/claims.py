@@ -9,7 +9,7 @@ import numpy as np
 from mixtron.evaluation.bootstrap import Bootstrap, Interval, interval, over_seeds
 from mixtron.settings import SCORE_NAMES
 from mixtron.studies.results import ArmResult, Findings, best_on_dev
-from mixtron.studies.runs import Study
+from mixtron.studies.study import Study
 
 # Differences within these are too small to matter: about a twentieth of the errors made.
 MARGIN_POINTS, MARGIN_POS_POINTS = 0.5, 0.2

@@ -8,19 +8,11 @@ from pydantic import ValidationError
 
 from mixtron import yamltext
 from mixtron.corpus.text import read_text
-from mixtron.errors import InputError
+from mixtron.errors import ConfigError, InputError
 from mixtron.features.templates import preset_names
-from mixtron.settings import explain
 from mixtron.sources.registry import SPLITS
 from mixtron.studies.config import Config
-
-
-class ConfigError(InputError):
-    """A mistake at a path of keys. `ConfigFiles.located` adds the file and line."""
-
-    def __init__(self, keys: Sequence[Any], cause: str) -> None:
-        super().__init__(f"{'.'.join(map(str, keys))}: {cause}")
-        self.keys = keys
+from mixtron.validation import explain
 
 
 class ConfigFiles:
@@ -33,9 +25,7 @@ class ConfigFiles:
     def config(self) -> Config:
         values: dict[str, Any] = {}
         for path, text in self._texts.items():
-            parsed = yamltext.parse(text, _shown(path))
-            if not isinstance(parsed, dict):
-                raise InputError("a config file must hold `key: value` lines", _shown(path))
+            parsed = yamltext.parse_config(text, _shown(path))
             stem = "".join(c if c.isalnum() else "-" for c in path.stem).strip("-")[:60]
             values = _merged({"name": stem or "own"} | values, _anchored(parsed, path.parent))
         try:

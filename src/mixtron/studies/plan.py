@@ -1,47 +1,19 @@
 """All that a config asks for, checked before any job starts. It imports nothing heavy."""
 
 import os
-from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from mixtron.errors import InputError, unknown
-from mixtron.sources.local import data_folders, licensed_files
+from mixtron.errors import ConfigError, InputError, unknown
+from mixtron.sources.local import TRY_THE_DEMO, licensed_files, where_to_put_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
-from mixtron.studies import best, methods, papers, sweeps
+from mixtron.studies.builtin import STUDIES
 from mixtron.studies.config import Config
-from mixtron.studies.configfiles import ConfigError
-from mixtron.studies.runs import GENERATED, RESULTS, Run, Study, Subject, Trial, templates_of
-
-Builder = Callable[[Config, Sequence[Subject]], Study]
-
-# A built-in study: what makes its runs, and its usual corpora. Its settings are the config's
-# field of the same name.
-STUDIES: dict[str, tuple[Builder, tuple[str, ...]]] = {
-    "collins2002": (papers.collins2002, ("conll2000-np", "wsj-pos")),
-    "mcdonald2010": (papers.mcdonald2010, ("conll2002-es", "wsj-parse")),
-    "best": (best.best, ("conll2000-np", "conll2002-es")),
-    "scaling": (papers.scaling, ("conll2002-es",)),
-    "voting": (methods.voting, ("wsj-pos", "conll2002-es")),
-    "kernels": (methods.kernels, ("conll2000-np", "conll2002-es")),
-    "logistic": (methods.logistic, ("conll2000-np",)),
-    "reranking": (methods.reranking, ("conll2002-es", "conll2002-nl")),
-    "delay": (methods.delay, ("conll2000-np",)),
-    "skipchain": (methods.skipchain, ("conll2002-es", "conll2002-nl")),
-    "theorems": (methods.theorems, ()),
-}
-PAPERS = ("collins2002", "mcdonald2010")
-_TASKS = "reranking and skipchain take ner; only mcdonald2010, best and scaling take parse"
-_SHARED_FOLDERS = (
-    "corpora",
-    "downloads",
-    "features",
-    "logs",
-    "packs",
-    "reference",
-    "runs",
-    "trials",
-)
+from mixtron.studies.folders import RESULTS, SHARED
+from mixtron.studies.options import Brief, OnCorpora
+from mixtron.studies.papers import PAPERS
+from mixtron.studies.runs import Run, Trial, templates_of
+from mixtron.studies.study import GENERATED, Study, Subject
 
 
 class Plan:
@@ -59,15 +31,13 @@ class Plan:
         if self._missing and not (config.skip_missing and used):
             raise InputError(self._advice())
         if not self.studies:
-            raise ConfigError(
-                ["run"], f"no corpus has a task that suits {', '.join(names)}; {_TASKS}"
-            )
+            raise ConfigError(["run"], "; ".join(map(self._lacks_a_corpus, names)))
         self.subjects = {name: subject for name, subject in self.subjects.items() if name in used}
 
     @property
     def notes(self) -> list[str]:
         skipped = [f"{name} is left out: {cause}" for name, cause in self._missing.items()]
-        skipped += [f"{name} is left out: no corpus has a task for it" for name in self._unsuited]
+        skipped += [f"{self._lacks_a_corpus(name)}, so it is left out" for name in self._unsuited]
         return skipped + [note for study in self.studies.values() for note in study.notes]
 
     @cached_property
@@ -88,10 +58,10 @@ class Plan:
         return {subject.key: subject for subject in self.subjects.values()}
 
     @property
-    def sources(self) -> list[str]:
+    def datasets(self) -> list[str]:
         """Those that have to be fetched."""
         fetched = (s for name, s in self.subjects.items() if name not in self.user_files)
-        return sorted({str(subject.spec.source) for subject in fetched})
+        return sorted({str(subject.spec.dataset) for subject in fetched})
 
     @property
     def papers(self) -> list[Study]:
@@ -100,32 +70,33 @@ class Plan:
     @property
     def tables(self) -> list[str]:
         named = [name for study in self.studies.values() for name in study.tables]
-        return named + ["claims"] * bool(self.papers)
+        return [*named, "claims"] if self.papers else named
+
+    @property
+    def sections(self) -> list[Path]:
+        names = [*self.studies, "claims"] if self.papers else self.studies
+        return [self.section(name) for name in names]
 
     def section(self, name: str) -> Path:
         """Where a study leaves its part of the report."""
         return self.folder / "sections" / f"{name}.json"
 
     def probes(self, corpus: str) -> dict[str, Path]:
-        """The folders of the scaling study's timing runs, by the workers that they use."""
-        workers = [
-            "one",
-            *["threads"] * (self.config.threads > 1),
-            *["ranks"] * (self.config.ranks > 1),
-        ]
+        """The folders of a study's timing runs, by the workers that they use."""
+        counts = {"threads": self.config.threads, "ranks": self.config.ranks}
+        workers = ["one", *(name for name, count in counts.items() if count > 1)]
         return {name: self.folder / "probes" / corpus / name for name in workers}
 
     @cached_property
     def probe_runs(self) -> dict[str, Run]:
-        corpora = self.studies["scaling"].corpora if "scaling" in self.studies else []
-        return {corpus: papers.probe(self.config, self.subjects[corpus]) for corpus in corpora}
+        return {c: run for study in self.studies.values() for c, run in study.probes.items()}
 
     def runs_on(self, corpus: str) -> list[Run]:
         return [run for run in self.runs.values() if run.corpus == self.subjects[corpus].key]
 
     def _check_names(self) -> None:
         config = self.config
-        if config.name in _SHARED_FOLDERS:
+        if self.folder in SHARED:
             raise ConfigError(["name"], f"{self.folder} has another use; choose another name")
         for name in config.corpora.keys() & {*registry().corpora, GENERATED}:
             raise ConfigError(["corpora", name], "a built-in corpus has this name; choose another")
@@ -141,34 +112,28 @@ class Plan:
                 )
         known = [*config.corpora, *registry().corpora]
         for name in [*STUDIES, *config.sweeps]:
-            keys, listed = self._corpora(name)
-            for index, corpus in enumerate(listed or ()):
+            for index, corpus in enumerate(getattr(config.options(name), "corpora", ())):
                 if corpus not in known:
-                    raise ConfigError([*keys, "corpora", index], unknown("corpus", corpus, known))
-
-    def _corpora(self, study: str) -> tuple[list[str], tuple[str, ...] | None]:
-        """The study's place in the config, and the corpora listed there; None if it takes none."""
-        if study in STUDIES:
-            return [study], getattr(getattr(self.config, study), "corpora", None)
-        return ["sweeps", study], self.config.sweeps[study].corpora
+                    keys = [*_place_of(name), "corpora", index]
+                    raise ConfigError(keys, unknown("corpus", corpus, known))
 
     def _study(self, name: str) -> Study:
-        keys, listed = self._corpora(name)
-        builder, usual = STUDIES.get(name, (None, ()))
-        corpora = {} if listed is None else dict.fromkeys(listed or self.config.corpora or usual)
-        if not corpora and not builder:
-            raise ConfigError(keys, "say which `corpora` to run it on")
-        subjects = [subject for corpus in corpora if (subject := self._subject(corpus))]
-        return (
-            builder(self.config, subjects)
-            if builder
-            else sweeps.sweep(name, self.config.sweeps[name], self.config.seeds, subjects)
-        )
+        config, options, subjects = self.config, self.config.options(name), []
+        if isinstance(options, OnCorpora):
+            corpora = dict.fromkeys(options.corpora or config.corpora or options.usual_corpora)
+            if not corpora:
+                raise ConfigError(_place_of(name), "say which `corpora` to run it on")
+            found = filter(None, map(self._subject, corpora))
+            subjects = [subject for subject in found if subject.spec.task in options.tasks]
+        return options.study(Brief(name, subjects, config.seeds, config.threads * config.ranks))
+
+    def _lacks_a_corpus(self, study: str) -> str:
+        return f"{study} needs a corpus of task {' or '.join(self.config.options(study).tasks)}"
 
     def _subject(self, name: str) -> Subject | None:
         if name not in self.subjects and name not in self._missing:
             spec = self._own(name) if name in self.config.corpora else registry().corpora[name]
-            if spec.source and registry().sources[spec.source].kind == "licensed":
+            if spec.dataset and registry().datasets[spec.dataset].kind == "licensed":
                 files = licensed_files(spec)
                 if files is None:
                     wanted = ", ".join(entry for split in SPLITS for entry in getattr(spec, split))
@@ -193,11 +158,16 @@ class Plan:
         return CorpusSpec(title=name, **own.model_dump())
 
     def _advice(self) -> str:
-        where = next(iter(data_folders()), "a folder, and name it in MIXTRON_DATA")
+        where = where_to_put_files()
         return "\n".join(
             [
                 f"these corpora are licensed, and are never downloaded. Put your copy in {where}:",
                 *(f"  {name}: {cause}" for name, cause in self._missing.items()),
-                "To try mixtron without them: ./reproduce --configfile config/demo.yaml",
+                TRY_THE_DEMO,
             ]
         )
+
+
+def _place_of(study: str) -> list[str]:
+    """Its keys in the config."""
+    return [study] if study in STUDIES else ["sweeps", study]

@@ -1,6 +1,7 @@
 """Reading what runs have stored."""
 
 import json
+import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,12 +13,17 @@ import numpy as np
 from mixtron import atomic
 from mixtron.archive import Format
 from mixtron.errors import InputError
-from mixtron.studies.runs import CORPORA, Arm, Trial
+from mixtron.studies.folders import CORPORA
+from mixtron.studies.runs import Trial
+from mixtron.studies.study import Arm
 
 RUN_FORMAT = 1  # of a run's folder, as its scores.json states it
 TRIAL_FORMAT = 1
 CORPUS_RECORD_FORMAT = 1
 COUNTS_FORMAT = Format("counts", 1)
+DETAILS = ("accuracy", "precision", "recall", "unknown_accuracy", "las")  # stored of test
+
+Row = dict[str, Any]  # of a trial, or of a table
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -40,7 +46,7 @@ def corpus_record(key: str) -> dict[str, Any]:
     return dict(read_json(CORPORA / key / "corpus.json", CORPUS_RECORD_FORMAT))
 
 
-def rows_of(trials: Iterable[Trial]) -> list[dict[str, Any]]:
+def rows_of(trials: Iterable[Trial]) -> list[Row]:
     return [row for trial in trials for row in read_json(trial.path, TRIAL_FORMAT)["rows"]]
 
 
@@ -96,7 +102,7 @@ class ArmResult:
     def spread(self, key: str) -> float:
         """The sample standard deviation: 0 if seeds cannot matter, NaN if only one was run."""
         if len(self.seeds) > 1:
-            return float(self.values(key).std(ddof=1))
+            return statistics.stdev(self.values(key).tolist())
         run = self.arm.runs[0]
         return 0.0 if "seed" in run.settings.idle(run.task) else float("nan")
 
@@ -129,13 +135,16 @@ class Findings:
     @property
     def parser(self) -> str:
         """What sets a parser's group apart, to be added to its corpus's name."""
-        return f", order {self.settings.order}, {self.settings.tags} tags" * (self.task == "parse")
+        if self.task != "parse":
+            return ""
+        return f", order {self.settings.order}, {self.settings.tags} tags"
 
     def where(self, **wanted: Any) -> list[ArmResult]:
         """By the items of their labels, and by `weights`."""
-        labels = ({"weights": result.arm.weights, **result.arm.label} for result in self.all)
         return [
-            r for r, label in zip(self.all, labels, strict=True) if wanted.items() <= label.items()
+            result
+            for result in self.all
+            if wanted.items() <= {"weights": result.arm.weights, **result.arm.label}.items()
         ]
 
     def one(self, **wanted: Any) -> ArmResult:

@@ -2,24 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from mixtron.features.templates import TemplateSet, parse_templates, template_text
 from mixtron.settings import Settings, checked_settings
-from mixtron.sources.registry import SPLITS, CorpusSpec
+from mixtron.studies.folders import RUNS, TRIALS
 
 # Raise this when a change to the library alters results: stored runs are then trained again.
 RESULTS_VERSION = 1
 
-GENERATED = "generated"  # stands for the corpus of a trial that makes its own data
-RESULTS = Path("results")
-DOWNLOADS, CORPORA, FEATURES, RUNS, TRIALS = (
-    RESULTS / n for n in ("downloads", "corpora", "features", "runs", "trials")
-)
 _SLUG_SETTINGS = (
     "learner",
     "optimizer",
@@ -35,14 +30,6 @@ _SLUG_SETTINGS = (
 
 def short_hash(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]
-
-
-def corpus_key(name: str, spec: CorpusSpec) -> str:
-    """Corpora of one name that are read differently are kept apart, whatever their paths."""
-    if spec.source is not None:
-        return name
-    reading = spec.model_dump(exclude_defaults=True, exclude={*SPLITS, "features"})
-    return f"{name}-{short_hash(reading)}"
 
 
 @cache
@@ -134,67 +121,3 @@ class Trial:
         return cls(
             values["kind"], values["run"] and Run.from_json(values["run"]), values["options"]
         )
-
-
-@dataclass(frozen=True)
-class Subject:
-    """A corpus, as studies see it."""
-
-    name: str
-    spec: CorpusSpec
-
-    @cached_property
-    def key(self) -> str:
-        return corpus_key(self.name, self.spec)
-
-    def runs(self, settings: Settings, seeds: Iterable[int]) -> tuple[Run, ...]:
-        """One for each seed; just one where the seed can make no difference."""
-        seeded = (settings.model_copy(update={"seed": seed}) for seed in seeds)
-        return tuple(dict.fromkeys(Run.of(self.key, self.spec.task, each) for each in seeded))
-
-
-@dataclass(frozen=True)
-class Arm:
-    """One row of a study: the same settings under each seed."""
-
-    corpus: str  # its name
-    label: dict[str, Any]
-    runs: tuple[Run, ...]
-    weights: str
-    group: str  # arms are compared within a group: the corpus, or for parsing one order on it
-
-
-def group_name(subject: Subject, order: int) -> str:
-    return subject.name + "-order2" * (subject.spec.task == "parse" and order == 2)
-
-
-@dataclass(frozen=True)
-class Study:
-    name: str
-    kind: str  # which module of `mixtron.report` presents it
-    arms: list[Arm]
-    tables: list[str]
-    figures: list[str]  # each is drawn once for each group, as NAME-GROUP
-    notes: list[str] = field(default_factory=list)  # told to the user before anything starts
-    trials: dict[str, list[Trial]] = field(default_factory=dict)  # by corpus, or under GENERATED
-
-    @property
-    def corpora(self) -> list[str]:
-        return [corpus for corpus in dict.fromkeys(self.groups.values()) if corpus != GENERATED]
-
-    @property
-    def groups(self) -> dict[str, str]:
-        """Each with its corpus."""
-        return {arm.group: arm.corpus for arm in self.arms} | {name: name for name in self.trials}
-
-    @property
-    def all_trials(self) -> list[Trial]:
-        return [trial for trials in self.trials.values() for trial in trials]
-
-    @property
-    def runs(self) -> list[Run]:
-        return list({run.name: run for arm in self.arms for run in arm.runs}.values())
-
-    @property
-    def figure_names(self) -> list[str]:
-        return [f"{figure}-{group}" for group in self.groups for figure in self.figures]

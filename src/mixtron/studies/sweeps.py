@@ -3,33 +3,61 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
+from typing import Annotated, Any
 
-from mixtron.defaults import BASELINES, settings_for
-from mixtron.errors import InputError, unknown
+from pydantic import Field
+
+from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.settings import Settings
-from mixtron.studies.config import Sweep
-from mixtron.studies.configfiles import ConfigError
-from mixtron.studies.runs import Arm, Study, Subject, templates_of
+from mixtron.studies.options import Brief, OnCorpora, Seeds, Values
+from mixtron.studies.runs import templates_of
+from mixtron.studies.study import Arm, Study, Subject
+from mixtron.validation import Names, Positive
 
 BASE = "base"
 MAX_RUNS = 20_000
 
 
-def sweep(name: str, definition: Sweep, seeds: Sequence[int], subjects: Sequence[Subject]) -> Study:
-    builder = _Builder(name, definition, definition.seeds or seeds)
-    arms = [arm for subject in subjects for arm in builder.arms(subject)]
-    if builder.impossible:
-        advice = "these combinations cannot be run; change them, or list them under `exclude`:"
-        raise ConfigError(builder.keys, "\n  ".join([advice, *_some(builder.impossible)]))
-    notes = [f"sweep {name}: {note}" for note in _some(builder.idle)]
-    return Study(name, "sweep", arms, [name, f"{name}-differences"], [name], notes)
+class Sweep(OnCorpora):
+    base: dict[str, Any] = Field(default_factory=dict)
+    """Settings of the run that the others are compared with, over the task's baseline."""
+    grid: dict[str, Values] = Field(default_factory=dict)
+    """Values to try for each setting, in every combination."""
+    variants: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Named changes to the base."""
+    leave_one_out: bool = False
+    """Drop each feature group in turn."""
+    add_one_in: bool = False
+    """Add each feature group in turn to the `core` ones."""
+    core: Names = ()
+    """By default the first group."""
+    sizes: tuple[Annotated[Positive, Field(le=1)], ...] = ()
+    """Shares of the training data, for learning curves."""
+    exclude: tuple[dict[str, Any], ...] = ()
+    """Leave out the combinations that have all the values of one of these."""
+    seeds: Seeds | None = None
+    """By default the config's."""
+
+    def study(self, brief: Brief) -> Study:
+        name, builder = brief.name, _Builder(brief.name, self, self.seeds or brief.seeds)
+        arms = [arm for subject in brief.subjects for arm in builder.arms(subject)]
+        if builder.impossible:
+            advice = "these combinations cannot be run; change them, or list them under `exclude`:"
+            raise ConfigError(builder.keys, "\n  ".join([advice, *_some(builder.impossible)]))
+        return Study(
+            name,
+            arms,
+            more_tables=[f"{name}-differences"],
+            figures=[name],
+            presenter="sweep",
+            notes=[f"sweep {name}: {note}" for note in _some(builder.idle)],
+        )
 
 
 def describe(label: dict[str, Any]) -> str:
     """As in "without shapes, order=2". The base's own label is just "base"."""
     parts = [f"{key}={text_of(value)}" for key, value in label.items() if key != "variant"]
-    return ", ".join([label["variant"]] * (label["variant"] != BASE or not parts) + parts)
+    return ", ".join(parts if parts and label["variant"] == BASE else [label["variant"], *parts])
 
 
 def text_of(value: Any) -> str:
@@ -40,15 +68,16 @@ def text_of(value: Any) -> str:
 
 def _some(lines: list[str], most: int = 10) -> list[str]:
     distinct = list(dict.fromkeys(lines))
-    return distinct[:most] + [f"and {len(distinct) - most} more"] * (len(distinct) > most)
+    left_out = len(distinct) - most
+    return [*distinct[:most], f"and {left_out} more"] if left_out > 0 else distinct
 
 
 class _Builder:
     def __init__(self, name: str, definition: Sweep, seeds: Sequence[int]) -> None:
         self.keys, self.sweep, self.seeds = ("sweeps", name), definition, seeds
-        self.grid = definition.grid | (
-            {"fraction": list(definition.sizes)} if definition.sizes else {}
-        )
+        self.grid = dict(definition.grid)
+        if definition.sizes:
+            self.grid["fraction"] = list(definition.sizes)
         self.impossible: list[str] = []
         self.idle: list[str] = []
         self._check_names()
@@ -82,10 +111,9 @@ class _Builder:
 
     def arms(self, subject: Subject) -> Iterator[Arm]:
         """The base comes first."""
-        own_features = {"features": subject.spec.features} if subject.spec.features else {}
-        base = own_features | self.sweep.base
+        base = subject.own_settings | self.sweep.base
         try:
-            settings = settings_for(subject.spec.task, base, BASELINES)
+            settings = subject.baseline(**base)
             variants = {BASE: {}, **self.sweep.variants, **self._group_variants(settings)}
             yield self._arm(subject, {"variant": BASE}, base)
         except InputError as error:
@@ -96,9 +124,8 @@ class _Builder:
         for (variant, changes), *values in product(variants.items(), *self.grid.values()):
             point = dict(zip(self.grid, values, strict=True))
             label = {"variant": variant, **point}
-            if label == {"variant": BASE} or any(
-                e.items() <= label.items() for e in self.sweep.exclude
-            ):
+            excluded = any(values.items() <= label.items() for values in self.sweep.exclude)
+            if excluded or label == {"variant": BASE}:
                 continue
             try:
                 yield self._arm(subject, label, base | changes | point, varied=changes | point)
@@ -112,15 +139,12 @@ class _Builder:
         values: dict[str, Any],
         varied: dict[str, Any] | None = None,
     ) -> Arm:
-        settings = settings_for(subject.spec.task, values, BASELINES)
-        runs = subject.runs(settings, self.seeds)
+        settings = subject.baseline(**values)
         templates_of(settings.features).without(settings.without)
         for key in sorted(settings.idle(subject.spec.task).intersection(varied or values)):
             if key in values and values[key] != Settings.model_fields[key].default:
                 self.idle.append(f"{key} has no effect in {describe(label)} on {subject.name}")
-        return Arm(
-            subject.name, label, runs, settings.weights if settings.online else "last", subject.name
-        )
+        return subject.arm(label, settings, self.seeds)
 
     def _group_variants(self, base: Settings) -> dict[str, dict[str, Any]]:
         templates = templates_of(base.features).without(base.without)

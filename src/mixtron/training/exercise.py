@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from mixtron.learners.trainer import Trainer
-from mixtron.models.model import Model
+from mixtron.models.trained import Trained
 from mixtron.parallel.team import Team
 from mixtron.structures.weights import Shape, Weights
 
@@ -21,7 +21,7 @@ class Exercise(Protocol):
     def dev_counts(self, weights: Weights) -> np.ndarray:
         """[sentence, 3]"""
 
-    def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Model: ...
+    def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Trained: ...
 
     def identity(self) -> list[np.ndarray]:
         """Arrays that, with the settings, determine the training: a checkpoint is tied to them."""

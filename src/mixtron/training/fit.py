@@ -8,8 +8,8 @@ import numpy as np
 
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
-from mixtron.models.model import Model
 from mixtron.models.tagger import Tagger
+from mixtron.models.trained import Trained
 from mixtron.parallel.shards import sample
 from mixtron.parallel.team import Team
 from mixtron.settings import MANY_LABELS, Settings
@@ -46,7 +46,7 @@ class Circumstances:
 class Outcome:
     """On MPI ranks other than the leader, all but `stop` is empty."""
 
-    models: dict[str, Model]  # by kind of weights, each at the epoch that dev chose for it
+    models: dict[str, Trained]  # by kind of weights, each at the epoch that dev chose for it
     epochs: list[Epoch]
     dev_counts: dict[str, list[np.ndarray]]
     stop: Stop
@@ -57,7 +57,7 @@ def fit(
     settings: Settings,
     train: Corpus,
     dev: Corpus | None = None,
-    init: Model | None = None,
+    init: Trained | None = None,
     how: Circumstances | None = None,
 ) -> Outcome:
     how = how or Circumstances()
@@ -68,9 +68,7 @@ def fit(
         raise InputError("refit needs a dev set, to choose the number of epochs")
     if how.team.size > settings.shards:
         raise InputError(f"{how.team.size} MPI ranks need at least as many shards; see --shards")
-    kinds = ["last"]
-    if settings.online:
-        kinds = ["averaged", "last"] if how.all_weights else [settings.weights]
+    kinds = ["averaged", "last"] if how.all_weights and settings.online else [settings.kept_weights]
     first, second = how.checkpoints()
 
     def run(
@@ -93,7 +91,7 @@ def fit(
         exercise = _exercise(task, again, both, None, init, None)
         again = again.model_copy(update={"epochs": max(chosen.values()), "tolerance": 0.0})
         kept = run(exercise, again, second, chosen)[0].best
-    models: dict[str, Model] = {
+    models: dict[str, Trained] = {
         kind: exercise.model(kept[kind].weights, best.epoch, best.score)
         for kind, best in history.best.items()
     }
@@ -112,7 +110,7 @@ def _exercise(
     settings: Settings,
     train: Corpus,
     dev: Corpus | None,
-    init: Model | None,
+    init: Trained | None,
     extracted: Extracted | None,
 ) -> Exercise:
     if task == "parse":

@@ -10,11 +10,12 @@ from mixtron.corpus.table import Column, Corpus
 from mixtron.corpus.treebank import NO_HEAD, arc_table, for_parsing, has, heads_of
 from mixtron.errors import InputError
 from mixtron.evaluation.attachment import attachment_counts
+from mixtron.evaluation.counts import per_sentence
 from mixtron.features.templates import template_text
 from mixtron.learners.trainer import Trainer
 from mixtron.limits import require_memory
-from mixtron.models.model import Card
 from mixtron.models.parser import Parser, ParserDesign
+from mixtron.models.trained import Card
 from mixtron.parallel.shards import sample
 from mixtron.parallel.team import Team
 from mixtron.settings import Settings
@@ -82,9 +83,7 @@ class ParsingExercise:
 
 
 def _complete_trees(corpus: Corpus) -> Corpus:
-    missing = (
-        np.diff(np.searchsorted(np.flatnonzero(heads_of(corpus) == NO_HEAD), corpus.offsets)) > 0
-    )
+    missing = per_sentence(np.flatnonzero(heads_of(corpus) == NO_HEAD), corpus.offsets) > 0
     if missing.all():
         raise InputError("no sentence has all its heads", corpus.source)
     if missing.any():
@@ -100,4 +99,4 @@ def _to_tag(corpus: Corpus, tags: Column) -> Corpus:
 
 def _jackknifed(corpus: Corpus, settings: Settings, fit: TrainTagger) -> Column:
     types, parts = corpus.column("label").types, folds(corpus, settings, fit)
-    return Column(types, np.concatenate([by._label(part).codes_in(types) for part, by in parts]))
+    return Column(types, np.concatenate([by.label(part).codes_in(types) for part, by in parts]))

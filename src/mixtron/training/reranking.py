@@ -10,7 +10,7 @@ from scipy import sparse
 
 from mixtron.corpus.schemes import Spans, convert, spans_of
 from mixtron.corpus.table import Column, Corpus, offsets_of, tokens_of
-from mixtron.evaluation.counts import agreement, sentence_counts
+from mixtron.evaluation.counts import agreement, per_sentence, sentence_counts
 from mixtron.features.entities import entity_keys
 from mixtron.features.keys import ABSENT, hash_strings
 from mixtron.models.tagger import Tagger
@@ -33,7 +33,7 @@ class Lists:
         scores: list[float] = []
         labels = []
         for part, tagger in parts:
-            lists = list(tagger._design.tagging_of(part).predict_k_best(tagger._weights, size))
+            lists = list(tagger.design.tagging_of(part).predict_k_best(tagger.weights, size))
             paths, own_scores = zip(*chain.from_iterable(lists), strict=True)
             labels.append(Column(tagger.labels, np.fromiter(chain.from_iterable(paths), np.int32)))
             sizes += map(len, lists)
@@ -62,8 +62,7 @@ class Lists:
     @cached_property
     def errors(self) -> np.ndarray:
         """[candidate], of labels."""
-        wrong = np.flatnonzero(~agreement(self._gold, self.labels))
-        return np.diff(np.searchsorted(wrong, self._text[1]))
+        return per_sentence(np.flatnonzero(~agreement(self._gold, self.labels)), self._text[1])
 
     def oracle(self, size: int) -> np.ndarray:
         """Of each list's first `size` candidates, the one with the fewest wrong or missed spans."""

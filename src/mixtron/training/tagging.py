@@ -11,8 +11,8 @@ from mixtron.features.extractor import Extractor, Features, hashed
 from mixtron.learners.trainer import Trainer
 from mixtron.limits import require_memory
 from mixtron.models.labelling import Labelling, check_held_out
-from mixtron.models.model import Card
-from mixtron.models.tagger import Design, Tagger
+from mixtron.models.tagger import Tagger, TaggerDesign
+from mixtron.models.trained import Card
 from mixtron.parallel.shards import sample
 from mixtron.parallel.team import Team
 from mixtron.settings import Settings
@@ -33,20 +33,20 @@ class TaggingExercise:
         extracted: Extracted | None = None,
     ) -> None:
         labelling, gold = Labelling.learn(
-            train, task, settings, init._design.labelling if init else None
+            train, task, settings, init.design.labelling if init else None
         )
         if dev is not None:
             check_held_out(train, dev, task)
         if init is not None:
-            extracted = init._design.extractor.extended(train)
+            extracted = init.design.extractor.extended(train)
         elif extracted is None:
             blank = Extractor.for_corpus(train, settings.features, settings.without)
             if settings.hash_bits:
                 blank = hashed(blank, train, settings.hash_bits, len(labelling.labels))
             extracted = blank.extended(train)
         extractor, features = extracted
-        self.design = Design(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
-        self._start = init._weights_in(self.design) if init else None
+        self.design = TaggerDesign(Card(task, settings, ColumnPlan.of(train)), labelling, extractor)
+        self._start = init.weights_in(self.design) if init else None
         self.problem = replace(self.design.tagging(features), gold=gold)
         if settings.fraction < 1:
             self.problem = self.problem.select(sample(len(train), settings.fraction, settings.seed))
@@ -66,11 +66,10 @@ class TaggingExercise:
         per_weight = 28 + 4 * min(team.threads, settings.shards)
         if not settings.online:
             per_weight = 16 if settings.cutoff or settings.optimizer == "gis" else 112
-        require_memory(
-            rows * shape.columns * per_weight,
-            f"training with {shape.columns:,} labels and {predicates:,} predicates"
-            + " (is --label-column pointing at the words?)" * (shape.columns > 1000),
-        )
+        purpose = f"training with {shape.columns:,} labels and {predicates:,} predicates"
+        if shape.columns > 1000:
+            purpose += " (is --label-column pointing at the words?)"
+        require_memory(rows * shape.columns * per_weight, purpose)
         return tagging_trainer(self.problem, settings, team, self._start)
 
     def dev_counts(self, weights: Weights) -> np.ndarray:

@@ -8,8 +8,9 @@ from mixtron.errors import InputError
 from mixtron.learners.voting import TOKENS_AT_ONCE, Electorate
 from mixtron.structures.dual import DualClassifying, Similarity, compare_all
 from mixtron.structures.weights import Weights
+from mixtron.studies.results import Row
 from mixtron.studies.runs import Run
-from mixtron.studies.trials.material import HELD_OUT, Material, Row, elected, error
+from mixtron.studies.trials.material import HELD_OUT, Material, elected, error
 from mixtron.vectors import zeros
 
 

@@ -1,7 +1,6 @@
 """A run's corpus, as the problems that trials start from."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from mixtron.studies.runs import Run
 from mixtron.training.learners import online_trainer
 from mixtron.training.tagging import TaggingExercise
 
-Row = dict[str, Any]
 HELD_OUT = ("dev", "test")
 
 

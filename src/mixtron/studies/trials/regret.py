@@ -17,8 +17,9 @@ from mixtron.structures.seam import Problem
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import zero_weights
+from mixtron.studies.results import Row
 from mixtron.studies.runs import Run
-from mixtron.studies.trials.material import Material, Row
+from mixtron.studies.trials.material import Material
 
 _RULE = Descent(rate=1.0)
 _HALVINGS = 6  # of the stream, at each of which we look back

@@ -9,8 +9,9 @@ from mixtron.settings import Settings
 from mixtron.structures.candidates import Ranking
 from mixtron.structures.weights import Weights
 from mixtron.studies.execute import load_splits
+from mixtron.studies.results import Row
 from mixtron.studies.runs import Run
-from mixtron.studies.trials.material import HELD_OUT, Row
+from mixtron.studies.trials.material import HELD_OUT
 from mixtron.training.fit import fit_tagger
 from mixtron.training.jackknife import folds
 from mixtron.training.learners import online_trainer
@@ -21,13 +22,13 @@ _ORACLE_SIZES = (2, 5, 10)
 
 
 def perform(
-    run: Run, candidates: int, cutoff: int, scales: list[float], epochs: int, seeds: list[int]
+    run: Run, nbest: int, cutoff: int, scales: list[float], epochs: int, seeds: list[int]
 ) -> Iterator[Row]:
     splits, fit = load_splits(run.corpus), partial(fit_tagger, task=run.task)
     tagger = fit(run.settings, splits["train"])
     parts = {"train": folds(splits["train"], run.settings, fit)}
     lists = {
-        split: Lists.of(corpus, parts.get(split, [(corpus, tagger)]), candidates)
+        split: Lists.of(corpus, parts.get(split, [(corpus, tagger)]), nbest)
         for split, corpus in splits.items()
     }
     known = lists["train"].common_keys(cutoff)
@@ -39,7 +40,7 @@ def perform(
     def oracle(size: int) -> Row:
         return {s: lists[s].counts[lists[s].oracle(size)].tolist() for s in HELD_OUT}
 
-    yield {"system": "baseline", "candidates": 1} | oracle(1)
+    yield {"method": "baseline", "nbest": 1} | oracle(1)
     for scale in scales:
         rankings = {split: own.ranking(vectors[split], scale) for split, own in lists.items()}
         for seed in seeds:
@@ -47,7 +48,7 @@ def perform(
             trainer = online_trainer(rankings["train"], settings)
             history, _ = Loop(trainer, settings, partial(counts, rankings["dev"], "dev")).run()
             weights = history.best["averaged"].weights
-            label = {"system": "reranked", "candidates": candidates, "scale": scale}
+            label = {"method": "reranked", "nbest": nbest, "scale": scale}
             yield label | {s: counts(rankings[s], s, weights).tolist() for s in HELD_OUT}
-    for size in (*(size for size in _ORACLE_SIZES if size < candidates), candidates):
-        yield {"system": "oracle", "candidates": size} | oracle(size)
+    for size in (*(size for size in _ORACLE_SIZES if size < nbest), nbest):
+        yield {"method": "oracle", "nbest": size} | oracle(size)

@@ -8,8 +8,9 @@ import numpy as np
 from mixtron.structures.skip_chain import SkipTagging, windows_of
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights
+from mixtron.studies.results import Row
 from mixtron.studies.runs import Run
-from mixtron.studies.trials.material import HELD_OUT, Material, Row
+from mixtron.studies.trials.material import HELD_OUT, Material
 from mixtron.training.learners import online_trainer
 from mixtron.training.loop import Loop
 
@@ -35,10 +36,10 @@ def perform(run: Run, window: int, seconds: float, epochs: int) -> Iterator[Row]
         )
         for split, own in linked.items()
     }
-    yield {"model": "chain"} | trained(chains)
-    yield {"model": "chain, updated by window"} | trained(unlinked)
+    yield {"method": "chain"} | trained(chains)
+    yield {"method": "chain, updated by window"} | trained(unlinked)
     found = trained(linked)
     expiries = [expired for own in linked.values() for expired in own.expiries]
     links = sum(len(each.links) for each in linked["test"].windows)
     solved = {"test_links": links, "decodings": len(expiries), "expired": sum(expiries)}
-    yield {"model": "skip chain"} | solved | found
+    yield {"method": "skip chain"} | solved | found

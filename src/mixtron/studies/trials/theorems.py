@@ -10,8 +10,8 @@ from itertools import count, product
 import numpy as np
 
 from mixtron.settings import Settings
+from mixtron.studies.results import Row
 from mixtron.studies.trials import separable
-from mixtron.studies.trials.material import Row
 from mixtron.training.learners import online_trainer
 
 # Theorem 2 of the same paper: two shards of two examples, each with two outputs' features.
@@ -54,10 +54,10 @@ def mistakes_made(data: separable.Separable, settings: Settings) -> Row:
         "mixing": settings.mixing,
         "margin": data.margin,
         "radius": data.radius,
-        "epochs": epoch,
+        "epochs_run": epoch,
         "mistakes": int(np.sum(rounds)),
-        "weighted": float(weighted),
-        "bound": bound,
+        "weighted_mistakes": float(weighted),
+        "mistake_bound": bound,
     }
 
 
@@ -68,4 +68,4 @@ def counter_example(system: str) -> Row:
     trainer = online_trainer(problem, settings)
     epochs = next((e for e in range(1, _MOST_EPOCHS) if trainer.epoch(e).finished), _MOST_EPOCHS)
     wrong = problem.errors[problem.predict(trainer.weights("last"))].sum()
-    return {"system": system, "epochs": epochs, "wrong": int(wrong), "examples": len(problem)}
+    return {"system": system, "epochs_run": epochs, "wrong": int(wrong), "examples": len(problem)}

@@ -11,8 +11,9 @@ from mixtron.learners.counting import Counts, naive_bayes, rocchio
 from mixtron.learners.voting import drawn
 from mixtron.parallel.shards import deal
 from mixtron.structures.tokens import Classifying
+from mixtron.studies.results import Row
 from mixtron.studies.runs import Run
-from mixtron.studies.trials.material import Material, Row, elected, error
+from mixtron.studies.trials.material import Material, elected, error
 
 _SHARDS = 4
 _SMOOTHINGS = (0.001, 0.01, 0.1, 1.0)  # dev chooses

@@ -8,10 +8,11 @@ import numpy as np
 from mixtron.report.context import About
 from mixtron.report.figures import COLOURS, drawing, log_axis, whole_numbers
 from mixtron.report.sections import Section
-from mixtron.report.tables import Row, display, number, with_spread, write_table
+from mixtron.report.tables import number
+from mixtron.report.tabulating import SCORES, named, tabulated
 from mixtron.studies.plan import Plan
-from mixtron.studies.results import Findings
-from mixtron.studies.runs import Study
+from mixtron.studies.results import Findings, Row
+from mixtron.studies.study import Study
 
 METHODS = {  # legend, colour, line style
     "perc-avg-cc0": ("averaged, cc=0", 0, "-"),
@@ -22,20 +23,12 @@ METHODS = {  # legend, colour, line style
     "me-cc5": ("GIS, cc=5", 2, "--"),
     "me-l2": ("L-BFGS with a prior", 3, "-"),
 }
-DEVIATIONS = [
-    "The chunker scores label bigrams and trigrams; the paper lists no such template for it.",
-    "Sentences are shuffled every epoch, and scores are means over seeds.",
-    "The count cut-off applies to label-history features as well.",
-    "GIS has no correction feature, and is scored on dev at 20 evenly spaced iterations.",
-    "MaxEnt with a Gaussian prior (me-l2) is our addition.",
-    "Test scores are given for every method; the paper gives them for the two that dev chose.",
-]
 
 
 def present(plan: Plan, study: Study) -> Section:
-    section, rows, notes = Section("Collins 2002", deviations=list(DEVIATIONS)), [], []
+    section, rows, notes = Section("Collins 2002"), [], []
     for corpus in study.corpora:
-        about, findings = About(plan.subjects[corpus], "collins"), Findings(study.arms, corpus)
+        about, findings = About(plan.subjects[corpus], study.name), Findings(study.arms, corpus)
         rows += [_row(about, findings, method) for method in METHODS]
         notes.append(about.note)
         name = f"collins2002-curves-{corpus}"
@@ -44,25 +37,11 @@ def present(plan: Plan, study: Study) -> Section:
             f"{about.title}: dev {about.metric_name} as training goes on, for the first seed."
             " Dots mark the epoch that dev chose."
         )
-    table = display(
-        "collins2002",
-        "Collins 2002: ours (mean ± sd over seeds; dev chose the iteration) and as published.",
-        rows,
-        {
-            "corpus": "corpus",
-            "metric": "metric",
-            "method": "method",
-            "dev": lambda row: with_spread(row, "dev"),
-            "iterations": lambda row: number(row["iterations"], 0),
-            "test": lambda row: with_spread(row, "test"),
-            "paper dev": "paper_dev",
-            "paper iter.": "paper_iterations",
-            "paper test": "paper_test",
-        },
-    )
-    table.notes = notes
-    write_table(plan.folder / "tables", rows, table)
-    section.tables.append(table)
+    caption = "Collins 2002: ours, at the iteration that dev chose, and as published."
+    columns = named("corpus", "metric", "method") | SCORES
+    columns["iterations"] = lambda row: number(row["iterations"], 0)
+    columns |= named("paper_dev", "paper_test", "paper_iterations")
+    section.tables.append(tabulated(plan, study.name, caption, rows, columns, *notes))
     return section
 
 
@@ -89,9 +68,8 @@ def _draw_curves(path: Path, about: About, findings: Findings) -> None:
             run = result.seeds[0]
             scores = about.in_metric(result.dev_curve(run))
             scored = ~np.isnan(scores)
-            axes.plot(
-                run.curve["epoch"][scored], scores[scored], style, c=COLOURS[colour], label=legend
-            )
+            epochs = run.curve["epoch"][scored]
+            axes.plot(epochs, scores[scored], style, c=COLOURS[colour], label=legend)
             chosen = int(result.values("epoch")[0])
             axes.plot(chosen, scores[chosen - 1], "o", c=COLOURS[colour])
             settled += list(scores[scored][min(2, scored.sum() - 1) :])

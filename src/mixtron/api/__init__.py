@@ -1,26 +1,25 @@
-"""The Python API. The command line is a thin layer over these functions."""
+"""The Python API."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from mixtron.api.corpus import Corpus, PathLike, Sentences
+from mixtron.api.model import Model
+from mixtron.corpus import table
 from mixtron.corpus.files import read_corpus
+from mixtron.corpus.in_memory import from_sentences, from_trees
 from mixtron.corpus.options import ReadOptions, read_options
-from mixtron.corpus.table import Corpus, from_sentences
-from mixtron.corpus.treebank import from_trees
 from mixtron.defaults import settings_for
 from mixtron.errors import InputError
 from mixtron.evaluation.scores import score_corpus
 from mixtron.models.loading import continued_settings, load_model
-from mixtron.models.model import Model, Sentences
 from mixtron.parallel.team import Team
 from mixtron.settings import require_task
 from mixtron.training.fit import Circumstances, fit, suited
 
 __all__ = ["Corpus", "Model", "load", "predict", "read", "save", "score", "train"]
-
-PathLike = str | os.PathLike[str]
 
 
 def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
@@ -29,7 +28,7 @@ def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
     The options are `encoding`, `word_column`, `label_column`, `pos_column`, `separator`,
     `comments` and `skip_lines`. Pass `labelled=False` for text without labels.
     """
-    return read_corpus(os.fspath(path), read_options(**options), labelled=labelled)
+    return Corpus(read_corpus(os.fspath(path), read_options(**options), labelled=labelled))
 
 
 def train(
@@ -53,20 +52,18 @@ def train(
     reading = read_options(**{key: given.pop(key, None) for key in ReadOptions.model_fields})
     if type(threads) is not int or threads < 1:
         raise InputError(f"threads should be a whole number from 1, not {threads!r}")
-    start = init if isinstance(init, Model | None) else load(init)
-    resolved = (
-        settings_for(task, given) if start is None else continued_settings(start, task, given)
-    )
+    start = None if init is None else _opened(init)._inner
+    chosen = continued_settings(start, task, given) if start else settings_for(task, given)
     held_out = None if dev is None else _labelled(dev, task, reading)
-    how = Circumstances(Team(threads))
     corpus = _labelled(data, task, reading)
-    resolved = resolved if start else suited(resolved, given, task, corpus)
-    (model,) = fit(task, resolved, corpus, held_out, start, how).models.values()
-    return model
+    chosen = chosen if start else suited(chosen, given, task, corpus)
+    outcome = fit(task, chosen, corpus, held_out, start, Circumstances(Team(threads)))
+    (trained,) = outcome.models.values()
+    return Model(trained)
 
 
 def load(path: PathLike) -> Model:
-    return load_model(Path(path))
+    return Model(load_model(Path(path)))
 
 
 def save(model: Model, path: PathLike) -> None:
@@ -75,7 +72,7 @@ def save(model: Model, path: PathLike) -> None:
 
 def predict(model: Model | PathLike, data: Sentences) -> list[list[Any]]:
     """Like `Model.predict`, but the model may also be a file."""
-    return (model if isinstance(model, Model) else load(model)).predict(data)
+    return _opened(model).predict(data)
 
 
 def score(
@@ -95,11 +92,15 @@ def score(
     return score_corpus(task, *corpora, strict=strict, compare_words=has_words)
 
 
-def _labelled(data: Sentences, task: str, reading: ReadOptions) -> Corpus:
+def _opened(model: Model | PathLike) -> Model:
+    return model if isinstance(model, Model) else load(model)
+
+
+def _labelled(data: Sentences, task: str, reading: ReadOptions) -> table.Corpus:
     if isinstance(data, str | os.PathLike):
         return read_corpus(os.fspath(data), reading.for_task(task))
     if isinstance(data, Corpus):
-        return data
+        return data._inner
     return from_trees(data) if task == "parse" else from_sentences(data, labelled=True)
 
 

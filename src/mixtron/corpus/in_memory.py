@@ -1,0 +1,67 @@
+"""A corpus from Python lists."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mixtron.corpus.table import Column, Corpus, offsets_of
+from mixtron.corpus.trees import check_trees
+from mixtron.errors import InputError
+
+Token = str | Sequence[str]
+
+
+def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> Corpus:
+    """Tokens are words, or tuples like a file's rows: (word, [POS, ...,] [label])."""
+    rows: list[Sequence[str]] = []
+    lengths = []
+    if not isinstance(sentences, Iterable):
+        raise InputError(f"expected a list of sentences, not {sentences!r:.40}")
+    for number, sentence in enumerate(sentences, 1):
+        if isinstance(sentence, str) or not isinstance(sentence, Iterable):
+            raise InputError(f"sentence {number} should be a list of tokens, not {sentence!r:.40}")
+        for token in sentence:
+            row = (token,) if isinstance(token, str) else token
+            if not isinstance(row, Sequence) or not all(isinstance(cell, str) for cell in row):
+                raise InputError(f"sentence {number}: {token!r:.40} is not text or a tuple of it")
+            expected = len(rows[0]) if rows else max(len(row), 1 + labelled)
+            if len(row) != expected:
+                raise InputError(f"sentence {number}: {token!r:.40} should have {expected} columns")
+            rows.append(row)
+        lengths.append(len(sentence))
+    width = len(rows[0]) if rows else 1 + labelled
+    names = {"word": 0}
+    if labelled:
+        names["label"] = width - 1
+    if width > 1 + labelled:
+        names["pos"] = 1
+    table = [Column.of([row[position] for row in rows]) for position in range(width)]
+    lines = np.repeat(np.arange(1, len(lengths) + 1), lengths)
+    return Corpus(
+        table, names, offsets_of(lengths), np.zeros(len(lengths), int), lines, "<sentences>"
+    )
+
+
+_TREE_COLUMNS = {3: "word pos head", 4: "word pos head deprel", 5: "word pos xpos head deprel"}
+
+
+def from_trees(sentences: Iterable[Sequence[Sequence[Any]]]) -> Corpus:
+    """Tokens are (word, pos, head), (word, pos, head, label) or (word, pos, xpos, head, label)."""
+
+    def as_text(token: Any) -> Any:
+        return (
+            [str(c) if type(c) is int else c for c in token]
+            if isinstance(token, tuple | list)
+            else token
+        )
+
+    rows = [[*map(as_text, s)] if isinstance(s, tuple | list) else s for s in sentences]
+    corpus = from_sentences(rows, labelled=True)
+    if len(corpus.table) not in _TREE_COLUMNS:
+        raise InputError(str(from_trees.__doc__))
+    names = {name: at for at, name in enumerate(_TREE_COLUMNS[len(corpus.table)].split())}
+    corpus = replace(corpus, names=names | {"label": names["head"]})
+    check_trees(corpus)
+    return corpus

@@ -1,0 +1,106 @@
+"""McDonald, Hall and Mann's tables."""
+
+from typing import Any
+
+import numpy as np
+
+from mixtron.report.context import About
+from mixtron.report.mcdonald2010_figures import draw_mistakes, draw_shards, draw_time
+from mixtron.report.sections import Section
+from mixtron.report.tables import number, starred
+from mixtron.report.tabulating import SCORES, named, tabulated
+from mixtron.studies.claims import SHORTFALL, epochs_to_reach
+from mixtron.studies.plan import Plan
+from mixtron.studies.results import ArmResult, Findings, Row
+from mixtron.studies.study import Study
+
+_CAPTIONS = {
+    "time": "dev score by time, for the four systems (first seed). Modelled time gives each"
+    " shard a core of its own; measured time is on the cores at hand.",
+    "mistakes": "training sentences decoded wrongly in each epoch, under both mixings.",
+    "shards": "iterative mixing by shard count. Speed-up is over serial training, in time to come"
+    f" within {SHORTFALL:g} point of the weakest run's best dev score, with last weights.",
+}
+
+
+def present(plan: Plan, study: Study) -> Section:
+    section = Section("McDonald, Hall and Mann 2010")
+    rows, times, notes = [], [], []
+    shards = plan.config.options(study.name).shards
+    for group, corpus in study.groups.items():
+        findings = Findings(study.arms, group)
+        about = About(plan.subjects[corpus], study.name, findings.parser)
+        own_rows, own_times = [_row(about, r) for r in findings.all], _times(about, findings)
+        rows += own_rows
+        times += own_times
+        notes.append(about.note)
+        paths = {
+            kind: plan.folder / "figures" / f"{study.name}-{kind}-{group}" for kind in _CAPTIONS
+        }
+        draw_time(paths["time"], about, findings, shards)
+        draw_mistakes(paths["mistakes"], about, findings, shards)
+        draw_shards(paths["shards"], about, own_rows, own_times)
+        for kind, caption in _CAPTIONS.items():
+            section.figures[paths[kind].name] = f"{about.title}: {caption}"
+
+    shown = [row for row in rows if row["shards"] in (1, shards)]
+    if not all(row["converged"] for row in shown):
+        notes.append("* Not converged: stopped by the epoch cap.")
+    caption = "McDonald et al. 2010: ours, at the epoch that dev chose, and as published."
+    columns = _columns(labelled=any(row["test_las"] > 0 for row in rows))
+    section.tables.append(tabulated(plan, study.name, caption, rows, columns, *notes, shown=shown))
+    caption = "Epochs and seconds to reach a common dev score, with last weights."
+    note = "Modelled time is the slowest shard's CPU time plus mixing, with no network."
+    tabulated(plan, f"{study.name}-times", caption, times, named(*times[0]), note)
+    return section
+
+
+def _columns(*, labelled: bool) -> dict[str, Any]:
+    return {
+        **named("corpus", "order", "system", "shards", "mixing", "weights"),
+        "metric": lambda row: f"uas, {row['tags']} tags" if row["tags"] else row["metric"],
+        **SCORES,
+        **({"test LAS": "test_las"} if labelled else {}),
+        "epochs": lambda row: starred(number(row["epochs"], 0), not row["converged"]),
+        "paper dev": lambda row: number(row["paper_dev"], 1),
+        "paper test": lambda row: number(row["paper_test"], 1),
+    }
+
+
+def _row(about: About, result: ArmResult) -> Row:
+    label, weights = result.arm.label, result.arm.weights
+    as_in_paper = label["shards"] in (1, 10) and label["mixing"] == "uniform"
+    published = about.published(f"{label['system']} {weights}" if as_in_paper else "")
+    return {
+        **about.identity,
+        "order": result.arm.runs[0].settings.order,
+        **label,
+        "weights": weights,
+        **about.scores(result),
+        "epochs": float(np.mean([run.scores["epochs"] for run in result.seeds])),
+        "converged": all(run.scores["converged"] for run in result.seeds),
+        "paper_dev": published["paper_dev"],
+        "paper_test": published["paper_test"],
+        **about.parser_scores(result),
+        "chosen_epoch": result.mean("epoch"),
+        "corpus_status": about.status,
+    }
+
+
+def _times(about: About, findings: Findings) -> list[Row]:
+    results = [r for s in ("serial", "iterative") for r in findings.where(system=s, weights="last")]
+    target = min(result.values("dev").min() for result in results) - SHORTFALL
+    rows: list[Row] = []
+    for result in sorted(results, key=lambda result: result.arm.label["shards"]):
+        reached = [(run, epochs_to_reach(result.dev_curve(run), target)) for run in result.seeds]
+        row = {"corpus": about.subject.name, "order": findings.settings.order, **result.arm.label}
+        row["target"] = about.in_metric(target)
+        row["epochs_to_target"] = float(np.mean([epoch + 1 for _, epoch in reached]))
+        for clock in ("measured", "modelled"):
+            key = f"{clock}_seconds"
+            row[key] = float(np.mean([getattr(run, key)[epoch] for run, epoch in reached]))
+            serial = rows[0] if rows else row
+            row[f"{clock}_speedup"] = serial[key] / row[key]
+        provenance = result.seeds[0].provenance
+        rows.append(row | {"workers_measured": provenance["threads"] * provenance["ranks"]})
+    return rows

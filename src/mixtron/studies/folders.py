@@ -1,0 +1,14 @@
+"""What all configs share under results/. Each has a folder of its own beside these."""
+
+from pathlib import Path
+
+RESULTS = Path("results")
+DOWNLOADS = RESULTS / "downloads"
+CORPORA = RESULTS / "corpora"
+FEATURES = RESULTS / "features"
+RUNS = RESULTS / "runs"
+TRIALS = RESULTS / "trials"
+PACKS = RESULTS / "packs"
+LOGS = RESULTS / "logs"
+REFERENCE = RESULTS / "reference"
+SHARED = (DOWNLOADS, CORPORA, FEATURES, RUNS, TRIALS, PACKS, LOGS, REFERENCE)
