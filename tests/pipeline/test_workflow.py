@@ -121,6 +121,8 @@ def test_another_workflow_imports_ours_as_a_module(demo):
         capture_output=True,
     )
     assert "demo-ner" in (demo[0] / "paper/table.tex").read_text()
+    listed = table(demo[0], "orders", "inner")[["variant", "order"]].to_numpy().tolist()
+    assert listed == [["base", 1], ["grid", 2]]  # the grid's first point is the base
 
 
 def test_snakemakes_lint_is_clean(tmp_path):

@@ -47,6 +47,7 @@ def test_the_default_config_says_what_the_defaults_are(plan):
     ("text", "message"),
     [
         ("name: x\nseedz: [1]", "mine.yaml:2: unknown key 'seedz'; did you mean 'seeds'"),
+        ("voting: {shard: 3}", "unknown key 'shard'; choose from corpora, epochs$"),
         ("collins2002:\n  epoch: 3", "mine.yaml:2: collins2002: unknown key 'epoch'"),
         (
             "collins2002:\n  epochs: many",
