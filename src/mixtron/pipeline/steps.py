@@ -57,7 +57,9 @@ def prepare(key: str, spec_json: str) -> None:
     for split, corpus in splits.items():
         check_held_out(splits["train"], corpus, spec.task)
         corpus.save(CORPORA / key / f"{split}.bin")
-    write_json(CORPORA / key / "corpus.json", {"format": CORPUS_RECORD_FORMAT, **record})
+    # A run is stale once this record changes, so it says how the files were read as well.
+    about = {"format": CORPUS_RECORD_FORMAT, "spec": json.loads(spec_json)}
+    write_json(CORPORA / key / "corpus.json", about | record)
 
 
 def _runs(runs_json: str) -> list[Run]:
