@@ -54,7 +54,11 @@ def _compare(name: str, stored: str, repeats: int) -> float:
     _read_rows(chain, final, orders[:0])
 
     def score(predicted: list[list[str]]) -> float:
-        return float(mixtron.score(mixtron.Corpus(test), predicted, task=design.card.task)["f1"])
+        return float(
+            mixtron.score(test.by_sentence(test.column("label")), predicted, task=design.card.task)[
+                "f1"
+            ]
+        )
 
     def theirs() -> list[float]:
         peer.train(stored)

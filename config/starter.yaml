@@ -26,4 +26,4 @@ sweeps:
     variants:  # named changes to the base
       structured SVM: {learner: ssvm}
     # grid: {order: [1, 2]}  # every combination of these values
-    # sizes: [0.1, 0.3, 1]  # shares of the training data
+    # grid: {fraction: [0.1, 0.3, 1]}  # or shares of the training data, for a learning curve

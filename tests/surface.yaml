@@ -9,7 +9,7 @@ python_names:
   predict: model data
   read: path labelled options
   save: model path
-  score: gold predicted task strict
+  score: gold predicted task strict options
   train: data task dev init threads settings
   Model.task: ''
   Model.settings: ''
@@ -38,7 +38,7 @@ config_keys:
     voting name run seeds corpora skip_missing sweeps threads ranks mpi_launcher pack_minutes
   corpora: encoding word_column label_column pos_column separator comments skip_lines task train
     dev test split_seed types features
-  sweeps: corpora base grid variants leave_one_out add_one_in core sizes exclude seeds
+  sweeps: corpora base grid variants leave_one_out add_one_in core exclude seeds
   best: corpora candidates
   collins2002: corpora epochs gis_iterations lbfgs_iterations variances
   delay: corpora delays shards epochs bound
@@ -46,7 +46,7 @@ config_keys:
   logistic: corpora hash_bits epochs
   mcdonald2010: corpora epochs tolerance shards shard_counts parsing_orders parsing_epochs parsing_seeds
     parsing_tags
-  reranking: corpora nbest cutoff scales epochs
+  reranking: corpora nbest min_sentences scales epochs
   scaling: corpora epochs tolerance shard_counts shortfall latency_microseconds gigabytes_per_second
   skipchain: corpora window seconds seeds epochs
   theorems: examples shard_counts
@@ -88,32 +88,50 @@ choices:
   corpora: wsj-pos conll2000-chunk conll2000-np conll2002-es conll2002-nl ewt-upos ewt-xpos cltt-xpos
     wnut17 wsj-parse ewt-parse cltt-parse pdt-parse conll2003 ptb-pos rm-np demo-pos demo-chunk
     demo-ner demo-parse
+  scheme: input io iob1 iob2 iobes bilou
+  tags: gold predicted
+  weights: averaged last
+  optimizer: lbfgs gis
+  system: serial subsample mix iterative
+  mixing: uniform error
+  assignment: random contiguous
+environment: MIXTRON_CACHE MIXTRON_CHECKPOINT_SECONDS MIXTRON_DATA MIXTRON_ENV MIXTRON_SOURCES
+json_keys:
+  score spans: tokens accuracy precision recall f1 correct found gold types confusions errors
+  score tags: tokens accuracy precision recall f1 correct found gold types confusions
+  score trees: tokens uas las
+  inspect a corpus: kind format separator columns word_column pos_column label_column skipped_lines
+    documents sentences tokens word_types longest_sentence labels scheme spans oddities
+  inspect a tagger: kind task epoch dev_score settings labels scheme output_scheme templates predicates
+    hashing weights weights_sha256 features
+  inspect a parser: kind task epoch dev_score settings labels templates weights weights_sha256
+    features
 tables:
   claims: paper claim corpus verdict difference low high order equivalence_margin measure timed
     text corpus_status
-  collins2002: corpus task method metric dev test dev_sd test_sd seeds iterations paper_dev paper_test
+  collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev paper_test
     paper_iterations test_unknown_accuracy variance corpus_status
   groups-differences: corpus task variant metric difference low high dev_difference dev_low dev_high
-  groups: corpus task variant metric dev test dev_sd test_sd seeds test_las chosen_epoch colliding_percent
+  groups: corpus task variant metric dev test dev_sd test_sd seed_count test_las chosen_epoch colliding_percent
     chosen_at_cap converged
   mcdonald2010-times: corpus order system shards mixing target epochs_to_target measured_seconds
     measured_speedup modelled_seconds modelled_speedup workers_measured
   mcdonald2010: corpus task order system shards mixing weights metric dev test dev_sd test_sd
-    seeds epochs converged paper_dev paper_test test_las tags chosen_epoch corpus_status
+    seed_count epochs converged paper_dev paper_test test_las tags chosen_epoch corpus_status
   runs: corpus task features without cutoff hash_bits order scheme legal projective tags learner
     weights optimizer variance c rate bound system shards mixing assignment rounds delay epochs
     patience tolerance score_every fraction refit seed metric chosen_epoch dev test test_accuracy
     test_precision test_recall test_unknown_accuracy test_las colliding_percent epochs_run converged
     folder
-  scaling-measured: corpus ranks threads compute_cpu_ms mixing_ms communication_ms wall_ms bytes
-  scaling: corpus shards target epochs_run epochs_to_target compute_seconds mixing_seconds network_seconds
+  scaling-measured: corpus ranks threads compute_cpu_ms mixing_ms exchange_ms wall_ms bytes
+  scaling: corpus shards target epochs_run epochs_to_target compute_seconds mixing_seconds exchange_seconds
     modelled_seconds modelled_speedup
   theorems-counter-example: system metric epochs_run wrong examples
   theorems: perceptron shards mixing metric weighted_mistakes mistake_bound mistakes epochs_run
     margin radius holds
-  best: corpus task order settings metric dev test dev_sd test_sd test_las seeds paper_test paper_source
+  best: corpus task order settings metric dev test dev_sd test_sd test_las seed_count paper_test paper_source
   delay-regret: corpus task loss delay metric steps online fixed regret
-  delay: corpus task learner delay shards metric dev test dev_sd test_sd seeds difference low
+  delay: corpus task learner delay shards metric dev test dev_sd test_sd seed_count difference low
     high
   kernels: corpus task kernel weights metric dev test support tokens degree
   reranking: corpus task method nbest metric dev dev_sd test test_sd difference low high scale

@@ -76,6 +76,10 @@ def test_the_configs_and_templates_are_valid(write):
     ]
 
 
+def test_the_starter_config_names_every_study():
+    assert set(STUDIES) <= set(re.findall(r"\w+", (bundled.CONFIG / "starter.yaml").read_text()))
+
+
 def test_the_rule_graph_has_every_rule():
     rules = "".join(path.read_text() for path in (bundled.WORKFLOW / "rules").iterdir())
     (graph,) = examples("architecture.md", "mermaid")

@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import re
+from pathlib import Path
 
 import pytest
 import typer
@@ -17,6 +19,8 @@ from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies.builtin import STUDIES
 from mixtron.studies.config import Config
 from mixtron.studies.sweeps import Sweep
+
+RELEASED = yaml.safe_load((bundled.ROOT / "tests/surface.yaml").read_text())
 
 
 def python_names():
@@ -54,17 +58,38 @@ def choices():
         "presets": preset_names(),
         "corpora": registry().corpora,
     }
+    for name, setting in Settings.model_json_schema()["properties"].items():
+        if "enum" in setting and name != "learner":
+            named[name] = setting["enum"]
     return {kind: " ".join(names) for kind, names in named.items()}
 
 
-PARTS = [python_names, command_line, config_keys, neutral_settings, choices]
+def environment():
+    sources = [*Path(mixtron.__file__).parent.rglob("*.py"), *bundled.ROOT.glob("scripts/*.py")]
+    text = "".join(path.read_text() for path in sources)
+    return " ".join(sorted(set(re.findall(r"MIXTRON_[A-Z_]+", text))))
+
+
+PARTS = [python_names, command_line, config_keys, neutral_settings, choices, environment]
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_it_is_as_released(part):
-    assert (
-        part() == yaml.safe_load((bundled.ROOT / "tests/surface.yaml").read_text())[part.__name__]
-    )
+    assert part() == RELEASED[part.__name__]
+
+
+def test_json_keys_are_as_released(cli, toy, ner_model):
+    corpus, trees = toy / "dev.conll", toy / "dev.trees"
+    commands = {
+        "score spans": ["score", corpus, corpus, "--task", "ner"],
+        "score tags": ["score", corpus, corpus, "--task", "pos"],
+        "score trees": ["score", trees, trees, "--task", "parse"],
+        "inspect a corpus": ["inspect", corpus],
+        "inspect a tagger": ["inspect", ner_model],
+        "inspect a parser": ["inspect", bundled.ROOT / "tests/models/stored/v1-parser.model"],
+    }
+    found = {name: " ".join(json.loads(cli(*c, "--json").out)) for name, c in commands.items()}
+    assert found == RELEASED["json_keys"]
 
 
 def test_the_schema_is_current():

@@ -80,7 +80,7 @@ class Settings(Closed):
     patience: Integer = Field(0, ge=0)
     """Stop after this many dev scores without a new best; 0 never does."""
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False, strict=True)
-    """Converged: the training mistakes have fallen by less than this percentage; 0 is never."""
+    """Converged: mistakes fell by less than this percentage of the sentences; 0 is never."""
     score_every: Integer = Field(1, ge=1)
     """Score dev after every so many epochs."""
     fraction: Positive = Field(1.0, le=1)
@@ -93,10 +93,12 @@ class Settings(Closed):
     @model_validator(mode="before")
     @classmethod
     def _follow_from_the_others(cls, values: Any) -> Any:
-        if isinstance(values, dict) and values.get("shards", 1) != 1:
+        if not isinstance(values, dict):
+            return values
+        if values.get("shards", 1) != 1:
             values = {"system": "iterative", **values}
-        if isinstance(values, dict) and values.get("learner") == "hmm":
-            values = {**values, "features": "hmm", "without": ()}
+        if (traits := LEARNERS.get(str(values.get("learner")))) and traits.counted:
+            values = {**values, "features": values["learner"], "without": ()}
         return values
 
     @model_validator(mode="after")
@@ -109,10 +111,10 @@ class Settings(Closed):
             raise ValueError("delay is for an online learner on one shard")
         if self.optimizer == "gis" and self.learner != "maxent":
             raise ValueError(f"optimizer gis is for maxent, not for {self.learner}")
-        if self.hash_bits and (self.learner == "hmm" or self.optimizer == "gis"):
+        if self.hash_bits and (self.traits.counted or self.optimizer == "gis"):
             raise ValueError("hashing gives features signs, which counting (hmm, gis) cannot use")
-        if self.learner == "crf" and self.order == 2:
-            raise ValueError("the crf is of first order; use order 1, with `pair:` templates")
+        if self.order > (highest := self.traits.highest_order):
+            raise ValueError(f"the {self.learner} stops at order {highest}; try `pair:` templates")
         return self
 
     @property
@@ -142,7 +144,7 @@ class Settings(Closed):
 
     def idle(self, task: str) -> set[str]:
         """The settings that can have no effect, given the others."""
-        counted = self.learner == "hmm"
+        counted = self.traits.counted
         idle_when = {
             ("scheme", "legal"): task not in SPAN_TASKS,
             ("projective", "tags"): task != "parse",

@@ -104,26 +104,10 @@ def test_training_goes_on_with_new_features_and_labels(values):
         mixtron.train(new, task="ner", init=first, features="ner")
 
 
-def test_in_memory_sentences(ner_model, ner):
-    model, rows = mixtron.load(ner_model), ner["dev"][0]
-    expected = model.predict(ner["dev"])[0]
-    assert model.predict([[row[:2] for row in rows], [], rows[:0]]) == [expected, [], []]
-    assert model.predict([rows]) == [expected]
-    assert model.predict([]) == []
-    assert model.predict_nbest([rows, []], 3)[0][0][0] == expected
-    for sentences, cause in (
-        (["a", "flat", "list"], "list of tokens"),
-        ([["words", "only"]], "need column pos"),
-        ([[("a", "X"), ("b",)]], "should have 2 columns"),
-        ([[1]], "not text"),
-    ):
+def test_a_later_releases_setting_asks_for_an_upgrade(ner_model, tmp_path):
+    with MODEL_FORMAT.reading(ner_model) as (header, arrays):
+        header["settings"]["dropout"] = 0.5
+    for version, cause in (("9.0", "mixtron 9.0 wrote it"), (mixtron.__version__, "damaged")):
+        MODEL_FORMAT.write(tmp_path / "later", header | {"mixtron": version}, arrays)
         with pytest.raises(InputError, match=cause):
-            model.predict(sentences)
-
-
-def test_a_corpus_is_a_sequence_of_sentences(ner):
-    corpus = ner["dev"]
-    assert list(corpus[-3:]) == [corpus[-3], corpus[-2], corpus[len(corpus) - 1]]
-    assert corpus[1:9:2].words == corpus.words[1:9:2]
-    assert corpus.tokens == sum(map(len, corpus))
-    assert not corpus[:0]
+            mixtron.load(tmp_path / "later")

@@ -91,6 +91,13 @@ def test_integer_updates_are_summed_exactly_and_divided_once():
     assert mixture.weights.values[1, 0] == np.float32(Fraction(2, 3))
 
 
+def test_error_mixing_is_uniform_when_there_are_updates_but_no_mistakes():
+    mixture = Mixture(Shape(2, 1, 1), np.zeros(0, UPDATE))
+    passes = [Pass(**_pass(value)._asdict() | {"mistakes": 0}) for value in (1, 2)]
+    mixture.mix(passes, "error")
+    assert mixture.weights.values[1, 0] == 1.5
+
+
 def test_a_weight_too_large_to_update_is_an_error():
     with pytest.raises(InputError, match=r"2\^24"):
         Mixture(Shape(2, 1, 1), np.zeros(0, UPDATE)).mix([_pass(2**23, 2**23)], "uniform")

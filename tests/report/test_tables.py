@@ -33,5 +33,17 @@ def test_comparison_with_the_reference(write):
     )
     assert list(differences(reference, table("far", "a\t90\t81\t3"))) == [
         "only the reference has the row c b",
-        "c a: test is 81.00, not 80.00",
+        "c a: test is 81, not 80",
+    ]
+
+
+def test_a_changed_verdict_or_a_lost_score_is_a_difference(write):
+    reference = write("claim\tverdict\tdifference\na\tholds\t0.1\n", "reference")
+    assert list(differences(reference, write("claim\tverdict\na\tfails\n"))) == [
+        "a: difference is blank, not 0.1",
+        "a: verdict is fails, not holds",
+    ]
+    unscored = write("claim\tmetric\na\tf1\n", "unscored")
+    assert list(differences(unscored, unscored)) == [
+        "a: none of its columns is one that is compared"
     ]

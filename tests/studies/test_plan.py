@@ -130,8 +130,8 @@ def test_stored_runs_keep_their_names():
     )
 
 
-def test_a_grid_crosses_variants_and_sizes(sweep):
-    study = sweep("grid: {order: [1, 2]}\n    variants: {cut: {cutoff: 2}}\n    sizes: [0.5, 1]")
+def test_a_grid_crosses_its_axes_and_the_variants(sweep):
+    study = sweep("grid: {order: [1, 2], fraction: [0.5, 1]}\n    variants: {cut: {cutoff: 2}}")
     assert study.arms[0].label == {"variant": "base"}
     assert len(study.arms) == 1 + 2 * 2 * 2
     assert len(study.runs) == 3 * 8  # the base is one of the grid's points
@@ -182,3 +182,17 @@ def test_meaningless_combinations_are_named(sweep):
 def test_a_mistake_in_a_sweep(sweep, text, message):
     with pytest.raises(InputError, match=message):
         sweep(text)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shared"),
+    [("a-b", "a_b", "rule present_a_b"), ("a", "a-differences", "table a-differences")],
+)
+def test_sweeps_may_not_write_the_same_files(plan, first, second, shared):
+    sweeps = "".join(f"  {name}: {{corpora: demo-ner}}\n" for name in (first, second))
+    with pytest.raises(InputError, match=f"mine.yaml:3: .*{first} has the {shared} too"):
+        plan(f"sweeps:\n{sweeps}")
+
+
+def test_a_sweeps_name_may_start_like_a_built_in_study(plan):
+    assert plan("sweeps: {best-features: {corpora: demo-ner}}").runs

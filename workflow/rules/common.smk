@@ -18,7 +18,7 @@ plan = jobs.plan
 
 OUT = plan.folder
 OWN_LOGS = OUT / "logs"
-KERNELS = LOGS / "kernels.compiled"
+COMPILED = LOGS / "code.compiled"
 CONFIG = plan.config.model_dump_json(exclude_defaults=True)
 
 # Jobs run in Snakemake's own environment, or with `--sdm conda` in the one made from this file.

@@ -44,14 +44,14 @@ rule prepare_corpus:
         "{params.step} {wildcards.corpus:q} {params.spec:q} {log:q}"
 
 
-rule compile_kernels:
+rule compile_code:
     """Once, before the jobs that need them fan out."""
     output:
-        KERNELS,
+        COMPILED,
     log:
-        LOGS / "compile_kernels.log",
+        LOGS / "compile_code.log",
     benchmark:
-        LOGS / "compile_kernels.benchmark.tsv"
+        LOGS / "compile_code.benchmark.tsv"
     priority: 1
     localrule: True
     conda:
@@ -59,7 +59,7 @@ rule compile_kernels:
     resources:
         **sized(lambda _: estimates.TO_COMPILE),
     params:
-        step=step("compile_kernels"),
+        step=step("compile_code"),
     shell:
         "{params.step} {output:q} {log:q}"
 
@@ -67,7 +67,7 @@ rule compile_kernels:
 rule extract_features:
     input:
         lambda wildcards: CORPORA / jobs.by_features[wildcards.key].corpus / "corpus.json",
-        ancient(KERNELS),
+        ancient(COMPILED),
     output:
         multiext(f"{FEATURES}/{{key}}/", "predicates.bin", "nodes.npy", "edges.npy"),
     log:

@@ -2,7 +2,7 @@ for study in plan.studies.values():
 
     rule:
         name:
-            "present_" + re.sub(r"\W", "_", study.name)
+            study.rule
         input:
             lambda _, study=study: jobs.study_inputs(study),
         output:

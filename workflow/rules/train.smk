@@ -48,7 +48,7 @@ rule perform_trial:
     """An experiment that is more than one training, such as reranking."""
     input:
         lambda wildcards: jobs.trial_inputs(plan.trials[wildcards.trial]),
-        ancient(KERNELS),
+        ancient(COMPILED),
     output:
         TRIALS / "{trial}.json",
     log:

@@ -11,15 +11,19 @@ from mixtron.corpus import table
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences, from_trees
 from mixtron.corpus.options import ReadOptions, read_options
-from mixtron.defaults import settings_for
 from mixtron.errors import InputError
+from mixtron.evaluation.predictions import read_both, read_gold, read_predictions
 from mixtron.evaluation.scores import score_corpus
-from mixtron.models.loading import continued_settings, load_model
+from mixtron.models.loading import load_model
 from mixtron.parallel.team import Team
 from mixtron.settings import require_task
-from mixtron.training.fit import Circumstances, fit, suited
+from mixtron.training.fit import Circumstances, fit
+from mixtron.training.request import Request
 
 __all__ = ["Corpus", "Model", "load", "predict", "read", "save", "score", "train"]
+
+Labellings = PathLike | Corpus | Iterable[Sequence[Any]]
+_PATHS = (str, os.PathLike)
 
 
 def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
@@ -28,7 +32,8 @@ def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
     The options are `encoding`, `word_column`, `label_column`, `pos_column`, `separator`,
     `comments` and `skip_lines`. Pass `labelled=False` for text without labels.
     """
-    return Corpus(read_corpus(os.fspath(path), read_options(**options), labelled=labelled))
+    reading = read_options(**options)
+    return Corpus(read_corpus(os.fspath(path), reading, labelled=labelled), reading)
 
 
 def train(
@@ -42,22 +47,23 @@ def train(
 ) -> Model:
     """Train on a file, a corpus, or sentences of tuples (word, [POS, ...,] label).
 
-    For task parse the tuples are (word, POS, [XPOS,] head, [label]).
-    Other keywords are a run's settings, such as `learner`, `features`, `epochs` and `shards`,
-    and the options of `read`.
+    For task parse the tuples are (word, POS, head), (word, POS, head, label) or
+    (word, POS, XPOS, head, label). Other keywords are a run's settings, such as `learner`,
+    `features`, `epochs` and `shards`, and for files the options of `read`.
     With `dev`, the best epoch is kept. With `init`, training goes on from that model.
     """
     require_task(task)
     given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in settings.items()}
-    reading = read_options(**{key: given.pop(key, None) for key in ReadOptions.model_fields})
+    options = {key: given.pop(key) for key in ReadOptions.model_fields if key in given}
+    reading = _reading(options, data, dev)
     if type(threads) is not int or threads < 1:
         raise InputError(f"threads should be a whole number from 1, not {threads!r}")
     start = None if init is None else _opened(init)._inner
-    chosen = continued_settings(start, task, given) if start else settings_for(task, given)
+    request = Request(task, given, start)
     held_out = None if dev is None else _labelled(dev, task, reading)
     corpus = _labelled(data, task, reading)
-    chosen = chosen if start else suited(chosen, given, task, corpus)
-    outcome = fit(task, chosen, corpus, held_out, start, Circumstances(Team(threads)))
+    how = Circumstances(Team(threads))
+    outcome = fit(task, request.settings_on(corpus), corpus, held_out, start, how)
     (trained,) = outcome.models.values()
     return Model(trained)
 
@@ -76,36 +82,63 @@ def predict(model: Model | PathLike, data: Sentences) -> list[list[Any]]:
 
 
 def score(
-    gold: PathLike | Corpus | Iterable[Sequence[Any]],
-    predicted: PathLike | Corpus | Iterable[Sequence[Any]],
+    gold: Labellings,
+    predicted: Labellings | None = None,
     *,
     task: str,
     strict: bool = False,
+    **options: Any,
 ) -> Mapping[str, Any]:
-    """Compare files, corpora or lists of label lists. The keys are those of `score --json`."""
+    """Compare files, corpora or lists of label lists, as `mixtron score --json` does.
+
+    Other keywords are the options of `read`.
+    """
     require_task(task)
-    corpora, has_words = [], True
-    for side in (gold, predicted):
-        if not isinstance(side, str | os.PathLike | Corpus):
-            side, has_words = _with_blank_words(side), False
-        corpora.append(_labelled(side, task, ReadOptions()))
-    return score_corpus(task, *corpora, strict=strict, compare_words=has_words)
+    reading = _reading(options, gold, predicted)
+    if predicted is None:
+        if not isinstance(gold, _PATHS):
+            raise InputError("give the predictions too; only a file can hold both")
+        return score_corpus(task, *read_both(os.fspath(gold), task, reading), strict=strict)
+    if isinstance(gold, _PATHS):
+        truth = read_gold(os.fspath(gold), task, reading)
+    else:
+        truth = _labels(gold, task)
+    have_words = all(isinstance(side, (*_PATHS, Corpus)) for side in (gold, predicted))
+    if not isinstance(predicted, _PATHS):
+        guess = _labels(predicted, task)
+    elif have_words or task == "parse":
+        guess = read_predictions(os.fspath(predicted), task, reading, truth)
+    else:  # bare labels do not tell how wide the file was before `predict`
+        guess = read_gold(os.fspath(predicted), task, reading)
+    return score_corpus(task, truth, guess, strict=strict, compare_words=have_words)
 
 
 def _opened(model: Model | PathLike) -> Model:
     return model if isinstance(model, Model) else load(model)
 
 
+def _reading(options: dict[str, Any], *inputs: object) -> ReadOptions:
+    reading = read_options(**options)
+    if reading.model_fields_set and not any(isinstance(each, _PATHS) for each in inputs):
+        name = min(reading.model_fields_set)
+        raise InputError(f"{name} says how to read a file, and none is given; pass it to `read`")
+    return reading
+
+
 def _labelled(data: Sentences, task: str, reading: ReadOptions) -> table.Corpus:
-    if isinstance(data, str | os.PathLike):
+    if isinstance(data, _PATHS):
         return read_corpus(os.fspath(data), reading.for_task(task))
     if isinstance(data, Corpus):
-        return data._inner
+        return data._for_task(task)
     return from_trees(data) if task == "parse" else from_sentences(data, labelled=True)
 
 
-def _with_blank_words(sentences: Iterable[Sequence[Any]]) -> list[list[Any]]:
-    rows = list(sentences)
+def _labels(data: Iterable[Sequence[Any]], task: str) -> table.Corpus:
+    """Lists of labels get blank words."""
+    if isinstance(data, Corpus):
+        return data._inner
+    rows = list(data)
     if any(isinstance(labels, str) for labels in rows):
         raise InputError("expected a list of labels for each sentence, not one flat list")
-    return [[("_", "_", *y) if isinstance(y, tuple) else ("_", y) for y in row] for row in rows]
+    tokens = [[("_", "_", *y) if isinstance(y, tuple) else ("_", y) for y in row] for row in rows]
+    return _labelled(tokens, task, ReadOptions())

@@ -2,21 +2,24 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import overload
 
 import numpy as np
 
 from mixtron.corpus import table
-from mixtron.corpus.in_memory import Token
+from mixtron.corpus.in_memory import Token, token_positions
+from mixtron.corpus.options import ReadOptions
 
 Sentence = list[tuple[str, ...]]
 
 
 class Corpus(Sequence[Sentence]):
-    """What `read` gives: sentences, each a list with a tuple of columns for each token."""
+    """What `read` gives: sentences, each a list of tuples as `train` takes them."""
 
-    def __init__(self, inner: table.Corpus) -> None:
-        self._inner = inner
+    def __init__(self, inner: table.Corpus, reading: ReadOptions) -> None:
+        self._inner, self._reading = inner, reading
+        self._shown = [inner.table[position] for position in token_positions(inner)]
 
     def __repr__(self) -> str:
         return f"<Corpus {self._inner.source}: {len(self):,} sentences, {self.tokens:,} tokens>"
@@ -32,8 +35,8 @@ class Corpus(Sequence[Sentence]):
 
     def __getitem__(self, index: int | slice) -> "Sentence | Corpus":
         if isinstance(index, slice):
-            return Corpus(self._inner.select(np.arange(len(self))[index]))
-        sentence, columns = range(len(self))[index], self._inner.table
+            return Corpus(self._inner.select(np.arange(len(self))[index]), self._reading)
+        sentence, columns = range(len(self))[index], self._shown
         tokens = range(*self._inner.offsets[sentence : sentence + 2])
         return [tuple(column.types[column.codes[token]] for column in columns) for token in tokens]
 
@@ -48,6 +51,13 @@ class Corpus(Sequence[Sentence]):
     @property
     def labels(self) -> list[list[str]]:
         return self._inner.by_sentence(self._inner.column("label"))
+
+    def _for_task(self, task: str) -> table.Corpus:
+        """As if `train` had read the file itself."""
+        if self._reading.for_task(task).pos_column != "none":
+            return self._inner
+        names = {name: at for name, at in self._inner.names.items() if name != "pos"}
+        return replace(self._inner, names=names)
 
 
 PathLike = str | os.PathLike[str]

@@ -31,8 +31,8 @@ class Model:
 
     @property
     def labels(self) -> list[str]:
-        """Those that it learned, in the scheme it learned them in."""
-        return self._inner.labels
+        """Those that it can predict, in the scheme of its training data."""
+        return self._inner.output_labels
 
     def predict(self, data: Sentences) -> list[list[Any]]:
         """For each token a label, or from a parser (head, label).

@@ -69,12 +69,12 @@ def train(
         str | None, _option("FILE", "Chooses the epoch, and stops training early.")
     ] = None,
     features: Annotated[
-        str | None, _option("PRESET", "Such as ratnaparkhi or collins-chunk.")
+        str | None, _option("PRESET", "Such as ratnaparkhi or collins-chunk; or a template file.")
     ] = None,
     template: Annotated[str | None, _option("FILE", "Feature templates, ours or CRF++'s.")] = None,
     learner: Annotated[str | None, _option("NAME", f"One of {', '.join(LEARNERS)}.")] = None,
     order: Annotated[
-        int | None, _option("{1,2}", "Label bigrams or trigrams; arcs or siblings.")
+        int | None, _option("{1,2}", "Label bigrams or trigrams (0: neither); arcs or siblings.")
     ] = None,
     epochs: Annotated[int | None, _option("N", "The most passes over the data.")] = None,
     shards: Annotated[int | None, _option("S", "Train by iterative parameter mixing.")] = None,

@@ -11,14 +11,14 @@ from tqdm import tqdm
 from mixtron import yamltext
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
-from mixtron.defaults import settings_for
 from mixtron.errors import InputError, unknown
 from mixtron.features.templates import preset_names
-from mixtron.models.loading import continued_settings, load_model
+from mixtron.models.loading import load_model
 from mixtron.parallel.mpi import joined_team
 from mixtron.settings import SCORE_NAMES
-from mixtron.training.fit import Circumstances, fit, suited
+from mixtron.training.fit import Circumstances, fit
 from mixtron.training.history import Epoch
+from mixtron.training.request import Request
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +28,8 @@ def gather_settings(
 ) -> dict[str, Any]:
     if preset and template:
         raise InputError("give --features or --template, not both")
-    if preset and preset not in preset_names():
-        raise InputError(unknown("preset", preset, preset_names()) + " (a file goes in --template)")
+    if preset and preset not in preset_names() and not os.path.lexists(preset):
+        raise InputError(unknown("preset", preset, preset_names()))
     if template in preset_names():
         template = f"./{template}"
     given = {key: value for key, value in flags.items() if value is not None}
@@ -58,13 +58,11 @@ def run(
 ) -> None:
     with joined_team(threads, ranks) as team:
         init = None if init_path is None else load_model(Path(init_path))
-        settings = continued_settings(init, task, given) if init else settings_for(task, given)
-        for name in sorted(settings.idle(task).intersection(given) - {"seed"}):
-            log.warning("%s has no effect with the other settings", name)
-        target = _writable(Path(output), [train_path, dev_path, settings.features])
+        request = Request(task, given, init)
+        target = _writable(Path(output), [train_path, dev_path, request.settings.features])
         reading = reading.for_task(task)
         train = read_corpus(train_path, reading)
-        settings = settings if init else suited(settings, given, task, train)
+        settings = request.settings_on(train)
         dev = None if dev_path is None else read_corpus(dev_path, reading)
         log.info(
             "%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}"

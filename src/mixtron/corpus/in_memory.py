@@ -22,6 +22,7 @@ def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> C
     for number, sentence in enumerate(sentences, 1):
         if isinstance(sentence, str) or not isinstance(sentence, Iterable):
             raise InputError(f"sentence {number} should be a list of tokens, not {sentence!r:.40}")
+        before = len(rows)
         for token in sentence:
             row = (token,) if isinstance(token, str) else token
             if not isinstance(row, Sequence) or not all(isinstance(cell, str) for cell in row):
@@ -30,7 +31,7 @@ def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> C
             if len(row) != expected:
                 raise InputError(f"sentence {number}: {token!r:.40} should have {expected} columns")
             rows.append(row)
-        lengths.append(len(sentence))
+        lengths.append(len(rows) - before)
     width = len(rows[0]) if rows else 1 + labelled
     names = {"word": 0}
     if labelled:
@@ -57,7 +58,10 @@ def from_trees(sentences: Iterable[Sequence[Sequence[Any]]]) -> Corpus:
             else token
         )
 
-    rows = [[*map(as_text, s)] if isinstance(s, tuple | list) else s for s in sentences]
+    rows = [
+        [*map(as_text, s)] if isinstance(s, Iterable) and not isinstance(s, str) else s
+        for s in sentences
+    ]
     corpus = from_sentences(rows, labelled=True)
     if len(corpus.table) not in _TREE_COLUMNS:
         raise InputError(str(from_trees.__doc__))
@@ -65,3 +69,15 @@ def from_trees(sentences: Iterable[Sequence[Sequence[Any]]]) -> Corpus:
     corpus = replace(corpus, names=names | {"label": names["head"]})
     check_trees(corpus)
     return corpus
+
+
+def token_positions(corpus: Corpus) -> list[int]:
+    """The columns that make a corpus's tokens into tuples that the functions above take back."""
+    names, width = corpus.names, len(corpus.table)
+    if "head" in names and names.get("label", names["head"]) == names["head"]:
+        wanted = ["word", "pos", "xpos", "head", "deprel"]
+    elif (names["word"], names.get("pos"), names.get("label", width - 1)) == (0, 1, width - 1):
+        return list(range(width))
+    else:
+        wanted = ["word", "pos", "label"]
+    return [names[name] for name in wanted if name in names]

@@ -49,6 +49,15 @@ class Labelling:
             schemes.legality(self.labels, self.scheme) if self.scheme and settings.legal else None
         )
 
+    @property
+    def written_labels(self) -> list[str]:
+        if self.output_scheme is None or self.output_scheme == self.scheme:
+            return list(self.labels)
+        # For each type, a span of one token and one of three beside it call for every prefix.
+        kinds = dict.fromkeys(label[1:] for label in self.labels if label != "O")
+        sample = Column.of(["O", *(prefix + kind for kind in kinds for prefix in "BBII")])
+        return schemes.convert(sample, np.array([0, len(sample.codes)]), self.output_scheme).types
+
     def written(self, codes: np.ndarray, offsets: np.ndarray) -> Column:
         column = Column(self.labels, codes)
         if self.output_scheme is None or self.output_scheme == self.scheme:

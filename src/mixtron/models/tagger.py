@@ -51,7 +51,7 @@ class TaggerDesign:
     def tagging(self, features: Features) -> Tagging:
         settings = self.card.settings
         legality = self.labelling.legality(settings)
-        return Tagging(features, self.rows, legality, settings.traits.locally_normalised)
+        return Tagging(features, self.rows, legality, settings.traits.normalised == "locally")
 
     def tagging_of(self, corpus: Corpus) -> Tagging:
         for name in self.extractor.columns:
@@ -86,6 +86,10 @@ class Tagger(Trained):
     def labels(self) -> list[str]:
         return list(self.design.labelling.labels)
 
+    @property
+    def output_labels(self) -> list[str]:
+        return self.design.labelling.written_labels
+
     def predict(self, corpus: Corpus) -> list[list[str]]:
         return corpus.by_sentence(self.label(corpus))
 
@@ -111,7 +115,7 @@ class Tagger(Trained):
         return [[(written(path), score) for path, score in candidates] for candidates in lists]
 
     def predict_confidence(self, corpus: Corpus) -> list[list[Confident]]:
-        if self.card.settings.learner != "crf":
+        if self.card.settings.traits.normalised != "globally":
             return super().predict_confidence(corpus)
         if not corpus.tokens:
             return [[] for _ in range(len(corpus))]

@@ -56,6 +56,10 @@ class Trained(ABC):
         """Those that it learned, in the scheme it learned them in."""
 
     @property
+    def output_labels(self) -> list[str]:
+        return self.labels
+
+    @property
     def reach(self) -> int:
         """How many tokens beyond a sentence its labels may depend on."""
         return 0

@@ -94,7 +94,9 @@ class Mixture:
 
     def mix(self, passes: Sequence[Pass], mixing: str) -> np.ndarray:
         """Return the new value of every weight that was touched, valid until the next call."""
-        shares = [done.mistakes if mixing == "error" else 1 for done in passes]
+        # A learner with a margin or a likelihood updates without mistakes too.
+        by_error = mixing == "error" and any(done.mistakes for done in passes)
+        shares = [done.mistakes if by_error else 1 for done in passes]
         self.seen += sum(done.examples for done in passes)
         if len(self._changes) < (most := sum(len(done.updates) for done in passes)):
             self._changes = np.empty(most, UPDATE)

@@ -100,8 +100,8 @@ def to_train(plan: Plan, run: Run, threads: int) -> Needs:
 
 def to_perform(plan: Plan, trial: Trial) -> Needs:
     """The dearest kinds, reranking in memory and the skip chain in time, stand for all."""
-    if trial.run is None:
-        return Needs(PROCESS_MB + 400 + trial.options["examples"] / 5, 60)
+    if trial.run is None:  # it generates its data, and may say how much
+        return Needs(PROCESS_MB + 400 + trial.options.get("examples", 0) / 5, 60)
     tokens, training = tokens_in(plan, trial.run.corpus), to_train(plan, trial.run, 1)
     return Needs(training.megabytes + tokens * 4e-3, 60 + tokens * 5e-4)
 

@@ -32,7 +32,7 @@ class Jobs:
         return self.config.ranks if mixes else 1
 
     def threads(self, run: Run) -> int:
-        if run.settings.learner == "crf":
+        if run.settings.traits.threaded:
             return self.config.threads
         shards = 1 if run.settings.system == "subsample" else run.settings.shards
         return min(self.config.threads, max(1, shards // self.ranks(run)))

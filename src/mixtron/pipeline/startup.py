@@ -49,6 +49,8 @@ def _config_files(workflow: Any, config: Mapping[str, Any]) -> ConfigFiles:
     paths = list(workflow.config_settings.configfiles)
     own = Path("config/config.yaml")
     default = own if own.exists() else bundled.CONFIG / own.name
+    if not paths and workflow.is_main_process and not default.samefile(bundled.CONFIG / own.name):
+        log.info("no --configfile was given, so this folder's %s is used", own)
     given = workflow.config_settings.config or {}
     if not paths and "run" in given:  # other studies must not overwrite the default run's results
         studies = given["run"] if isinstance(given["run"], list) else [given["run"]]

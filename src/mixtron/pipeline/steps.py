@@ -33,7 +33,7 @@ def fetch(names: str, marker: str) -> None:
     atomic.write(Path(marker), "")
 
 
-def compile_kernels(marker: str) -> None:
+def compile_code(marker: str) -> None:
     from mixtron.training.warm_up import warm_up
 
     log.info("loading the compiled code; the first time, compiling takes up to a minute")
@@ -127,7 +127,7 @@ def save_model(config_json: str, corpus: str, path: str) -> None:
 def present(config_json: str, name: str) -> None:
     plan = _plan(config_json)
     study = plan.studies[name]
-    presenter = importlib.import_module(f"mixtron.report.{study.presenter or name}")
+    presenter = importlib.import_module(f"mixtron.report.presenters.{study.presenter or name}")
     presenter.present(plan, study).save(plan.section(name))
 
 
@@ -161,7 +161,7 @@ def compare(config_json: str) -> None:
 
 # What each step shows on the console. Its log file gets everything.
 _STEPS: dict[Callable[..., None], int] = {
-    **dict.fromkeys([fetch, compile_kernels, prepare, extract, refresh, compare], logging.INFO),
+    **dict.fromkeys([fetch, compile_code, prepare, extract, refresh, compare], logging.INFO),
     **dict.fromkeys([present, judge, report], logging.WARNING),
     **dict.fromkeys([train, train_pack, perform, save_model], logging.ERROR),
 }

@@ -78,7 +78,7 @@ class About:
     def scores(self, result: ArmResult) -> Row:
         means = {split: self.in_metric(result.mean(split)) for split in ("dev", "test")}
         spreads = {f"{split}_sd": result.spread(split) for split in ("dev", "test")}
-        return {"metric": self.metric, **means, **spreads, "seeds": len(result.seeds)}
+        return {"metric": self.metric, **means, **spreads, "seed_count": len(result.seeds)}
 
     def parser_scores(self, result: ArmResult) -> Row:
         """Blank for a tagger."""

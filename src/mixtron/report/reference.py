@@ -17,7 +17,7 @@ from mixtron.studies.plan import Plan
 # Points. The perceptron repeats to the bit; MaxEnt's exp and log can differ between libraries.
 TOLERANCE = 0.15
 
-_MEASURES = ("dev", "test", "difference", "weighted_mistakes", "wrong")
+_MEASURES = ("dev", "test", "test_las", "difference", "weighted_mistakes", "wrong", "regret")
 _TIMED_TABLES = ("mcdonald2010-times", "scaling-measured", "scaling")
 _LESSER_FIGURES = ("mcdonald2010-mistakes",)
 
@@ -73,10 +73,20 @@ def differences(expected_path: Path, found_path: Path) -> Iterator[str]:
     for key in sorted(expected.keys() ^ found.keys()):
         yield f"only {'the reference' if key in expected else 'this run'} has the row {key}"
     for key in sorted(expected.keys() & found.keys()):
-        for column in filter(expected[key].__contains__, _MEASURES):
-            before, now = (float(rows[key][column] or 0) for rows in (expected, found))
-            if not abs(before - now) <= TOLERANCE:
-                yield f"{key}: {column} is {now:.2f}, not {before:.2f}"
+        compared = [column for column in (*_MEASURES, "verdict") if column in expected[key]]
+        if not compared:
+            yield f"{key}: none of its columns is one that is compared"
+        for column in compared:
+            before, now = expected[key][column], found[key].get(column, "")
+            if not _agree(before, now):
+                yield f"{key}: {column} is {now or 'blank'}, not {before or 'blank'}"
+
+
+def _agree(before: str, now: str) -> bool:
+    try:
+        return abs(float(before) - float(now)) <= TOLERANCE
+    except ValueError:
+        return before == now
 
 
 def _rows(path: Path) -> dict[str, dict[str, str]]:

@@ -64,11 +64,11 @@ class _Search:
             for name in names:
                 self.failures[name].append(str(error))
 
-    def _take(self, name: str, places: Iterator[Path]) -> None:
+    def _take(self, name: str, places: Iterator[Path], origin: str = "") -> None:
         for place in places:
             with self._trying(name):
                 if install(place, self.missing[name], self.folder / name):
-                    self._found(name, place)
+                    self._found(name, origin or place)
                     return
 
     def _found(self, name: str, origin: object) -> None:
@@ -84,7 +84,7 @@ class _Search:
                 self.failures[name].append("it is not in the MIXTRON_DATA or NLTK folders")
 
     def by_url(self) -> None:
-        for name, dataset in list(self.missing.items()):
+        for name, dataset in [(name, each) for name, each in self.missing.items() if each.url]:
             from mixtron.sources.download import download  # requests is slow to import
 
             self.failures[name] = [f for f in self.failures[name] if not f.startswith("it is not")]
@@ -97,14 +97,15 @@ class _Search:
             with self._trying(*names), conda.nltk_corpora(self.folder) as corpora:
                 for name in names:
                     self.failures[name].clear()
-                    self._take(name, filter(Path.exists, [corpora / name, corpora / f"{name}.zip"]))
+                    places = filter(Path.exists, [corpora / name, corpora / f"{name}.zip"])
+                    self._take(name, places, f"conda-forge's {conda.PACKAGE}")
 
     def advice(self) -> str:
         where = local.where_to_put_files()
         lines = [f"could not get every corpus. Put these files in {where}:"]
         for name, dataset in self.missing.items():
             wanted = f"{name}.zip" if dataset.url.endswith(".zip") else ", ".join(dataset.files)
-            lines.append(f"  {wanted}, from {dataset.url}")
+            lines.append(f"  {wanted}, from {dataset.url or dataset.credit}")
             lines += [f"      ({failure})" for failure in self.failures[name]]
         if "local" not in allowed_sources():
             lines.append("Then add `local` to MIXTRON_SOURCES.")

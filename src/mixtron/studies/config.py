@@ -32,7 +32,7 @@ class Config(_BuiltIn):
     """Your own studies."""
 
     threads: Count = 4
-    """The most for one sharded run, or for each of its ranks."""
+    """The most for one sharded run or CRF, or for each MPI rank."""
     ranks: Count = 1
     """With more than 1, iterative mixing runs across so many MPI ranks."""
     mpi_launcher: str | None = None

@@ -26,6 +26,7 @@ class Plan:
         self._check_names()
         names = dict.fromkeys(config.run or config.sweeps or PAPERS)
         self.studies = {name: study for name in names if (study := self._study(name)).groups}
+        self._check_outputs()
         self._unsuited = [name for name in names if name not in self.studies and not self._missing]
         used = {corpus for study in self.studies.values() for corpus in study.corpora}
         if self._missing and not (config.skip_missing and used):
@@ -101,7 +102,7 @@ class Plan:
         for name in config.corpora.keys() & {*registry().corpora, GENERATED}:
             raise ConfigError(["corpora", name], "a built-in corpus has this name; choose another")
         for name in config.sweeps:
-            if name.partition("-")[0] in STUDIES or name in ("claims", "runs"):
+            if name in (*STUDIES, "claims", "runs"):
                 raise ConfigError(
                     ["sweeps", name], "a built-in table has this name; choose another"
                 )
@@ -116,6 +117,16 @@ class Plan:
                 if corpus not in known:
                     keys = [*_place_of(name), "corpora", index]
                     raise ConfigError(keys, unknown("corpus", corpus, known))
+
+    def _check_outputs(self) -> None:
+        owners: dict[str, str] = {}
+        for name in sorted(self.studies, key=self.config.sweeps.__contains__):
+            study = self.studies[name]
+            outputs = [f"rule {study.rule}", *(f"table {table}" for table in study.tables)]
+            for output in [*outputs, *(f"figure {figure}" for figure in study.figure_names)]:
+                if (owner := owners.setdefault(output, name)) != name:
+                    cause = f"{owner} has the {output} too; choose another name"
+                    raise ConfigError(_place_of(name), cause)
 
     def _study(self, name: str) -> Study:
         config, options, subjects = self.config, self.config.options(name), []

@@ -1,5 +1,6 @@
 """A study: the runs and trials that it needs, as the rows and groups that it presents."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -75,9 +76,14 @@ class Study:
     trials: dict[str, list[Trial]] = field(default_factory=dict)  # by corpus, or under GENERATED
     more_tables: list[str] = field(default_factory=list)  # than the one of its own name
     figures: list[str] = field(default_factory=list)  # each drawn for each group, as NAME-GROUP
-    presenter: str = ""  # a module of `mixtron.report`, if not the one of its own name
+    presenter: str = ""  # in `mixtron.report.presenters`, if not the one of its own name
     probes: dict[str, Run] = field(default_factory=dict)  # by corpus; timed on each set of workers
     notes: list[str] = field(default_factory=list)  # told to the user before anything starts
+
+    @property
+    def rule(self) -> str:
+        """The one that presents it."""
+        return "present_" + re.sub(r"\W", "_", self.name)
 
     @property
     def tables(self) -> list[str]:

@@ -1,9 +1,9 @@
-"""From a sweep's few lines to its runs: (base, variants, feature groups) x grid x sizes x seeds."""
+"""From a sweep's few lines to its runs: (base, variants, feature groups) x grid x seeds."""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import Field
 
@@ -12,7 +12,7 @@ from mixtron.settings import Settings
 from mixtron.studies.options import Brief, OnCorpora, Seeds, Values
 from mixtron.studies.runs import templates_of
 from mixtron.studies.study import Arm, Study, Subject
-from mixtron.validation import Names, Positive
+from mixtron.validation import Names
 
 BASE = "base"
 MAX_RUNS = 20_000
@@ -31,8 +31,6 @@ class Sweep(OnCorpora):
     """Add each feature group in turn to the `core` ones."""
     core: Names = ()
     """By default the first group."""
-    sizes: tuple[Annotated[Positive, Field(le=1)], ...] = ()
-    """Shares of the training data, for learning curves."""
     exclude: tuple[dict[str, Any], ...] = ()
     """Leave out the combinations that have all the values of one of these."""
     seeds: Seeds | None = None
@@ -75,9 +73,7 @@ def _some(lines: list[str], most: int = 10) -> list[str]:
 class _Builder:
     def __init__(self, name: str, definition: Sweep, seeds: Sequence[int]) -> None:
         self.keys, self.sweep, self.seeds = ("sweeps", name), definition, seeds
-        self.grid = dict(definition.grid)
-        if definition.sizes:
-            self.grid["fraction"] = list(definition.sizes)
+        self.grid = definition.grid
         self.impossible: list[str] = []
         self.idle: list[str] = []
         self._check_names()
@@ -104,10 +100,6 @@ class _Builder:
                 raise ConfigError((*self.keys, "exclude", index, key), cause)
         if BASE in sweep.variants:
             raise ConfigError((*self.keys, "variants", BASE), "this name is taken by the base run")
-        if sweep.sizes and "fraction" in sweep.grid:
-            raise ConfigError(
-                (*self.keys, "sizes"), "give either `sizes` or a grid over `fraction`"
-            )
 
     def arms(self, subject: Subject) -> Iterator[Arm]:
         """The base comes first."""

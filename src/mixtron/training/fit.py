@@ -1,6 +1,6 @@
 """From a corpus and settings to models: the one path of the pipeline, the CLI and the API."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from mixtron.models.tagger import Tagger
 from mixtron.models.trained import Trained
 from mixtron.parallel.shards import sample
 from mixtron.parallel.team import Team
-from mixtron.settings import MANY_LABELS, Settings
+from mixtron.settings import Settings
 from mixtron.training.checkpoint import Checkpoint
 from mixtron.training.exercise import Exercise
 from mixtron.training.history import Epoch, History, Stop
@@ -96,13 +96,6 @@ def fit(
         for kind, best in history.best.items()
     }
     return Outcome(models, history.epochs, history.dev_counts, stop)
-
-
-def suited(settings: Settings, given: Container[str], task: str, train: Corpus) -> Settings:
-    """A default of second order gives way to the first where there are many labels."""
-    if task != "parse" and "order" not in given and len(train.column("label").types) > MANY_LABELS:
-        return settings.model_copy(update={"order": min(settings.order, 1)})
-    return settings
 
 
 def _exercise(

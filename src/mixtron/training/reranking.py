@@ -87,12 +87,12 @@ class Lists:
         sentences = np.searchsorted(self.corpus.offsets, found.starts, "right")
         return entity_keys(self.corpus, found.starts, found.lasts) * kinds, sentences, holds
 
-    def common_keys(self, cutoff: int) -> np.ndarray:
-        """Ascending: the features in the lists of at least `cutoff` sentences."""
+    def common_keys(self, min_sentences: int) -> np.ndarray:
+        """Ascending: the features in the lists of at least `min_sentences` sentences."""
         keys, sentences, _ = self._entities
         distinct, feature = np.unique(keys, return_inverse=True)
         met = np.unique(feature.reshape(keys.shape) + len(distinct) * sentences[:, None])
-        often = np.bincount(met % max(len(distinct), 1), minlength=len(distinct)) >= cutoff
+        often = np.bincount(met % max(len(distinct), 1), minlength=len(distinct)) >= min_sentences
         return distinct[often & (distinct != ABSENT)]
 
     def vectors(self, known: np.ndarray) -> sparse.csr_array:

@@ -21,7 +21,7 @@ class Options(OnCorpora):
 
     nbest: Annotated[Integer, Field(ge=2, le=200)] = 20
     """The length of each list."""
-    cutoff: Count = 5
+    min_sentences: Count = 5
     """Keep the features that the lists of so many sentences have."""
     scales: tuple[Positive, ...] = Field((0.5, 1.0, 2.0, 4.0), min_length=1)
     """Of the tagger's log-probability; dev chooses one."""

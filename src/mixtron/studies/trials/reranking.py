@@ -22,7 +22,7 @@ _ORACLE_SIZES = (2, 5, 10)
 
 
 def perform(
-    run: Run, nbest: int, cutoff: int, scales: list[float], epochs: int, seeds: list[int]
+    run: Run, nbest: int, min_sentences: int, scales: list[float], epochs: int, seeds: list[int]
 ) -> Iterator[Row]:
     splits, fit = load_splits(run.corpus), partial(fit_tagger, task=run.task)
     tagger = fit(run.settings, splits["train"])
@@ -31,7 +31,7 @@ def perform(
         split: Lists.of(corpus, parts.get(split, [(corpus, tagger)]), nbest)
         for split, corpus in splits.items()
     }
-    known = lists["train"].common_keys(cutoff)
+    known = lists["train"].common_keys(min_sentences)
     vectors = {split: own.vectors(known) for split, own in lists.items()}
 
     def counts(ranking: Ranking, split: str, weights: Weights) -> np.ndarray:

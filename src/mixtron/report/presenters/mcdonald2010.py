@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mixtron.report.context import About
-from mixtron.report.mcdonald2010_figures import draw_mistakes, draw_shards, draw_time
+from mixtron.report.presenters.mcdonald2010_figures import draw_mistakes, draw_shards, draw_time
 from mixtron.report.sections import Section
 from mixtron.report.tables import number, starred
 from mixtron.report.tabulating import SCORES, named, tabulated

@@ -37,6 +37,6 @@ def _row(about: About, findings: Findings) -> Row:
         **{split: result.mean(split) for split in ("dev", "test")},
         **{f"{split}_sd": result.spread(split) for split in ("dev", "test")},
         "test_las": result.mean("test_las"),
-        "seeds": len(result.seeds),
+        "seed_count": len(result.seeds),
         **about.to_beat,
     }

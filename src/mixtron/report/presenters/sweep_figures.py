@@ -24,7 +24,7 @@ def draw(
     """Return what the figure shows."""
     if axis := _line_axis(results[1:], axes):
         _draw_lines(path, about, results, rows, axis)
-        bars = "; bars are ± 1 sd over seeds" if any(row["seeds"] > 1 for row in rows) else ""
+        bars = "; bars are ± 1 sd over seeds" if any(row["seed_count"] > 1 for row in rows) else ""
         return f"{about.metric_name} by {axis}{bars}."
     _draw_differences(path, about, changes)
     return f"change in {about.metric_name} from the base, with 95% intervals."

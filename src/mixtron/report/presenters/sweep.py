@@ -4,8 +4,8 @@ from typing import Any
 
 from mixtron.evaluation.bootstrap import Bootstrap, interval
 from mixtron.report.context import About
+from mixtron.report.presenters.sweep_figures import draw
 from mixtron.report.sections import Section
-from mixtron.report.sweep_figures import draw
 from mixtron.report.tables import number, span, starred
 from mixtron.report.tabulating import SCORES, tabulated
 from mixtron.studies.plan import Plan

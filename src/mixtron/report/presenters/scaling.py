@@ -21,7 +21,7 @@ from mixtron.studies.plan import Plan
 from mixtron.studies.results import Findings, Row, RunResult
 from mixtron.studies.study import Study
 
-_PARTS = ("compute", "mixing", "network")
+_PARTS = ("compute", "mixing", "exchange")
 
 
 def present(plan: Plan, study: Study) -> Section:
@@ -55,7 +55,7 @@ def present(plan: Plan, study: Study) -> Section:
 
 def _measured(corpus: str, probe: RunResult) -> Row:
     rounds = probe.curve[1:] if len(probe.curve) > 1 else probe.curve  # the first loads the kernels
-    clocks = {"compute_cpu": "compute", "mixing": "mixing", "communication": "exchange"}
+    clocks = {"compute_cpu": "compute", "mixing": "mixing", "exchange": "exchange"}
     return {
         "corpus": corpus,
         **{key: probe.provenance[key] for key in ("ranks", "threads")},
@@ -88,8 +88,8 @@ def _modelled(
         workers, run = result.arm.label["shards"], result.seeds[0]
         reached = result.mean("dev") >= target
         rounds = run.curve[: epochs_to_reach(result.dev_curve(run), target) + 1]
-        network = latency * np.log2(workers) + rounds["update_bytes"] / bandwidth * (workers > 1)
-        spent = rounds["slowest_seconds"], rounds["mixing_seconds"], network
+        exchange = latency * np.log2(workers) + rounds["update_bytes"] / bandwidth * (workers > 1)
+        spent = rounds["slowest_seconds"], rounds["mixing_seconds"], exchange
         seconds = [float(each.sum()) if reached else np.nan for each in spent]
         row = {
             "corpus": about.subject.name,

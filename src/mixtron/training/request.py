@@ -1,0 +1,53 @@
+"""From what a user asks of `train`, on the command line or in Python, to a run's settings."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from mixtron.catalogue import LEARNERS
+from mixtron.corpus.table import Corpus
+from mixtron.defaults import settings_for
+from mixtron.errors import InputError
+from mixtron.models.trained import Trained
+from mixtron.settings import MANY_LABELS, Settings
+
+log = logging.getLogger(__name__)
+
+_FIXED = ("features", "without", "hash_bits", "order", "scheme")
+
+
+class Request:
+    """Making one checks it, so that a mistake is found before any corpus is read."""
+
+    def __init__(self, task: str, given: Mapping[str, Any], init: Trained | None) -> None:
+        self.settings = _continued(init, task, given) if init else settings_for(task, given)
+        self._order_is_open = task != "parse" and "order" not in given and init is None
+        for name in sorted(self.settings.idle(task).intersection(given) - {"seed"}):
+            log.warning("%s has no effect with the other settings", name)
+
+    def settings_on(self, train: Corpus) -> Settings:
+        """A default of second order gives way to the first where there are many labels."""
+        if self._order_is_open and len(train.column("label").types) > MANY_LABELS:
+            return self.settings.model_copy(update={"order": min(self.settings.order, 1)})
+        return self.settings
+
+
+def _continued(model: Trained, task: str, given: Mapping[str, Any]) -> Settings:
+    """For training on from a model, whose features and structure stay as they are."""
+    if task != model.card.task:
+        raise InputError(f"the model to go on from is for task {model.card.task}, not {task}")
+    if task == "parse":
+        raise InputError("only a tagger can be trained on; train the parser anew on all the data")
+    before = model.card.settings
+    for name in (before.learner, str(given.get("learner"))):
+        if name in LEARNERS and LEARNERS[name].counted:
+            raise InputError(f"the {name} is counted, not trained on; train anew on all the data")
+    inherited = {name: getattr(before, name) for name in (*_FIXED, "learner", "optimizer", "legal")}
+    if (instead := before.traits.goes_on_as) and "learner" not in given:
+        log.info("going on with %s: shrinking would wear away what the model knows", instead)
+        inherited["learner"] = instead
+    settings = settings_for(task, {**inherited, **given})
+    for name in _FIXED:
+        if getattr(settings, name) != inherited[name]:
+            raise InputError(f"{name} cannot change: the model to go on from has {inherited[name]}")
+    return settings
