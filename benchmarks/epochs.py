@@ -54,11 +54,8 @@ def _compare(name: str, stored: str, repeats: int) -> float:
     _read_rows(chain, final, orders[:0])
 
     def score(predicted: list[list[str]]) -> float:
-        return float(
-            mixtron.score(test.by_sentence(test.column("label")), predicted, task=design.card.task)[
-                "f1"
-            ]
-        )
+        gold = test.by_sentence(test.column("label"))
+        return float(mixtron.score(gold, predicted, task=design.card.task)["f1"])
 
     def theirs() -> list[float]:
         peer.train(stored)
