@@ -66,6 +66,15 @@ def test_a_pos_tagger_sees_a_corpuss_other_tags_only_if_given_them(write):
         mixtron.train(corpus, **settings).predict([["Dogs", "bark"]])
 
 
+def test_a_parser_trains_on_a_treebank_however_it_was_read(toy):
+    path, settings = toy / "dev.trees", {"task": "parse", "hash_bits": 12, **QUICK}
+    expected = digest(mixtron.train(path, **settings))
+    for data in (mixtron.read(path), list(mixtron.read(path, label_column="head"))):
+        assert digest(mixtron.train(data, **settings)) == expected
+    with pytest.raises(InputError, match="label_column='head'"):
+        mixtron.train(list(mixtron.read(path)), **settings)
+
+
 def test_options_for_reading_need_a_file(ner):
     with pytest.raises(InputError, match="label_column says how to read a file"):
         mixtron.train(ner["dev"], task="chunk", label_column=2)

@@ -92,6 +92,16 @@ def test_json_keys_are_as_released(cli, toy, ner_model):
     assert found == RELEASED["json_keys"]
 
 
+def test_the_reference_is_small_and_has_the_released_columns():
+    files = [path for path in (bundled.ROOT / "results/reference").rglob("*") if path.is_file()]
+    assert {path.suffix for path in files} == {".tsv", ".md", ".png"}
+    assert sum(path.stat().st_size for path in files) < 2_000_000
+    for path in files:
+        if path.suffix == ".tsv" and path.stem in RELEASED["tables"]:
+            header = path.read_text().partition("\n")[0]
+            assert header.split("\t") == RELEASED["tables"][path.stem].split(), path
+
+
 def test_the_schema_is_current():
     """If not, run scripts/schema.py."""
     stored = json.loads((bundled.WORKFLOW / "schemas/config.schema.json").read_text())

@@ -201,7 +201,7 @@ def test_odd_trees_are_counted_and_broken_ones_refused(write):
 
 def test_bracketed_trees_lose_their_empty_elements(write):
     trees = "( (S (NP-SBJ (-NONE- *) )\n (VP (VB Go) (NP (CD 1\\/2)))\n (. .) ))\n((X (SYM x)))"
-    corpus = mixtron.Corpus(read_brackets(write(trees), "utf-8"))
+    corpus = mixtron.read(write(trees, "wsj.mrg"))
     assert (corpus.words, corpus.labels) == (
         [["Go", "1\\/2", "."], ["x"]],
         [["VB", "CD", "."], ["SYM"]],
@@ -235,6 +235,6 @@ def test_round_trips(tmp_path_factory, sentences, separator, newline, encoding, 
         written = "".join(b.annotated([b.corpus.column("label")], ["copy"]) for b in batches)
     assert list(corpus) == sentences
     inner(corpus).save(path)
-    assert list(mixtron.Corpus(Corpus.load(path))) == sentences
+    assert list(mixtron.Corpus(Corpus.load(path), ReadOptions())) == sentences
     path.write_bytes(written.encode())
     assert list(mixtron.read(path)) == [[(*row, row[1]) for row in rows] for rows in sentences]

@@ -73,7 +73,7 @@ def test_legal_decoding_gives_only_legal_sequences(tables, values):
 def test_output_is_in_the_inputs_scheme():
     sentence = [("a", "I-X"), ("b", "B-X"), ("c", "O"), ("d", "I-Y"), ("e", "I-Y")]
     model = mixtron.train([sentence] * 5, task="ner", scheme="iobes")
-    assert set(model.labels) == {"S-X", "O", "B-Y", "E-Y"}
+    assert set(inner(model).labels) == {"S-X", "O", "B-Y", "E-Y"}
     assert model.predict([list("abcde")]) == [[label for _, label in sentence]]
 
 

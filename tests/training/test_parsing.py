@@ -26,7 +26,7 @@ SMALL = {"task": "parse", "hash_bits": 18, "epochs": 3}
 
 @pytest.fixture(scope="module")
 def trees(toy):
-    return {split: mixtron.read(toy / f"{split}.trees") for split in ("train", "dev")}
+    return {s: mixtron.read(toy / f"{s}.trees", label_column="head") for s in ("train", "dev")}
 
 
 def as_conllu(corpus, blank=False):

@@ -64,7 +64,7 @@ def from_trees(sentences: Iterable[Sequence[Sequence[Any]]]) -> Corpus:
     ]
     corpus = from_sentences(rows, labelled=True)
     if len(corpus.table) not in _TREE_COLUMNS:
-        raise InputError(str(from_trees.__doc__))
+        raise InputError(f"{from_trees.__doc__} `read` gives such with label_column='head'.")
     names = {name: at for at, name in enumerate(_TREE_COLUMNS[len(corpus.table)].split())}
     corpus = replace(corpus, names=names | {"label": names["head"]})
     check_trees(corpus)
