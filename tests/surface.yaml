@@ -112,6 +112,7 @@ tables:
   collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev paper_test
     paper_iterations test_unknown_accuracy variance corpus_status
   groups-differences: corpus task variant metric difference low high dev_difference dev_low dev_high
+    variant_difference variant_low variant_high
   groups: corpus task variant metric dev test dev_sd test_sd seed_count test_las chosen_epoch colliding_percent
     chosen_at_cap converged
   mcdonald2010-times: corpus order system shards mixing target epochs_to_target measured_seconds

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from peeking import digest
 
@@ -95,3 +96,16 @@ def test_score_reads_files_as_the_command_does(cli, write):
         assert scores == json.loads(printed)
         assert (scores["precision"], scores["recall"]) == (100, 50)
     assert mixtron.score([["B-X", "O", "B-X"]], predicted, task="ner", label_column=1)["f1"] == 100
+
+
+def test_parses_are_scored_against_sentences_or_bare_heads(write):
+    trees, predicted = mixtron.read(write(TREE), label_column="head"), [[(2, "obj"), (0, "root")]]
+    assert mixtron.score(list(trees), predicted, task="parse")["las"] == 50
+    assert mixtron.score(trees.labels, predicted, task="parse")["uas"] == 100
+    with pytest.raises(InputError, match="gold has 1 sentences, and the predictions 2"):
+        mixtron.score(trees, predicted * 2, task="parse")
+
+
+def test_numpys_numbers_will_do_as_settings():
+    model = mixtron.train([[("a", "X")]], task="pos", epochs=np.int64(3), c=np.float32(0.5))
+    assert (model.settings["epochs"], model.settings["c"]) == (3, 0.5)

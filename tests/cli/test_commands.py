@@ -198,6 +198,28 @@ def test_spans_are_added_to_misc_and_overwrite_nothing(cli, write, ner_model):
     assert cli("predict", ner_model, write(CONLLU), "--label-column", "FORM").code == 2
 
 
+def test_spans_in_misc_are_learned_replaced_and_scored(cli, write, tmp_path):
+    def conllu(name, *cells):
+        rows = zip(("Ada", "sings"), cells, strict=True)
+        lines = [f"{i}\t{w}\t_\tX" + "\t_" * 5 + f"\t{c}\n" for i, (w, c) in enumerate(rows, 1)]
+        return write("".join([*lines, "\n"]) * 3, name)
+
+    gold, model = conllu("gold", "NER=B-PER|A=b", "SpaceAfter=No"), tmp_path / "model"
+    spans = ["--task", "ner", "--label-column"]
+    assert cli("train", gold, "-o", model, *spans, "MISC").code == 0
+    out = cli("predict", model, conllu("wrong", "NER=O|A=b", "_")).out
+    assert out == conllu("expected", "A=b|NER=B-PER", "NER=O").read_text()
+    assert json.loads(cli("score", gold, write(out), *spans, "MISC", "--json").out)["f1"] == 100
+    both = conllu("both", "CHUNK=B-NP|NER=B-PER", "_")
+    assert "has both NER and CHUNK" in cli("score", gold, both, *spans, "MISC").err
+    assert json.loads(cli("score", gold, both, *spans, "NER", "--json").out)["f1"] == 100
+    assert "no token has CHUNK=" in cli("score", gold, both, *spans, "CHUNK").err
+
+
+def test_forgotten_predictions_are_pointed_out(cli, write):
+    assert "holds no predictions" in cli("score", write("a X\nb Y\n"), "--task", "pos").err
+
+
 def test_init_writes_a_config_that_plans_and_overwrites_nothing(cli, tmp_path):
     assert cli("init", tmp_path).code == 0
     path = tmp_path / "mixtron.yaml"

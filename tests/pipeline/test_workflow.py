@@ -103,6 +103,17 @@ def test_the_other_methods_run_and_hang_together(methods):
     assert table(methods, "kernels", "methods")["test"].max() < 15
 
 
+def test_a_variant_is_also_set_against_the_base_at_its_own_grid_point(methods):
+    scores, changes = (
+        table(methods, name, "methods").set_index(["variant", "hash_bits"])
+        for name in ("logistic", "logistic-differences")
+    )
+    test, change = scores["test"], changes.loc["L-BFGS", 14]
+    assert test["grid", 14] != test["base", 0]
+    for column, other in (("difference", ("base", 0)), ("variant_difference", ("grid", 14))):
+        assert change[column] == pytest.approx(test["L-BFGS", 14] - test[other], abs=1e-3)
+
+
 def test_released_table_columns_stay(methods):
     for name, released in SURFACE["tables"].items():
         (path, *_) = sorted(methods.glob(f"results/[dm]*/tables/{name}.tsv"))

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mixtron.api.corpus import Corpus, PathLike, Sentences
 from mixtron.api.model import Model
 from mixtron.corpus import table
@@ -53,7 +55,7 @@ def train(
     With `dev`, the best epoch is kept. With `init`, training goes on from that model.
     """
     require_task(task)
-    given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in settings.items()}
+    given = {name: _plain(value) for name, value in settings.items()}
     options = {key: given.pop(key) for key in ReadOptions.model_fields if key in given}
     reading = _reading(options, data, dev)
     if type(threads) is not int or threads < 1:
@@ -110,7 +112,15 @@ def score(
         guess = read_predictions(os.fspath(predicted), task, reading, truth)
     else:  # bare labels do not tell how wide the file was before `predict`
         guess = read_gold(os.fspath(predicted), task, reading)
+    if not have_words and len(truth) != len(guess):
+        raise InputError(f"gold has {len(truth):,} sentences, and the predictions {len(guess):,}")
     return score_corpus(task, truth, guess, strict=strict, compare_words=have_words)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _opened(model: Model | PathLike) -> Model:
@@ -134,11 +144,15 @@ def _labelled(data: Sentences, task: str, reading: ReadOptions) -> table.Corpus:
 
 
 def _labels(data: Iterable[Sequence[Any]], task: str) -> table.Corpus:
-    """Lists of labels get blank words."""
+    """Bare labels, heads, and pairs of head and label get blank words and tags."""
     if isinstance(data, Corpus):
         return data._inner
     rows = list(data)
     if any(isinstance(labels, str) for labels in rows):
         raise InputError("expected a list of labels for each sentence, not one flat list")
-    tokens = [[("_", "_", *y) if isinstance(y, tuple) else ("_", y) for y in row] for row in rows]
-    return _labelled(tokens, task, ReadOptions())
+
+    def token(given: Any) -> tuple[Any, ...]:
+        cells = tuple(given) if isinstance(given, tuple | list) else (given,)
+        return cells if task == "parse" and len(cells) > 2 else ("_", "_", *cells)
+
+    return _labelled([list(map(token, row)) for row in rows], task, ReadOptions())

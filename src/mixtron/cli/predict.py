@@ -10,6 +10,7 @@ from pathlib import Path
 from mixtron.corpus.batch import Batch
 from mixtron.corpus.context import Framed, framed
 from mixtron.corpus.files import read_batches
+from mixtron.corpus.misc import SPAN_KEYS, with_items
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.table import Column
 from mixtron.corpus.text import is_idle
@@ -80,10 +81,11 @@ class _Writer:
 
     def _cells(self, batch: Batch, labels: list[str]) -> list[str]:
         """MISC keeps what it had, unless the model learned to predict all of it."""
-        misc = batch.corpus.names["misc"]
-        if self.target != misc or self.model.card.columns.names["label"] == misc:
+        misc, key = batch.corpus.names["misc"], self.model.card.task.upper()
+        whole = key not in SPAN_KEYS and self.model.card.columns.names["label"] == misc
+        if self.target != misc or whole:
             return labels
-        return _in_misc(batch.corpus.table[misc].values(), self.model.card.task.upper(), labels)
+        return with_items(batch.corpus.table[misc].values(), key, labels)
 
     def predictions(self) -> str:
         batch, columns = self.frame.batch, self.model.predicted_columns(self.frame.corpus)
@@ -122,11 +124,5 @@ class _Writer:
         cells = self._cells(batch, labels)
         before = cells if self.target == misc else batch.corpus.table[misc].values()
         return batch.filled(
-            {self.target: cells} | {misc: _in_misc(before, "Confidence", of_tokens)}
+            {self.target: cells} | {misc: with_items(before, "Confidence", of_tokens)}
         )
-
-
-def _in_misc(cells: list[str], key: str, values: list[str]) -> list[str]:
-    return [
-        f"{old}|{key}={value}".removeprefix("_|") for old, value in zip(cells, values, strict=True)
-    ]

@@ -11,6 +11,7 @@ import numpy as np
 from mixtron.corpus.batch import Batch
 from mixtron.corpus.brackets import read_brackets
 from mixtron.corpus.layout import Layout, detect_layout
+from mixtron.corpus.misc import with_span_labels
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.roles import assign_roles
 from mixtron.corpus.rows import Rows
@@ -89,5 +90,7 @@ def read_with_layout(
             corpus.source,
             corpus.tokens,
         )
+    if batch.layout.format == "conllu" and corpus.position("label") == corpus.position("misc"):
+        corpus = with_span_labels(corpus, options.label_column or "")
     trees = check_trees(corpus) if batch.layout.format != "columns" else {}
     return replace(corpus, oddities={**corpus.oddities, **trees}), batch.layout

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mixtron.corpus.layout import Layout
+from mixtron.corpus.misc import SPAN_KEYS
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.table import Column, Corpus
 from mixtron.corpus.treebank import NO_HEADS
@@ -49,6 +50,8 @@ def _position(given: str, role: str, layout: Layout, source: str) -> int | None:
         return None
     if name in layout.names:
         return layout.names[name]
+    if role == "label" and layout.format == "conllu" and name.upper() in SPAN_KEYS:
+        return layout.names["misc"]
     if name == "head":
         raise InputError(NO_HEADS, source)
     if not (name.removeprefix("-").isdecimal() and len(name) < 10):

@@ -38,6 +38,8 @@ def read_both(path: str, task: str, reading: ReadOptions) -> tuple[Corpus, Corpu
         raise InputError(cause, corpus.source)
     last = layout.width - 1
     gold = corpus.names["label"] if reading.label_column else last - 1
+    if set(corpus.table[gold].types).isdisjoint(corpus.table[last].types):
+        log.warning("%s: the two columns share no label; perhaps it holds no predictions", path)
     return _labelled_by(corpus, gold), _labelled_by(corpus, last)
 
 

@@ -149,8 +149,10 @@ def _suited_to(corpus: Corpus, preset: TemplateSet) -> TemplateSet:
     if len(corpus.column("label").types) > MANY_LABELS:
         unsuited[f"there are over {MANY_LABELS} labels"] = lambda t: t.on_pairs
     for reason, is_unsuited in unsuited.items():
-        if count := sum(map(is_unsuited, preset.templates)):
-            log.info("%s, so %d templates of %s are left out", reason, count, preset.source)
+        if lost := list(filter(is_unsuited, preset.templates)):
+            groups = ", ".join(dict.fromkeys(template.group for template in lost))
+            told = f"{len(lost)} templates of {preset.source} (in {groups})"
+            log.info("%s: %s, so %s are left out", corpus.source, reason, told)
             preset = preset.keeping(filterfalse(is_unsuited, preset.templates))
     return preset
 

@@ -15,6 +15,7 @@ from mixtron.studies.study import Arm, Study, Subject
 from mixtron.validation import Names
 
 BASE = "base"
+GRID = "grid"  # in a table, the variant of a row that differs from the base only along the axes
 MAX_RUNS = 20_000
 
 
@@ -98,8 +99,8 @@ class _Builder:
             for key in values.keys() - {"variant", *self.grid}:
                 cause = unknown("axis", key, ["variant", *self.grid])
                 raise ConfigError((*self.keys, "exclude", index, key), cause)
-        if BASE in sweep.variants:
-            raise ConfigError((*self.keys, "variants", BASE), "this name is taken by the base run")
+        for name in sweep.variants.keys() & {BASE, GRID}:
+            raise ConfigError((*self.keys, "variants", name), "this name is taken by the base run")
 
     def arms(self, subject: Subject) -> Iterator[Arm]:
         """The base comes first."""

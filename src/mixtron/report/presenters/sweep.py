@@ -1,8 +1,11 @@
 """A sweep's scores, and their differences from the base."""
 
+from functools import cache, partial
 from typing import Any
 
-from mixtron.evaluation.bootstrap import Bootstrap, interval
+import numpy as np
+
+from mixtron.evaluation.bootstrap import Bootstrap, Interval, interval
 from mixtron.report.context import About
 from mixtron.report.presenters.sweep_figures import draw
 from mixtron.report.sections import Section
@@ -11,15 +14,21 @@ from mixtron.report.tabulating import SCORES, tabulated
 from mixtron.studies.plan import Plan
 from mixtron.studies.results import ArmResult, Findings, Row
 from mixtron.studies.study import Study
-from mixtron.studies.sweeps import BASE, describe, text_of
+from mixtron.studies.sweeps import BASE, GRID, describe, text_of
 
-_GRID = "grid"  # the variant of a row that differs from the base only along the axes
 _INTERVALS = {
     "dev": lambda row: number(row["dev_difference"], sign="+"),
     "dev interval": lambda row: span(row["dev_low"], row["dev_high"]),
     "test": lambda row: number(row["difference"], sign="+"),
     "test interval": lambda row: span(row["low"], row["high"]),
 }
+_OWN_EFFECT = {
+    "variant's effect": lambda row: number(row["variant_difference"], sign="+"),
+    "its interval": lambda row: (
+        "" if row["variant_low"] is None else span(row["variant_low"], row["variant_high"])
+    ),
+}
+_OWN_EFFECT_NOTE = "A variant's effect is on test, against the base at the same point of the grid."
 
 
 def present(plan: Plan, study: Study) -> Section:
@@ -52,7 +61,10 @@ def present(plan: Plan, study: Study) -> Section:
     section.tables.append(tabulated(plan, study.name, caption, scores, columns, *bases))
     caption = f"Sweep {study.name}: differences from the base, with 95% intervals."
     name = f"{study.name}-differences"
-    section.tables.append(tabulated(plan, name, caption, differences, key | _INTERVALS))
+    columns, notes = key | _INTERVALS, []
+    if axes and any(row["variant_difference"] is not None for row in differences):
+        columns, notes = columns | _OWN_EFFECT, [_OWN_EFFECT_NOTE]
+    section.tables.append(tabulated(plan, name, caption, differences, columns, *notes))
     return section
 
 
@@ -67,17 +79,18 @@ def _base_note(base: ArmResult) -> str:
 
 
 def _repeats_the_base(row: Row, base: Row, axes: list[str]) -> bool:
-    return row["variant"] == _GRID and all(row[axis] == base[axis] for axis in axes)
+    return row["variant"] == GRID and all(row[axis] == base[axis] for axis in axes)
 
 
 def _row(about: About, result: ArmResult, axes: list[str]) -> Row:
     arm, settings = result.arm, result.arm.runs[0].settings
     values = settings.model_dump() | {"weights": arm.weights} | arm.label
+    values = {k: int(v) if type(v) is float and v.is_integer() else v for k, v in values.items()}
     variant = arm.label["variant"]
     has_cap = "epochs" not in settings.idle(arm.runs[0].task)
     return {
         **about.identity,
-        "variant": _GRID if variant == BASE and len(arm.label) > 1 else variant,
+        "variant": GRID if variant == BASE and len(arm.label) > 1 else variant,
         **{a: values[a] if type(values[a]) is int else text_of(values[a]) for a in axes},
         **about.scores(result),
         "test_las": result.mean("test_las"),
@@ -91,17 +104,31 @@ def _row(about: About, result: ArmResult, axes: list[str]) -> Row:
 def _differences(
     about: About, results: list[ArmResult], rows: list[Row], axes: list[str]
 ) -> list[Row]:
+    """The first result is the base."""
     base = results[0]
-    kept = ("corpus", "task", "variant", *axes, "metric")
-    changes = [{key: row[key] for key in kept} for row in rows]
-    for split, prefix in (("test", ""), ("dev", "dev_")):
-        bootstrap = Bootstrap(len(base.chosen_counts(split)[0]))
-        reference = about.in_metric(bootstrap.mean_score(base.chosen_counts(split), 1))
-        for change, result in zip(changes, results, strict=True):
-            replicates = reference
-            if (result.arm.runs, result.arm.weights) != (base.arm.runs, base.arm.weights):
-                replicates = about.in_metric(bootstrap.mean_score(result.chosen_counts(split), 0))
-            change |= {prefix + k: v for k, v in interval(replicates - reference)._asdict().items()}
-    for change, result in zip(changes, results, strict=True):
-        change["_name"] = describe(result.arm.label)
+    dev, test = (Bootstrap(len(base.chosen_counts(split)[0])) for split in ("dev", "test"))
+
+    def replicates(index: int, split: str, side: int) -> np.ndarray:
+        bootstrap = dev if split == "dev" else test
+        return about.in_metric(bootstrap.mean_score(results[index].chosen_counts(split), side))
+
+    reference = cache(partial(replicates, side=1))
+
+    def difference(index: int, other: int, split: str, prefix: str) -> Row:
+        ours, theirs = results[index].arm, results[other].arm
+        change = np.zeros_like(reference(other, split))
+        if (ours.runs, ours.weights) != (theirs.runs, theirs.weights):
+            change = replicates(index, split, 0) - reference(other, split)
+        return {prefix + key: value for key, value in interval(change)._asdict().items()}
+
+    points = [tuple(row[axis] for axis in axes) for row in rows]
+    unvaried = {points[i]: i for i, row in enumerate(rows) if row["variant"] in (BASE, GRID)}
+    changes = []
+    for index, row in enumerate(rows):
+        change = {key: row[key] for key in ("corpus", "task", "variant", *axes, "metric")}
+        change |= difference(index, 0, "test", "") | difference(index, 0, "dev", "dev_")
+        change |= {f"variant_{key}": None for key in Interval._fields}
+        if (other := unvaried.get(points[index], index)) != index:
+            change |= difference(index, other, "test", "variant_")
+        changes.append(change | {"_name": describe(results[index].arm.label)})
     return changes

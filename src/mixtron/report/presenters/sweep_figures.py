@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
+
+from matplotlib.transforms import offset_copy
 
 from mixtron.evaluation.bootstrap import Interval
 from mixtron.report.context import About
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
 from mixtron.studies.results import ArmResult, Row
-from mixtron.studies.sweeps import describe
+from mixtron.studies.sweeps import BASE, GRID, describe
 
 _SPLITS = ("dev", "test")
 _MOST_BARS = 40
+_NUDGE_POINTS = 2
 
 
 def draw(
@@ -45,14 +49,17 @@ def _draw_lines(
     lines = defaultdict(list)
     for result, row in zip(results[1:], rows[1:], strict=True):
         rest = {key: value for key, value in result.arm.label.items() if key != axis}
-        lines[describe(rest)].append((result.arm.label[axis], row))
+        lines[GRID if rest == {"variant": BASE} else describe(rest)].append(
+            (result.arm.label[axis], row)
+        )
     ticks = sorted({x for points in lines.values() for x, _ in points})
+    spread = ", ± 1 sd" if any(row["seed_count"] > 1 for row in rows) else ""
     with drawing(path, about.title, 3.6, ncols=2, sharex=True) as panels:
         for axes, split in zip(panels, _SPLITS, strict=True):
-            axes.axhline(rows[0][split], c=COLOURS[-1], ls=":", label="the base run")
+            axes.axhline(rows[0][split], c=COLOURS[-1], ls=":", label=BASE)
             for index, (name, points) in enumerate(lines.items()):
                 xs, chosen = zip(*sorted(points, key=lambda point: point[0]), strict=True)
-                axes.errorbar(
+                drawn = axes.errorbar(
                     xs,
                     [row[split] for row in chosen],
                     [row[f"{split}_sd"] for row in chosen],
@@ -61,11 +68,18 @@ def _draw_lines(
                     capsize=2,
                     label=name if len(lines) > 1 else None,
                 )
-            axes.set(xlabel=axis, ylabel=f"{split} {about.metric_name}")
+                _nudge(axes, drawn, _NUDGE_POINTS * (index - (len(lines) - 1) / 2))
+            axes.set(xlabel=axis, ylabel=f"{split} {about.metric_name}{spread}")
         if ticks[0] > 0 and ticks[-1] >= 10 * ticks[0]:
             log_axis(panels[0].xaxis, ticks if len(ticks) <= 8 else None)
         elif len(ticks) <= 8:
             panels[0].set_xticks(ticks)
+
+
+def _nudge(axes: Any, drawn: Any, points: float) -> None:
+    """Sideways, so that bars and equal lines do not hide each other."""
+    for artist in drawn.get_children():
+        artist.set_transform(offset_copy(axes.transData, axes.figure, points, units="points"))
 
 
 def _draw_differences(path: Path, about: About, changes: list[Row]) -> None:
