@@ -4,15 +4,17 @@
     zlib(JSON header, b"\\n", the arrays' little-endian bytes in the header's order)
     SHA-256 of all the above
 
-Nothing in it is executable, so a stranger's file is safe to open.
+Nothing in it is executable, so a stranger's file is safe to open. Arrays pass through zlib a
+piece at a time, since a checkpoint can be most of a job's memory.
 """
 
 import hashlib
+import io
 import json
 import math
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +28,8 @@ from mixtron.errors import InputError
 MAGIC = b"\x89mixtron "
 _FIRST_LINE = re.compile(re.escape(MAGIC) + rb"([a-z]{1,20}) (\d{1,6})\n")
 _DIGEST_BYTES = 32
+_PIECE_BYTES = 1 << 16
+_MOST_INFLATION = 1032  # deflate's limit
 _PLAIN_DTYPE = re.compile(r"[<|][iufb][1248]")
 
 Arrays = dict[str, np.ndarray]
@@ -43,9 +47,14 @@ class Format:
         }
         shapes = {name: (array.dtype.str, array.shape) for name, array in plain.items()}
         head = json.dumps({"header": header, "arrays": shapes}).encode() + b"\n"
-        body = zlib.compress(b"".join([head, *(a.tobytes() for a in plain.values())]), level=1)
-        content = MAGIC + f"{self.kind} {self.version}\n".encode() + body
-        atomic.write(path, content + hashlib.sha256(content).digest())
+        first_line = MAGIC + f"{self.kind} {self.version}\n".encode()
+        digest = hashlib.sha256(first_line)
+        with atomic.writing(path) as stream:
+            stream.write(first_line)
+            for piece in _deflated([memoryview(head), *map(_bytes_of, plain.values())]):
+                digest.update(piece)
+                stream.write(piece)
+            stream.write(digest.digest())
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[tuple[Any, Arrays]]:
@@ -57,7 +66,7 @@ class Format:
             cause = str(error).partition("\n")[0]
             raise InputError(f"this {self.kind} file is damaged ({cause})", path) from error
 
-    def _verified_body(self, path: Path) -> bytes:
+    def _verified_body(self, path: Path) -> memoryview:
         try:
             with path.open("rb") as stream:
                 first_line = stream.readline(64)
@@ -73,8 +82,9 @@ class Format:
                 f" {self.version} that this mixtron reads; upgrade mixtron",
                 path,
             )
-        body, digest = rest[:-_DIGEST_BYTES], rest[-_DIGEST_BYTES:]
-        if hashlib.sha256(first_line + body).digest() != digest:
+        body, digest = memoryview(rest)[:-_DIGEST_BYTES], hashlib.sha256(first_line)
+        digest.update(body)
+        if digest.digest() != rest[-_DIGEST_BYTES:]:
             raise InputError(f"this {self.kind} file is damaged or cut off (wrong checksum)", path)
         return body
 
@@ -92,18 +102,49 @@ def is_archive(path: Path) -> bool:
         return stream.read(len(MAGIC)) == MAGIC
 
 
-def _unpack(body: bytes) -> tuple[Any, Arrays]:
+def _bytes_of(array: np.ndarray) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data
+
+
+def _pieces(whole: memoryview) -> Iterator[memoryview]:
+    return (whole[start : start + _PIECE_BYTES] for start in range(0, len(whole), _PIECE_BYTES))
+
+
+def _deflated(parts: Iterable[memoryview]) -> Iterator[bytes]:
+    deflater = zlib.compressobj(level=1)
+    for part in parts:
+        yield from map(deflater.compress, _pieces(part))
+    yield deflater.flush()
+
+
+class _Inflating(io.RawIOBase):
+    def __init__(self, body: memoryview) -> None:
+        self._inflated = filter(None, map(zlib.decompressobj().decompress, _pieces(body)))
+        self._pending = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        pending = self._pending or memoryview(next(self._inflated, b""))
+        count = min(len(buffer), len(pending))
+        buffer[:count], self._pending = pending[:count], pending[count:]
+        return count
+
+
+def _unpack(body: memoryview) -> tuple[Any, Arrays]:
+    content, arrays = io.BufferedReader(_Inflating(body)), {}
     try:
-        content = zlib.decompress(body)
-        start = content.index(b"\n") + 1
-        head = json.loads(content[:start])
+        head = json.loads(content.readline())
+        for name, (dtype, shape) in head["arrays"].items():
+            if not _PLAIN_DTYPE.fullmatch(dtype) or any(type(n) is not int or n < 0 for n in shape):
+                raise ValueError(f"array {name!r} is not plain numbers")
+            size = math.prod(shape) * np.dtype(dtype).itemsize
+            if size > _MOST_INFLATION * len(body):
+                raise ValueError(f"array {name!r} is larger than the file can hold")
+            arrays[name] = np.empty(shape, dtype)
+            if content.readinto(_bytes_of(arrays[name])) != size:
+                raise ValueError(f"array {name!r} is cut off")
     except (zlib.error, RecursionError) as error:
         raise ValueError(error) from error
-    arrays = {}
-    for name, (dtype, shape) in head["arrays"].items():
-        if not _PLAIN_DTYPE.fullmatch(dtype) or any(type(n) is not int or n < 0 for n in shape):
-            raise ValueError(f"array {name!r} is not plain numbers")
-        array = np.frombuffer(content, dtype, math.prod(shape), start)
-        arrays[name] = array.reshape(shape).copy()
-        start += array.nbytes
     return head["header"], arrays

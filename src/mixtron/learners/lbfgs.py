@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mixtron.archive import Arrays
+from mixtron.archive import Arrays, prefixed
 from mixtron.compiled import kernel
 from mixtron.vectors import LANES, filled, load, store, total
 
@@ -90,12 +90,15 @@ class LBFGS:
         return result
 
     def state(self) -> Arrays:
-        moves, changes = (np.array([entry[i] for entry in self._history]) for i in range(2))
-        now = {"point": self.point, "gradient": self._gradient, "values": np.array(self.values)}
-        return now | {"moves": moves, "changes": changes}
+        """The history's vectors stay apart: stacking them would double the memory."""
+        state = {"point": self.point, "gradient": self._gradient, "values": np.array(self.values)}
+        for age, (move, change, _) in enumerate(self._history):
+            state |= {f"moves.{age}": move, f"changes.{age}": change}
+        return state
 
     def restore(self, state: Arrays) -> None:
         self.point, self._gradient = state["point"], state["gradient"]
         self.values = state["values"].tolist()
-        pairs = zip(state["moves"], state["changes"], strict=True)
+        moves, changes = (prefixed(state, name).values() for name in ("moves", "changes"))
+        pairs = zip(moves, changes, strict=True)
         self._history = [(move, change, dot(move, change)) for move, change in pairs]

@@ -37,6 +37,7 @@ class Loop:
         number, state = self.team.from_leader(self._resume)
         if state:
             self.trainer.restore(state)
+        del state  # it can be as large as the trainer
         stop = None
         while stop is None:
             number, started = number + 1, time.perf_counter()
