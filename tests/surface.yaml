@@ -25,36 +25,36 @@ python_names:
 command_line:
   train: corpus --output -o --task --dev --features --template --learner --order --epochs --shards
     --threads --mpi --seed --init --pos-tagger --set --plugin --format --encoding --word-column
-    --label-column --pos-column --head-column --deprel-column --sentence-column --separator
-    --tag-separator --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut
-    --label-map
-  predict: model file --nbest --confidence --text --pos-tagger --plugin --format --encoding
-    --word-column --label-column --pos-column --head-column --deprel-column --sentence-column
-    --separator --tag-separator --comments --no-comments --skip-lines --skip-malformed --label-names
-    --label-cut --label-map
-  score: gold --task predicted --strict --json --plugin --format --encoding --word-column
-    --label-column --pos-column --head-column --deprel-column --sentence-column --separator
-    --tag-separator --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut
-    --label-map
-  inspect: path --top --json --plugin --format --encoding --word-column --label-column --pos-column
-    --head-column --deprel-column --sentence-column --separator --tag-separator --comments
+    --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
+    --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
+  predict: model file --nbest --confidence --text --pos-tagger --plugin --format --encoding --word-column
+    --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
+    --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
+  score: gold --task predicted --strict --json --plugin --format --encoding --word-column --label-column
+    --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator --comments
     --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
+  inspect: path --top --json --plugin --format --encoding --word-column --label-column --pos-column
+    --head-column --deprel-column --sentence-column --separator --tag-separator --comments --no-comments
+    --skip-lines --skip-malformed --label-names --label-cut --label-map
   init: path
   reproduce: ''
 config_keys:
-  top: best collins2002 delay kernels logistic mcdonald2010 reranking scaling skipchain theorems
-    voting name run seeds corpora skip_missing sweeps threads ranks mpi_launcher pack_minutes plugins
-  corpora: format encoding word_column label_column pos_column head_column deprel_column
-    sentence_column separator tag_separator comments skip_lines skip_malformed label_names label_cut
-    label_map task train dev test split_seed types features
+  top: best collins2002 delay deviations kernels logistic mcdonald2010 reranking scaling skipchain
+    theorems voting name run seeds corpora skip_missing sweeps threads ranks mpi_launcher pack_minutes
+    plugins
+  corpora: format encoding word_column label_column pos_column head_column deprel_column sentence_column
+    separator tag_separator comments skip_lines skip_malformed label_names label_cut label_map
+    task train dev test split_seed types features
   sweeps: corpora base grid variants leave_one_out add_one_in core exclude seeds
   best: corpora candidates
-  collins2002: corpora epochs gis_iterations lbfgs_iterations variances
+  collins2002: corpora protocol seeds folds by_corpus epochs gis_iterations lbfgs_iterations variances
+    patience prior_cutoff
   delay: corpora delays shards epochs bound
+  deviations: corpora epochs tolerance shards threshold seeds collins_epochs
   kernels: corpora tokens epochs degrees widths
   logistic: corpora hash_bits epochs
-  mcdonald2010: corpora epochs tolerance shards shard_counts parsing_orders parsing_epochs parsing_seeds
-    parsing_tags
+  mcdonald2010: corpora protocol seeds folds by_corpus epochs tolerance shards threshold shard_counts
+    sweep_replicates parsing_shard_counts parsing_orders parsing_epochs parsing_seeds parsing_tags
   reranking: corpora nbest min_sentences scales epochs
   scaling: corpora epochs tolerance schedules shard_counts smallest_batch shortfall latency_microseconds
     gigabytes_per_second
@@ -84,6 +84,8 @@ neutral_settings:
   assignment: random
   rounds: 1
   delay: 0
+  shuffle: true
+  permutation: 0
   epochs: 20
   patience: 0
   tolerance: 0.0
@@ -91,13 +93,15 @@ neutral_settings:
   fraction: 1.0
   refit: false
   seed: 1
+  steady_epochs: 0
+  final_weights: false
 choices:
   learners: perceptron mira ssvm logistic maxent crf hmm
   presets: arc-labels arcs collins-chunk hmm ner ratnaparkhi rich-arcs rich-chunk rich-ner rich-pos
     words
-  corpora: wsj-pos conll2000-chunk conll2000-np conll2002-es conll2002-nl ewt-upos ewt-xpos
-    cltt-xpos wnut17 nerkor-ner nerkor-xpos brown-pos cora us-addresses wsj-parse ewt-parse
-    cltt-parse pdt-parse conll2003 ptb-pos rm-np demo-pos demo-chunk demo-ner demo-parse
+  corpora: wsj-pos conll2000-chunk conll2000-np conll2002-es conll2002-nl ewt-upos ewt-xpos cltt-xpos
+    wnut17 nerkor-ner nerkor-xpos brown-pos cora us-addresses wsj-parse ewt-parse cltt-parse pdt-parse
+    conll2003 ptb-pos rm-np demo-pos demo-chunk demo-ner demo-parse
   scheme: input io iob1 iob2 iobes bilou
   tags: gold predicted
   weights: averaged last
@@ -119,12 +123,12 @@ json_keys:
 tables:
   claims: paper claim corpus verdict difference low high order equivalence_margin measure timed
     text corpus_status cut_short
-  collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev paper_test
-    paper_iterations test_unknown_accuracy variance corpus_status
+  collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev
+    paper_test paper_iterations test_unknown_accuracy variance corpus_status
   groups-differences: corpus task variant metric difference low high dev_difference dev_low dev_high
     variant_difference variant_low variant_high
-  groups: corpus task variant metric dev test dev_sd test_sd seed_count test_las chosen_epoch colliding_percent
-    chosen_at_cap converged
+  groups: corpus task variant metric dev test dev_sd test_sd seed_count test_las chosen_epoch
+    colliding_percent chosen_at_cap converged
   mcdonald2010-times: corpus order system shards mixing target epochs_to_target measured_seconds
     measured_speedup modelled_seconds modelled_speedup workers_measured weights
   mcdonald2010: corpus task order system shards mixing weights metric dev test dev_sd test_sd
@@ -141,11 +145,12 @@ tables:
   theorems-counter-example: system metric epochs_run wrong examples
   theorems: perceptron shards mixing metric weighted_mistakes mistake_bound mistakes epochs_run
     margin radius holds
-  best: corpus task order settings metric dev test dev_sd test_sd test_las seed_count paper_test paper_source
+  best: corpus task order settings metric dev test dev_sd test_sd test_las seed_count paper_test
+    paper_source
   delay-regret: corpus task loss delay metric steps online fixed regret regret_high fixed_low
     rate guarantee step delay_tokens
-  delay: corpus task learner delay shards metric dev test dev_sd test_sd seed_count difference low
-    high step delay_tokens
+  delay: corpus task learner delay shards metric dev test dev_sd test_sd seed_count difference
+    low high step delay_tokens
   kernels: corpus task kernel weights metric dev test support tokens degree
   reranking: corpus task method nbest metric dev dev_sd test test_sd difference low high scale
   skipchain: corpus task method metric dev dev_sd test test_sd difference low high test_links

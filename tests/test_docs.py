@@ -90,7 +90,7 @@ def test_the_rule_graph_has_every_rule():
 
 
 def test_the_manual_has_the_reports_deviations():
-    listed = [line for study in STUDIES.values() for line in getattr(study, "deviations", ())]
+    listed = [line for study in STUDIES.values() for line in getattr(study(), "deviations", ())]
     page = " ".join((DOCS / "reproducing.md").read_text().replace("`", "").split())
     assert [line for line in listed if line not in page] == []
     assert listed

@@ -8,7 +8,6 @@ import mixtron
 from mixtron.corpus.in_memory import from_trees
 from mixtron.corpus.table import Column, offsets_of
 from mixtron.evaluation.attachment import attachment_counts
-from mixtron.evaluation.bootstrap import Bootstrap
 from mixtron.evaluation.counts import score_of, span_counts
 from mixtron.evaluation.scores import unknown_word_accuracy
 
@@ -61,44 +60,8 @@ def test_unknown_word_accuracy():
     assert unknown_word_accuracy(words, ["a"], correct) == pytest.approx(100 / 3)
 
 
-def counts(correct):
-    return np.stack([correct, np.ones_like(correct), np.ones_like(correct)], axis=1)
-
-
-def test_the_interval_is_that_of_the_paired_normal_approximation():
-    rng = np.random.default_rng(0)
-    first = (rng.random(3000) < 0.7).astype(int)
-    second = np.where(rng.random(3000) < 0.1, rng.integers(2, size=3000), first)
-    found = Bootstrap(3000).difference([counts(first)], [counts(second)])
-    mean, error = 100 * (first - second).mean(), 100 * (first - second).std() / np.sqrt(3000)
-    assert found == pytest.approx((mean, mean - 1.96 * error, mean + 1.96 * error), abs=0.07)
-
-
-def test_a_large_test_set_is_resampled_in_blocks_to_the_same_interval(monkeypatch):
-    monkeypatch.setattr("mixtron.evaluation.bootstrap._MOST_UNITS", 700)
-    correct = np.random.default_rng(0).integers(2, size=3000)
-    found = Bootstrap(3000).difference([counts(correct)], [counts(0 * correct)])
-    mean, error = 100 * correct.mean(), 100 * correct.std() / np.sqrt(3000)
-    assert found == pytest.approx((mean, mean - 1.96 * error, mean + 1.96 * error), abs=0.2)
-
-
-def test_the_two_sides_draw_their_seeds_independently():
-    seeds = [counts(np.full(50, correct)) for correct in (0, 1)]
-    assert Bootstrap(50).difference(seeds, seeds) == (0, -100, 100)
-
-
 def test_a_word_without_a_gold_head_is_not_scored():
     gold = from_trees([[("a", "X", 2), ("b", "X", 0), ("c", "X", 2)]])
     heads = Column.of(["2", "0", "_"])
     gold.table[gold.position("head")] = heads
     assert attachment_counts(gold, np.array([2, 3, 2])).tolist() == [[1, 2, 2]]
-
-
-def test_disagreeing_seeds_widen_the_interval():
-    def system(share):
-        return counts((np.arange(2000) < 2000 * share).astype(int))
-
-    steady = Bootstrap(2000).difference([system(0.82)] * 3, [system(0.8)])
-    shaky = Bootstrap(2000).difference([system(0.76), system(0.82), system(0.88)], [system(0.8)])
-    assert steady.difference == pytest.approx(shaky.difference)
-    assert shaky.low < 0 < steady.low

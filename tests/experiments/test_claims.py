@@ -1,13 +1,15 @@
 import json
 
+import numpy as np
 import pytest
 
 from mixtron.config.settings import Settings
-from mixtron.evaluation.bootstrap import Interval
-from mixtron.experiments.claims import Claim
+from mixtron.evaluation.estimates import Estimate
+from mixtron.experiments.claims import Claim, Finding, cost_to_reach
 from mixtron.experiments.design import Arm
 from mixtron.experiments.results import ArmResult
 from mixtron.experiments.runs import Run
+from mixtron.experiments.verdicts import Evidence, verdicts_on
 
 
 @pytest.mark.parametrize(
@@ -28,10 +30,37 @@ from mixtron.experiments.runs import Run
     ],
 )
 def test_the_rule(expects, low, high, verdict):
-    assert (
-        Claim("c", "", "", Interval((low + high) / 2, low, high), (), expects, 0.5).verdict
-        == verdict
-    )
+    assert finding(low, high, expects).verdict == verdict
+
+
+def finding(low, high, expects="positive", arms=(), name="c", origin="paper"):
+    found = Estimate((low + high) / 2, (high - low) / 2 / 1.96, 1e6)
+    return Finding(Claim(name, "", expects, origin), "", found, arms, 0.5)
+
+
+def judged(*findings, texts="abcdefg"):
+    return verdicts_on(Evidence("p", t, t, each) for t, each in zip(texts, findings, strict=False))
+
+
+def test_corpora_that_decide_nothing_alone_decide_together_unless_they_share_their_text():
+    weak = [finding(low, low + 1) for low in (-0.1, -0.15, -0.05, -0.12, -0.2)]
+    assert {each.verdict for each in weak} == {"inconclusive"}
+    assert [verdict.word for verdict in judged(*weak)] == ["holds"]
+    (shared,) = judged(*weak, texts="aaaaa")
+    assert (shared.word, shared.pool.generalises) == ("inconclusive", False)
+    assert shared.texts_needed > 1
+
+
+def test_the_papers_claims_share_their_allowance_and_ours_do_not():
+    marginal, null = finding(0.02, 1), finding(-1, 1, name="d")
+    assert [verdict.word for verdict in judged(marginal, null)] == ["inconclusive"] * 2
+    ours = finding(-1, 1, name="d", origin="ours")
+    assert [verdict.word for verdict in judged(ours, marginal)] == ["holds", "inconclusive"]
+
+
+def test_a_cost_is_interpolated_within_an_epoch():
+    curves, spent = np.array([[60.0, 70, 80], [75, 70, 80]]), np.array([1.0, 3, 4])
+    assert cost_to_reach(curves, np.array([65, 72]), spent).tolist() == [2, 1]
 
 
 RISING, LEVEL = [60, 70, 74, 76, 77, 78, 78.5, 79], [60, 70, 78, 79, 79.1, 78.9, 79, 79]
@@ -56,4 +85,6 @@ def test_a_run_that_its_cap_cut_short_decides_nothing(
     write(json.dumps(scores), run.folder / "scores.json")
     write("epoch\tdev_averaged\n" + "".join(f"1\t{s}\n" for s in curve), run.folder / "curve.tsv")
     arm = ArmResult(Arm("c", {}, (run,), "last", "c"))
-    assert Claim("c", "", "", Interval(-2, -3, -1), [arm]).verdict == verdict
+    capped = finding(-3, -1, arms=[arm])
+    assert [capped.verdict, judged(capped)[0].word] == [verdict] * 2
+    assert (judged(capped, finding(1, 2))[0].word == "holds") == (verdict == "inconclusive")

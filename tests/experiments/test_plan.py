@@ -195,3 +195,33 @@ def test_sweeps_may_not_write_the_same_files(plan, first, second, shared):
 
 def test_a_sweeps_name_may_start_like_a_built_in_study(plan):
     assert plan("sweeps: {best-features: {corpora: demo-ner}}").runs
+
+
+def test_as_published_the_replicates_are_orders_of_the_corpus_or_folds(plan):
+    text = "run: [collins2002]\ncollins2002:\n  protocol: published\n"
+    arms = plan(text + "  by_corpus: {wsj-pos: {folds: 4}}").designs["collins2002"].arms
+    chunks, tags = (arm.runs for arm in arms if arm.label["method"] == "perc-avg-cc0")
+    assert [(run.settings.shuffle, run.settings.permutation) for run in chunks] == [
+        (False, permutation) for permutation in (0, 2, 3)
+    ]
+    assert [run.fold for run in tags] == [(number, 4) for number in range(4)]
+    assert len({run.name for run in tags}) == len({run.features_key for run in tags}) == 4
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ("{wsj: {folds: 4}}", "unknown corpus 'wsj'"),
+        ("{wsj-pos: {fold: 4}}", "unknown key 'fold'"),
+        ("{wsj-pos: {folds: 2}}", "folds: should be greater"),
+        ("{wsj-pos: {protocol: ours}}", "the same for all corpora"),
+    ],
+)
+def test_a_mistake_in_a_corpuss_own_values_is_refused_by_line(plan, values, cause):
+    with pytest.raises(InputError, match=f"mine.yaml:3: .*{cause}"):
+        plan(f"run: [collins2002]\ncollins2002:\n  by_corpus: {values}")
+
+
+def test_a_sweep_may_have_the_name_of_a_newer_study(plan):
+    made = plan("sweeps: {deviations: {corpora: demo-ner}, verdicts: {corpora: demo-ner}}")
+    assert made.tables[0::2] == ["deviations", "verdicts"]

@@ -15,7 +15,7 @@ from mixtron.learners.trainer import COUNTED
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import Coalescer, ranges_of
 from mixtron.parallel.mixture import CELL, Mixture
-from mixtron.parallel.shards import deal, sample, visiting_order
+from mixtron.parallel.shards import corpus_order, deal, sample, visiting_order
 from mixtron.structures.weights import UPDATE, weights_from
 from mixtron.training.fit import FitOptions, fit
 from mixtron.training.learners import schedule
@@ -37,7 +37,9 @@ def naive(problem, settings):
             rounds = max(rounds, (16, 8, 6, 4)[epoch - 1])
         for part in range(rounds):
             for i, shard in enumerate(shards):
-                order = visiting_order(shard, settings.seed, i, epoch)
+                order = (
+                    visiting_order(shard, settings.seed, i, epoch) if settings.shuffle else shard
+                )
                 cuts = [len(order) * p // rounds for p in (part, part + 1)]
                 for example in order[cuts[0] : cuts[1]]:
                     guess, gold = problem.best(local[i], example), problem.gold[example]
@@ -85,6 +87,8 @@ def naive_minibatches(problem, settings):
         {"system": "mix", "shards": 4},
         {"system": "mix", "shards": 4, "mixing": "error"},
         {"shards": 4},
+        {"shuffle": False},
+        {"shards": 4, "shuffle": False, "assignment": "contiguous"},
         {"shards": 5, "mixing": "error", "assignment": "contiguous"},
         {"shards": 3, "rounds": 4, "mixing": "error"},
         {"shards": 10, "rounds": 5},
@@ -226,3 +230,10 @@ def test_each_seed_shard_and_epoch_has_an_order_of_its_own():
 
 def test_a_larger_fraction_holds_the_smaller():
     assert set(sample(100, 0.1, 1)) < set(sample(100, 0.5, 1)) != set(sample(100, 0.5, 2))
+
+
+def test_a_permutation_reorders_stretches_and_keeps_neighbours_together():
+    orders = [corpus_order(1000, permutation) for permutation in range(3)]
+    assert orders[0].tolist() == sorted(orders[1]) == sorted(orders[2]) == list(range(1000))
+    assert orders[1].tolist() != orders[2].tolist()
+    assert 10 < (np.diff(orders[1]) != 1).sum() < 20

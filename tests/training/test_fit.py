@@ -149,3 +149,21 @@ def test_a_label_that_conversion_makes_known_is_no_warning(caplog):
 def test_a_span_corpus_without_spans_is_warned_of(caplog):
     mixtron.train([[("a", "O")]], task="ner", epochs=1)
     assert "every label is O" in caplog.text
+
+
+def test_the_published_rule_stops_at_the_first_three_steady_epochs_and_keeps_the_last(tables):
+    settings = Settings(epochs=200, tolerance=2.0, steady_epochs=3, final_weights=True)
+    outcome = fit("ner", settings, tables["train"], tables["dev"])
+    errors = [100 * epoch.progress.mistakes / len(tables["train"]) for epoch in outcome.epochs]
+    steady = [np.abs(np.diff(errors[end - 4 : end])).max() < 2 for end in range(4, len(errors) + 1)]
+    assert steady == [False] * (len(steady) - 1) + [True]
+    without_dev = fit("ner", Settings(epochs=len(errors)), tables["train"])
+    assert digest(outcome.model) == digest(without_dev.model)
+
+
+def test_without_shuffling_the_seed_changes_nothing_and_a_permutation_does(tables):
+    first, second, permuted = (
+        digest(fit("ner", Settings(epochs=2, shuffle=False, **values), tables["train"]).model)
+        for values in ({"seed": 1}, {"seed": 2}, {"permutation": 2})
+    )
+    assert first == second != permuted

@@ -6,6 +6,7 @@ from mixtron.pipeline.jobs import COMPILED, CORPUS_FILES, FEATURE_FILES, runs_js
 from mixtron.pipeline.startup import start
 from mixtron.sources.registry import registry
 from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES, LOGS, PACKS, RUNS
+from mixtron.experiments.plan import FOREST, VERDICT_TABLES
 from mixtron.experiments.runs import RESULTS_VERSION
 
 jobs, SNAPSHOT = start(workflow, config)
@@ -71,9 +72,9 @@ def tables(names, caption="table"):
     return [*(report(OUT / f"tables/{name}.tsv", **shown) for name in names), *others]
 
 
-def figures(design):
+def figures(names):
     shown = {"caption": "../report/figure.rst", "category": "Figures"}
-    paths = [OUT / "figures" / name for name in design.figure_names]
+    paths = [OUT / "figures" / name for name in names]
     return [report(f"{path}.png", **shown) for path in paths] + [f"{path}.pdf" for path in paths]
 
 

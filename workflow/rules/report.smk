@@ -9,7 +9,7 @@ for design in plan.designs.values():
         output:
             plan.section(design.name),
             tables(design.tables),
-            figures(design),
+            figures(design.figure_names),
         log:
             OWN_LOGS / f"present/{design.name}.log",
         benchmark:
@@ -33,7 +33,8 @@ rule judge_claims:
         [jobs.digest_of("study", design.name) for design in plan.papers],
     output:
         plan.section("claims"),
-        tables(["claims"], "claims"),
+        tables(VERDICT_TABLES, "claims"),
+        figures([FOREST]),
     log:
         OWN_LOGS / "judge_claims.log",
     benchmark:

@@ -25,6 +25,7 @@ from mixtron.tasks.parsing import ParserSettings
 from mixtron.tasks.spans import SpanSettings
 
 _STOPPING = {"epochs": 30, "patience": 5}  # unless the task, the learner or the user says
+NEWER_SETTINGS = ("shuffle", "permutation", "steady_epochs", "final_weights")
 
 
 class _FeatureSettings(StrictModel):
@@ -78,6 +79,10 @@ class Settings(  # tables list the groups from the last to the first
     """Train again on train plus dev, for the number of epochs that dev chose."""
     seed: Seed = 1
     """Of the shuffles, the shards and the fraction."""
+    steady_epochs: Integer = Field(0, ge=0)
+    """Converged instead when mistakes changed by less than `tolerance` so many times in a row."""
+    final_weights: bool = False
+    """Keep the weights of the last epoch, whichever epoch dev likes best."""
 
     @model_validator(mode="before")
     @classmethod
@@ -118,7 +123,13 @@ class Settings(  # tables list the groups from the last to the first
         own = {*self.traits.setting_groups, *TASKS[task].settings}
         idle = {name for group in _declared_groups() - own for name in group.model_fields}
         if not self.online:
-            idle |= {"tolerance", "seed"} if self.fraction == 1 else {"tolerance"}
+            idle |= {"tolerance", "shuffle", "permutation"}
+        if self.fraction == 1 and not (self.online and self.draws_at_random):
+            idle.add("seed")
+        if not (self.online and self.tolerance):
+            idle.add("steady_epochs")
+        if self.final_weights:
+            idle.add("patience")
         return idle | self.traits.idle(self) | self.idle_in_schedule()
 
     def without_effect(self, task: str) -> set[str]:
@@ -126,6 +137,12 @@ class Settings(  # tables list the groups from the last to the first
         # The average is over the shards' own weights, which a single final mix never touches.
         unmixed = self.system == "mix" and self.weights == "averaged"
         return self.idle(task) | ({"mixing"} if unmixed else set())
+
+    def as_stored(self) -> dict[str, Any]:
+        """Return all settings, less those that are neutral and newer than the stored formats."""
+        fields = type(self).model_fields
+        neutral = {name for name in NEWER_SETTINGS if getattr(self, name) == fields[name].default}
+        return self.model_dump(mode="json", exclude=neutral)
 
     def essential(self, task: str) -> dict[str, Any]:
         """Return the settings that are neither neutral nor idle."""

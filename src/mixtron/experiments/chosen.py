@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 def save_chosen_model(plan: Plan, corpus: str, path: Path) -> None:
     """Save the best seed of the settings that have the best mean on dev."""
     arms = [arm for design in plan.designs.values() for arm in design.arms if arm.corpus == corpus]
-    best = best_on_dev([ArmResult(arm) for arm in arms])
+    best = best_on_dev([ArmResult(arm) for arm in arms if not arm.folds])
     seed, kind = int(best.values("dev").argmax()), best.arm.weights
     run, epoch = best.arm.runs[seed], int(best.values("epoch")[seed])
     log.info("dev chose %s, %s weights, epoch %d", run.name, kind, epoch)

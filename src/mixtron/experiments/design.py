@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mixtron.config.settings import Settings, settings_for
-from mixtron.experiments.runs import Run, Trial
+from mixtron.experiments.runs import Fold, Run, Trial
 from mixtron.sources.registry import CorpusSpec
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import Task
@@ -16,13 +16,23 @@ GENERATED = "generated"  # stands for the corpus of a trial that makes its own d
 
 @dataclass(frozen=True)
 class Arm:
-    """One row of a study: the same settings under each seed."""
+    """One row of a study: a run of the same settings for each replicate."""
 
     corpus: str  # its name
     label: dict[str, Any]
     runs: tuple[Run, ...]
     weights: str
     group: str  # arms are compared within a group: the corpus, or for parsing one order on it
+
+    @property
+    def folds(self) -> int:
+        """The number of folds that its replicates are taken from, or 0 if they are not folds."""
+        fold = self.runs[0].fold
+        return fold.folds if fold else 0
+
+    def first(self, replicates: int) -> "Arm":
+        """Keep only its first few replicates."""
+        return replace(self, runs=self.runs[:replicates])
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class StudyCorpus:
     name: str
     spec: CorpusSpec
     key: str  # names its folder and its runs, and changes with its content
+    folds: int = 0  # if it is cross-validated
 
     @property
     def task(self) -> Task:
@@ -48,9 +59,19 @@ class StudyCorpus:
         return settings_for(self.spec.task, self.own_settings | changes, baseline=True)
 
     def runs(self, settings: Settings, seeds: Iterable[int]) -> tuple[Run, ...]:
-        """Make a run for each seed, or just one where the seed can make no difference."""
-        seeded = (settings.model_copy(update={"seed": seed}) for seed in seeds)
-        return tuple(dict.fromkeys(Run.of(self.key, self.spec.task, each) for each in seeded))
+        """Make a run for each fold or else each seed, but just one where all would be alike.
+
+        Without shuffling, the first seed takes the corpus as it is, and the others permute it.
+        """
+        first, *others = seeds
+        settings = settings.model_copy(update={"seed": first})
+        if self.folds:
+            folds = (Fold(number, self.folds) for number in range(self.folds))
+            return tuple(Run.of(self.key, self.spec.task, settings, fold) for fold in folds)
+        varied = ["seed"] if settings.shuffle or settings.permutation else ["seed", "permutation"]
+        replicates = (settings.model_copy(update=dict.fromkeys(varied, seed)) for seed in others)
+        runs = (Run.of(self.key, self.spec.task, each) for each in (settings, *replicates))
+        return tuple(dict.fromkeys(runs))
 
     def arm(
         self, label: dict[str, Any], settings: Settings, seeds: Iterable[int], group: str = ""

@@ -11,11 +11,12 @@ from pkgutil import resolve_name
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.folders import CORPORA, FEATURES
 from mixtron.experiments.results import Row, trained_settings
-from mixtron.experiments.runs import Run
+from mixtron.experiments.runs import Fold, Run
 from mixtron.experiments.shortlist import Shortlist
 from mixtron.experiments.storing import store_rows, store_run
 from mixtron.features.stored import cached_features
 from mixtron.parallel.communicator import Communicator
+from mixtron.sources.folds import fold_splits
 from mixtron.sources.registry import SPLITS
 from mixtron.storage.locks import file_lock
 from mixtron.tasks import TASKS
@@ -37,22 +38,23 @@ def execute(
         if run.method:
             store_rows(run, list(resolve_name(run.method)(run, **json.loads(run.options))))
             return
-        splits = load_splits(run.corpus)
+        splits = load_splits(run.corpus, run.fold)
         checkpoint = folder / "checkpoint.bin"
         options = FitOptions(communicator, checkpoint, _log, all_weights=True, test=splits["test"])
         given = splits["train"], splits["dev"], precomputed(run)
         result = fit(run.task, trained_settings(run), *given, options)
         if communicator.is_root:
             log.info("stopped: %s", result.stop.reason)
-            if config_folder:
+            if config_folder and not run.fold:
                 Shortlist(config_folder, run.corpus).offer(run, result.models)
             store_run(run, communicator, folder, splits, result)
             result.remove_checkpoints()
 
 
-def load_splits(corpus: str) -> dict[str, Corpus]:
-    """Load a prepared corpus's train, dev and test sets."""
-    return {split: Corpus.load(CORPORA / corpus / f"{split}.bin") for split in SPLITS}
+def load_splits(corpus: str, fold: Fold | None = None) -> dict[str, Corpus]:
+    """Load a prepared corpus's train, dev and test sets, or those of one of its folds."""
+    splits = {split: Corpus.load(CORPORA / corpus / f"{split}.bin") for split in SPLITS}
+    return fold_splits(splits, *fold) if fold else splits
 
 
 def precomputed(run: Run) -> Precomputed:
@@ -66,7 +68,7 @@ def precomputed(run: Run) -> Precomputed:
 
 def train_fold(run: Run, fold: int) -> Iterable[Row]:
     """Train the taggers of one jackknife fold, and keep them in the run's folder."""
-    train = Corpus.load(CORPORA / run.corpus / "train.bin")
+    train = load_splits(run.corpus, run.fold)["train"]
     for column, model in TASKS[run.task].fit_fold(run.settings, train, fold).items():
         model.save(run.folder / f"{column}.model")
     return []

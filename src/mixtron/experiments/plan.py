@@ -19,6 +19,9 @@ from mixtron.sources.local import TRY_THE_DEMO, licensed_files, where_to_put_fil
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
 
+VERDICT_TABLES = ("verdicts", "claims")
+FOREST = "verdicts"
+
 
 class Plan:
     """A config's studies, with their corpora and runs.
@@ -35,8 +38,8 @@ class Plan:
         self.corpora: dict[str, StudyCorpus] = {}
         self.user_files = dict(user_files or {})  # by corpus name
         self._missing: dict[str, str] = {}
-        self._check_names()
         self._papers = [n for n, s in config.registered.items() if isinstance(s, Reproduction)]
+        self._check_names()
         names = dict.fromkeys(config.run or config.sweeps or self._papers)
         self.designs = {name: design for name in names if (design := self._design(name)).groups}
         self._check_outputs()
@@ -96,12 +99,13 @@ class Plan:
     def tables(self) -> list[str]:
         """The names of the studies' tables and of the claims'."""
         named = [name for design in self.designs.values() for name in design.tables]
-        return [*named, "claims"] if self.papers else named
+        return [*named, *VERDICT_TABLES] if self.papers else named
 
     @property
     def figures(self) -> list[str]:
-        """The names of the studies' figures."""
-        return [name for design in self.designs.values() for name in design.figure_names]
+        """The names of the studies' figures and of the forest plot."""
+        named = [name for design in self.designs.values() for name in design.figure_names]
+        return [*named, FOREST] if self.papers else named
 
     @property
     def sections(self) -> list[Path]:
@@ -125,8 +129,9 @@ class Plan:
         return {c: run for design in self.designs.values() for c, run in design.probes.items()}
 
     def runs_on(self, corpus: str) -> list[Run]:
-        """Return the ordinary runs on a corpus."""
-        return [run for run in self.ordinary_runs if run.corpus == self.corpora[corpus].key]
+        """Return the ordinary runs on a corpus's own splits."""
+        key = self.corpora[corpus].key
+        return [run for run in self.ordinary_runs if run.corpus == key and not run.fold]
 
     def _check_names(self) -> None:
         config, studies = self.config, [*self.config.registered, *self.config.sweeps]
@@ -134,7 +139,9 @@ class Plan:
             raise ConfigError(["name"], f"{self.folder} has another use; choose another name")
         for name in config.corpora.keys() & {*registry().corpora, GENERATED}:
             raise ConfigError(["corpora", name], "a built-in corpus has this name; choose another")
-        for name in config.sweeps.keys() & {*config.registered, "claims", "runs"}:
+        # A sweep hides a study of its name, so that a new study breaks no config.
+        configured = config.model_fields_set.intersection(config.registered)
+        for name in config.sweeps.keys() & {*self._papers, *configured, "claims", "runs"}:
             raise ConfigError(["sweeps", name], "a built-in table has this name; choose another")
         for index, name in enumerate(config.run):
             if name not in studies:
@@ -147,7 +154,7 @@ class Plan:
                     raise ConfigError(keys, unknown("corpus", corpus, known))
 
     def _check_outputs(self) -> None:
-        owners: dict[str, str] = {}
+        owners = {f"table {name}": self.papers[0].name for name in VERDICT_TABLES if self.papers}
         for name in sorted(self.designs, key=self.config.sweeps.__contains__):
             design = self.designs[name]
             outputs = [f"rule {design.rule}", *(f"table {table}" for table in design.tables)]

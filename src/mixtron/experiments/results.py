@@ -67,8 +67,12 @@ def _record_at(path: Path) -> dict[str, Any]:
 
 def trained_settings(run: Run) -> Settings:
     """Return a run's settings as it is trained: with no more shards than it has sentences."""
-    settings = run.settings
-    sentences = max(1, round(settings.fraction * corpus_record(run.corpus)["sizes"]["train"][0]))
+    settings, sizes = run.settings, corpus_record(run.corpus)["sizes"]
+    available = sizes["train"][0]
+    if run.fold:  # no fold has less than half its share
+        available = sum(size[0] for size in sizes.values()) // (2 * run.fold.folds) or 1
+        available *= run.fold.folds - 2
+    sentences = max(1, round(settings.fraction * available))
     return settings.model_copy(update={"shards": min(settings.shards, sentences)})
 
 
@@ -152,13 +156,23 @@ class ArmResult:
 
     @property
     def seeds(self) -> list[RunResult]:
-        """The result of each seed."""
+        """The result of each replicate: a seed, an order of the corpus, or a fold."""
         return [result_in(run.folder.absolute()) for run in self.arm.runs]
 
     @property
     def settings(self) -> Settings:
         """The settings that its first seed was trained with."""
         return trained_settings(self.arm.runs[0])
+
+    def first(self, replicates: int) -> "ArmResult":
+        """Return the results of its first few replicates."""
+        return ArmResult(self.arm.first(replicates))
+
+    @property
+    def capped(self) -> list[bool]:
+        """For each replicate, whether the epoch cap stopped it."""
+        cap = self.settings.epochs
+        return [run.scores["epochs"] >= cap and not run.scores["converged"] for run in self.seeds]
 
     @property
     def workers(self) -> int:
@@ -173,10 +187,9 @@ class ArmResult:
         that quarter's mean is above the one before by a tenth of the task's margin. The averaged
         weights' scores speak for the last weights too, whose own are mostly noise.
         """
-        cap, kind = self.settings.epochs, "averaged" if self.settings.online else "last"
-        gains = []
-        for run in self.seeds:
-            if run.scores["epochs"] >= cap and not run.scores["converged"]:
+        kind, gains = "averaged" if self.settings.online else "last", []
+        for run, is_capped in zip(self.seeds, self.capped, strict=True):
+            if is_capped:
                 scores = run.curve[f"dev_{kind}"]
                 scores = scores[np.isfinite(scores)]
                 if not (quarter := len(scores) // 4):
@@ -201,7 +214,8 @@ class ArmResult:
         if len(self.seeds) > 1:
             return statistics.stdev(self.values(key).tolist())
         run = self.arm.runs[0]
-        return 0.0 if "seed" in run.settings.idle(run.task) else float("nan")
+        is_fixed = "seed" in run.settings.idle(run.task) and not run.settings.online
+        return 0.0 if is_fixed else float("nan")
 
     def counts(self, split: str) -> list[np.ndarray]:
         """Load each seed's counts: [sentence, 3] on test, [scored epoch, sentence, 3] on dev."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mixtron.config.extensions import source_of_plugin
 from mixtron.config.settings import Settings, checked_settings, plugins_behind
@@ -57,6 +57,13 @@ def _features_hash(text: str, task: str, settings: Settings) -> str:
     return short_hash([meaning, whole, plugins]) if whole or plugins else meaning
 
 
+class Fold(NamedTuple):
+    """One turn of a cross-validation: this fold is test, and the next is dev."""
+
+    number: int  # from 0
+    folds: int
+
+
 @dataclass(frozen=True)
 class Run:
     """One job's training.
@@ -71,13 +78,14 @@ class Run:
     method: str = ""  # "module:function"
     options: str = "{}"  # as JSON
     needs: tuple["Run", ...] = ()  # upstream runs, whose folders the method reads
+    fold: Fold | None = None  # of a cross-validation, in place of the corpus's own splits
 
     @classmethod
-    def of(cls, corpus: str, task: str, settings: Settings) -> "Run":
+    def of(cls, corpus: str, task: str, settings: Settings, fold: Fold | None = None) -> "Run":
         """Make a run whose idle settings are neutral. So is `weights`: a run gives both kinds."""
         essential = settings.essential(task) | {"without": sorted(set(settings.without))}
         essential.pop("weights", None)
-        return cls(corpus, task, checked_settings(task, essential))
+        return cls(corpus, task, checked_settings(task, essential), fold=fold)
 
     def with_method(self, method: str, needs: Sequence["Run"] = (), **options: Any) -> "Run":
         """Make a run that calls a function on this run's corpus and settings."""
@@ -91,7 +99,9 @@ class Run:
     def upstream(self) -> tuple["Run", ...]:
         """The runs that must be done first."""
         taggers = None if self.method else TASKS[self.task].jackknife_settings(self.settings)
-        return Run.of(self.corpus, self.task, taggers).jackknife() if taggers else self.needs
+        if not taggers:
+            return self.needs
+        return Run.of(self.corpus, self.task, taggers, self.fold).jackknife()
 
     @property
     def depth(self) -> int:
@@ -104,7 +114,7 @@ class Run:
         deciding = self.settings.model_dump(include={"features", "without", "learner"})
         text = pinned_text(self.settings.features)
         digest = _features_hash(text, self.task, Settings.model_construct(**deciding))
-        return f"{self.corpus}-{digest}"
+        return f"{self.corpus}-{short_hash([digest, self.fold]) if self.fold else digest}"
 
     @cached_property
     def name(self) -> str:
@@ -135,6 +145,8 @@ class Run:
         ]
         if "learner" not in values:
             words.insert(0, self.settings.learner)
+        if self.fold:
+            words.append(f"fold{self.fold.number + 1}of{self.fold.folds}")
         values |= {"features": features_key, "without": None}
         return "-".join([self.corpus, *words, short_hash(values)])
 
@@ -151,7 +163,8 @@ class Run:
     def as_json(self) -> dict[str, Any]:
         """Describe it for a job's command line."""
         settings = self.settings.essential(self.task) if self.task else {}
-        own = {"corpus": self.corpus, "task": self.task, "settings": settings}
+        own: dict[str, Any] = {"corpus": self.corpus, "task": self.task, "settings": settings}
+        own |= {"fold": list(self.fold)} if self.fold else {}
         needs = [run.as_json() for run in self.needs]
         return (
             own | {"method": self.method, "options": self.options, "needs": needs}
@@ -165,7 +178,8 @@ class Run:
         task = values["task"]
         settings = checked_settings(task, values["settings"]) if task else Settings()
         needs = tuple(map(cls.from_json, values.get("needs", ())))
-        return cls(**{**values, "settings": settings, "needs": needs})
+        fold = Fold(*values["fold"]) if "fold" in values else None
+        return cls(**{**values, "settings": settings, "needs": needs, "fold": fold})
 
 
 WITHOUT_A_CORPUS = Run("", "", Settings())

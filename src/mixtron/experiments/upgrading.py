@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 def adopt_earlier_run(run: Run) -> bool:
     """Copy an equal run of version 1 into this run's folder, and say whether there was one."""
-    if RESULTS_VERSION > 1 or run.method:
+    if RESULTS_VERSION > 1 or run.method or run.fold:
         return False
     templates = template_hash(templates_of(run.settings.features).without(run.settings.without))
     for stored in CORPORA.glob(re.sub(r"-[0-9a-f]{10}$", "", run.corpus) + "*"):

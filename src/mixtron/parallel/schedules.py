@@ -108,6 +108,8 @@ class IterativeMixing:
         return np.array([mixing, self.communicator.seconds, self.communicator.bytes_received])
 
     def _orders(self, epoch: int) -> dict[int, np.ndarray]:
+        if not self.settings.shuffle:
+            return self._mine
         seed = self.settings.seed
         return {i: visiting_order(examples, seed, i, epoch) for i, examples in self._mine.items()}
 

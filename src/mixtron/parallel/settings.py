@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mixtron.config.validation import Integer, StrictModel
+from mixtron.config.validation import Integer, Seed, StrictModel
 
 
 class ScheduleSettings(StrictModel):
@@ -23,6 +23,10 @@ class ScheduleSettings(StrictModel):
     """How often in an epoch `iterative` mixes. Per-weight mixing adds rounds to early epochs."""
     delay: Integer = Field(0, ge=0, le=1_000_000)
     """Apply each update so many steps after it was computed. For one shard only."""
+    shuffle: bool = True
+    """Shuffle each shard before every epoch. If false, it keeps the corpus's order."""
+    permutation: Seed = 0
+    """Unless 0, the seed by which 20 stretches of the corpus are reordered before training."""
 
     @model_validator(mode="before")
     @classmethod
@@ -45,6 +49,11 @@ class ScheduleSettings(StrictModel):
         if self.system == "iterative":
             return set()
         return {"rounds"} if self.system == "mix" else {"mixing", "rounds"}
+
+    @property
+    def draws_at_random(self) -> bool:
+        """Whether the seed decides which examples a shard has, or the order of its visits."""
+        return self.shuffle or (self.shards > 1 and self.assignment == "random")
 
     @property
     def adds_up_shards(self) -> bool:

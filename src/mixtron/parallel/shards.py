@@ -10,6 +10,21 @@ from mixtron.parallel.communicator import Communicator
 if TYPE_CHECKING:
     from mixtron.config.settings import Settings
 
+_STRETCHES = 20
+
+
+def corpus_order(examples: int, permutation: int) -> np.ndarray:
+    """Cut the examples at random places and reorder the stretches, unless `permutation` is 0.
+
+    Neighbours stay together, so contiguous shards still differ in topic as they do in the files.
+    """
+    if not permutation:
+        return np.arange(examples)
+    random = np.random.default_rng([permutation, 2, 0])
+    cuts = np.sort(random.integers(examples + 1, size=_STRETCHES - 1))
+    stretches = np.split(np.arange(examples), cuts)
+    return np.concatenate([stretches[i] for i in random.permutation(_STRETCHES)])
+
 
 def deal(examples: int, shards: int, assignment: str, seed: int) -> list[np.ndarray]:
     """Cut the examples' numbers into shards of nearly equal size."""
@@ -25,7 +40,9 @@ def own_shards(
     examples: int, settings: "Settings", communicator: Communicator
 ) -> tuple[list[int], dict[int, np.ndarray]]:
     """Deal the shards. Return all their sizes, and this rank's own: rank order is shard order."""
-    shards = deal(examples, settings.shards, settings.assignment, settings.seed)
+    order = corpus_order(examples, settings.permutation)
+    dealt = deal(examples, settings.shards, settings.assignment, settings.seed)
+    shards = [order[positions] for positions in dealt]
     if settings.system == "subsample":
         shards = shards[:1]
     own = np.array_split(np.arange(len(shards)), communicator.size)[communicator.rank]

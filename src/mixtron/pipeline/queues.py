@@ -50,23 +50,20 @@ def queues_of(
     plan: Plan, workers: WorkerAllocation, seconds: Callable[[Run], float]
 ) -> Iterator[Queue]:
     """Sort a plan's runs into queues. One across MPI ranks, or with none like it, is in none."""
-    timed = [d for name, d in plan.designs.items() if plan.config.study(name).timed_tables]
-    on_the_clock = {run.name for design in timed for run in design.runs}
     by_kind, seen = defaultdict(list), set()
     for study, design in plan.designs.items():
         for run in with_upstream(design.runs):
             if run.name not in seen and workers.ranks(run) == 1:
                 seen.add(run.name)
                 # A queue cannot wait for a run of its own, so its runs are of one depth.
-                kind = run.corpus, run.name in on_the_clock, run.depth, usable_threads(run) > 1
+                kind = run.corpus, run.depth, usable_threads(run) > 1
                 by_kind[study, *kind].append(run)
-    for (study, corpus, is_timed, *_), runs in by_kind.items():
+    for (study, corpus, *_), runs in by_kind.items():
         runs.sort(key=seconds, reverse=True)
         for first in range(0, len(runs) - 1, MOST_RUNS_IN_A_JOB):
             part = runs[first : first + MOST_RUNS_IN_A_JOB]
-            # Runs side by side keep cores busier than one run's threads do. But where a table shows
-            # the time that was measured on threads, a run gets all that it can use.
-            spare = workers.cores if is_timed else max(1, workers.cores // len(part))
+            # Runs side by side keep cores busier than one run's threads do.
+            spare = max(1, workers.cores // len(part))
             threads = min(spare, max(map(workers.threads, part)))
             name = f"{corpus or study}-{short_hash(sorted(run.name for run in part))}"
             yield Queue(name, part, threads, workers.cores // threads)

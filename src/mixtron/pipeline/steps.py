@@ -67,12 +67,12 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
 
 def extract(snapshot: Snapshot, run_json: str) -> None:
     """Store the training features that a run shares with others."""
-    from mixtron.corpus.table import Corpus
+    from mixtron.experiments.execute import load_splits
     from mixtron.features.extractor import Extractor
     from mixtron.features.stored import cached_features
 
     (run,) = _runs(run_json)
-    train, settings = Corpus.load(CORPORA / run.corpus / "train.bin"), run.settings
+    train, settings = load_splits(run.corpus, run.fold)["train"], run.settings
     labels = len(train.column("label").types)
     blank = Extractor.for_corpus(train, settings.features, settings.without, labels)
     cached_features(FEATURES / run.features_key, blank, train)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.evaluation.bootstrap import Bootstrap
+from mixtron.evaluation.bootstrap import difference
 from mixtron.evaluation.counts import score_of
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
@@ -51,4 +51,4 @@ def compared(seeds: list[Row], base: list[Row]) -> Row:
     if seeds is base:
         return row | NO_DIFFERENCE
     ours, theirs = ([np.array(seed["test"]) for seed in side] for side in (seeds, base))
-    return row | Bootstrap(len(ours[0])).difference(ours, theirs)._asdict()
+    return row | difference(ours, theirs).interval()._asdict()

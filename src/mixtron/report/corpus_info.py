@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from mixtron.experiments.design import StudyCorpus
 from mixtron.experiments.results import ArmResult, Row, corpus_record
+from mixtron.tasks import TASKS
 from mixtron.tasks.task import METRIC_TITLES
 
 
@@ -52,6 +55,11 @@ class CorpusInfo:
         figures = self._experiment.get("rows", {}).get(row, {})
         return {f"paper_{key}": figures.get(key) for key in ("dev", "test", "iterations")}
 
+    def published_effect(self, claim: str) -> float | None:
+        """Return the difference that the paper found for a claim, in the experiment like ours."""
+        effect: float | None = self._experiment.get("effects", {}).get(claim)
+        return effect
+
     @property
     def metric(self) -> str:
         """The metric that the papers give for its task."""
@@ -71,6 +79,16 @@ class CorpusInfo:
         means = {split: self.in_metric(result.mean(split)) for split in ("dev", "test")}
         spreads = {f"{split}_sd": result.spread(split) for split in ("dev", "test")}
         return {"metric": self.metric, **means, **spreads, "seed_count": len(result.seeds)}
+
+    @staticmethod
+    def precision_and_recall(result: ArmResult, split: str) -> Row:
+        """Return the two parts of an arm's F on dev or test, or blanks if it has no F."""
+        right, found, wanted = np.array([c.sum(axis=0) for c in result.chosen_counts(split)]).T
+        has_f = TASKS[result.arm.runs[0].task].metric == "f1"
+        return {
+            f"{split}_{name}": float(np.mean(100 * right / np.maximum(of, 1))) if has_f else None
+            for name, of in (("precision", found), ("recall", wanted))
+        }
 
     def parser_scores(self, result: ArmResult) -> Row:
         """Return the columns that only a parser fills."""

@@ -15,6 +15,10 @@ from mixtron.storage import atomic
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888")
 MARKERS = "osD^v<>P"
+REPLICATES = (
+    "Lines are means over replicates, and bands span them. A line ends in a dot where training"
+    " stopped by itself, and in an open arrowhead where the cap stopped it."
+)
 _STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 9,
@@ -87,7 +91,19 @@ def whole_numbers(axis: Any) -> None:
     axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
 
 
-def mean_curve(curves: Sequence[np.ndarray]) -> np.ndarray:
-    """Average the seeds' curves, over the epochs that all seeds ran."""
-    length = min(map(len, curves))
-    return np.mean([curve[:length] for curve in curves], axis=0)
+def draw_replicates(
+    axes: Any, xs: Sequence[np.ndarray], ys: Sequence[np.ndarray], capped: bool, **style: Any
+) -> np.ndarray:
+    """Draw the replicates' mean in a band from their lowest to their highest, and return the mean.
+
+    A replicate that stopped before the others keeps its last value. The line ends in an open
+    arrowhead if the cap stopped any of them, and otherwise in a dot.
+    """
+    x = max(xs, key=len)
+    values = np.array([np.pad(y, (0, len(x) - len(y)), "edge") for y in ys])
+    mean, colour = values.mean(axis=0), style["c"]
+    axes.plot(x, mean, **style)
+    axes.fill_between(x, values.min(axis=0), values.max(axis=0), color=colour, alpha=0.2, lw=0)
+    end = {"marker": ">", "mfc": "white", "ms": 6} if capped else {"marker": "o"}
+    axes.plot(x[-1], mean[-1], c=colour, zorder=3, **end)
+    return np.asarray(mean)

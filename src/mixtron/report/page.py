@@ -23,12 +23,16 @@ def write_report(plan: Plan) -> None:
     sections = [Section.load(plan.section(name)) for name in plan.designs]
     for section in sections:
         section.tables = [_shortened(table) for table in section.tables]
-    claims = Section.load(plan.section("claims")).tables[0] if plan.papers else None
-    verdicts = [dict(zip(claims.header, row, strict=True)) for row in claims.rows] if claims else []
-    tally = Counter(row["verdict"] for row in verdicts)
+    judged = Section.load(plan.section("claims")) if plan.papers else None
+    verdicts = judged.tables[0] if judged else None
+    rows = (
+        [dict(zip(verdicts.header, row, strict=True)) for row in verdicts.rows] if verdicts else []
+    )
+    titles = {name: plan.config.study(name).title for name in (d.name for d in plan.papers)}
+    tally = Counter(row["verdict"] for row in rows if row["paper"] in titles.values())
     grouped = defaultdict(list)
-    for row in verdicts:
-        grouped[row["paper"], row["corpus"]].append(row)
+    for row in rows:
+        grouped[row["paper"]].append(row)
 
     def image(name: str) -> str:
         return base64.b64encode((plan.folder / "figures" / f"{name}.png").read_bytes()).decode()
@@ -43,8 +47,8 @@ def write_report(plan: Plan) -> None:
     html = environment.get_template("page.html.jinja").render(
         name=plan.config.name,
         generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
-        titles={name: section.title for name, section in zip(plan.designs, sections, strict=True)},
-        claims=claims,
+        titles=titles,
+        claims=judged,
         verdicts=grouped,
         tally=tally,
         sections=sections,
@@ -54,7 +58,7 @@ def write_report(plan: Plan) -> None:
         image=image,
         numeric_columns=numeric_columns,
     )
-    atomic.write(plan.folder / "summary.txt", _summary(plan, sections, tally))
+    atomic.write(plan.folder / "summary.txt", _summary(plan, sections, verdicts, tally))
     atomic.write(plan.folder / "report.html", html)
 
 
@@ -67,11 +71,14 @@ def _shortened(table: Table) -> Table:
     return replace(table, rows=table.rows[:_MOST_ROWS], notes=[*table.notes, note])
 
 
-def _summary(plan: Plan, sections: list[Section], tally: Counter[str]) -> str:
+def _summary(
+    plan: Plan, sections: list[Section], verdicts: Table | None, tally: Counter[str]
+) -> str:
     parts = [as_text(table) for section in sections for table in section.tables]
-    if tally:
+    if verdicts:
+        parts.append(as_text(verdicts))
         counts = "{holds} hold, {fails} fail, {inconclusive} inconclusive".format_map(tally)
-        parts.append(f"The papers' claims, by corpus: {counts}.\n")
+        parts.append(f"The papers' claims: {counts}.\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
     if not plan.corpora_with_models:
         del places["Models"]

@@ -12,7 +12,7 @@ from PIL import Image
 from mixtron import bundled
 from mixtron.errors import InputError
 from mixtron.experiments.folders import REFERENCE
-from mixtron.experiments.plan import Plan
+from mixtron.experiments.plan import FOREST, Plan
 from mixtron.storage import atomic
 
 # Points. The perceptron repeats to the bit; MaxEnt's exp and log can differ between libraries.
@@ -25,12 +25,10 @@ def refresh(plan: Plan) -> Path:
     """Copy the tables, and the figures of each study's first corpus, to the reference."""
     target = REFERENCE / plan.config.name
     files = [f"tables/{name}.{suffix}" for name in plan.tables for suffix in ("tsv", "md")]
+    files += [f"figures/{FOREST}.png"] if plan.papers else []
     for design in plan.designs.values():
-        figures = [
-            f
-            for f in design.figures
-            if f not in plan.config.study(design.name).unreferenced_figures
-        ]
+        left_out = plan.config.study(design.name).unreferenced_figures
+        figures = [figure for figure in design.figures if figure not in left_out]
         files += [f"figures/{figure}-{next(iter(design.groups))}.png" for figure in figures]
     contents = {Path(name).name: (plan.folder / name).read_bytes() for name in files}
     for path in target.glob("*"):

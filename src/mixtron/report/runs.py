@@ -2,6 +2,7 @@
 
 import logging
 
+from mixtron.config.settings import NEWER_SETTINGS
 from mixtron.experiments.design import text_of
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import DETAILS, RunResult, trained_settings
@@ -27,7 +28,7 @@ def write_runs(plan: Plan) -> None:
             {
                 "corpus": plan.by_key[run.corpus].name,
                 "task": run.task,
-                **settings,
+                **{key: value for key, value in settings.items() if key not in NEWER_SETTINGS},
                 "weights": weights,
                 "metric": TASKS[run.task].metric,
                 "chosen_epoch": own["epoch"],
@@ -35,6 +36,8 @@ def write_runs(plan: Plan) -> None:
                 "epochs_run": scores["epochs"],
                 "converged": scores["converged"],
                 "folder": str(run.folder),
+                "fold": run.fold.number + 1 if run.fold else None,
+                **{key: settings[key] for key in NEWER_SETTINGS},  # so that no column moves
             }
             for weights, own in scores["weights"].items()
         ]

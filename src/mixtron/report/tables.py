@@ -34,8 +34,8 @@ def starred(text: str, has_note: bool) -> str:
 
 
 def span(low: float, high: float) -> str:
-    """Format an interval, with signs."""
-    return f"[{low:+.2f}, {high:+.2f}]"
+    """Format an interval, with signs, or give a blank if it is not known."""
+    return "" if math.isnan(low) else f"[{low:+.2f}, {high:+.2f}]"
 
 
 def display(name: str, caption: str, rows: Sequence[Row], columns: dict[str, Any]) -> Table:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import Row
 from mixtron.report.corpus_info import CorpusInfo
@@ -10,12 +11,18 @@ from mixtron.report.sections import Table
 from mixtron.report.tables import display, with_spread, write_table
 
 SCORES = {"dev": lambda row: with_spread(row, "dev"), "test": lambda row: with_spread(row, "test")}
-_SPREAD = "Scores are means over seeds, ± their standard deviation."
+_SPREAD = "Scores are means over replicates, ± their standard deviation."
 
 
 def named(*keys: str) -> dict[str, Any]:
     """Make columns that show these keys as they are."""
     return {key.replace("_", " "): key for key in keys}
+
+
+def folds_notes(design: StudyDesign) -> list[str]:
+    """Say which of a study's corpora are cross-validated."""
+    folds = {arm.corpus: arm.folds for arm in design.arms if arm.folds}
+    return [f"{name} is cross-validated in {count} folds." for name, count in folds.items()]
 
 
 def tabulated(

@@ -1,63 +1,102 @@
-"""The table of claims."""
+"""The table of verdicts: one for each claim, pooled over corpora."""
 
-from mixtron.experiments.claims import Judge
+import statistics
+
+from mixtron.evaluation.pooling import FEWEST_TO_GENERALISE
+from mixtron.evaluation.power import MOST_TEXTS, WANTED
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import GroupResults, Row
-from mixtron.report.corpus_info import CorpusInfo
+from mixtron.experiments.results import Row
+from mixtron.experiments.verdicts import Verdict, verdicts_on
+from mixtron.report.claims import CUT_SHORT, claims_table, evidence_in, measure_of
+from mixtron.report.forest import CAPTION, draw_forest
 from mixtron.report.sections import Section
-from mixtron.report.tables import number, span
+from mixtron.report.tables import number, span, starred
 from mixtron.report.tabulating import tabulated
 
-RULE = (
-    "Intervals are 95%, from a paired bootstrap over sentences and seeds. A claim of a difference"
-    " holds if its interval is above 0, and fails if it is at or below 0. A claim with a margin"
-    " holds if its interval is inside the margin, and fails if it is wholly outside."
+_RULE = (
+    "Differences are pooled by a random-effects model, with 95% intervals, and corpora that share"
+    " their text count as one. A claim holds or fails if its interval is clear of zero, or of its"
+    " margin, and its p is still below 0.05 after Holm's correction for the paper's other claims."
 )
-CUT_SHORT = (
-    "Cut short: the epoch cap stopped a run while dev was still improving, so the claim is"
-    " inconclusive whatever its interval. Allow more epochs."
+_FEW = (
+    f"* Fewer than {FEWEST_TO_GENERALISE} independent texts: the verdict is about these corpora"
+    " only."
+)
+_NEEDED = (
+    f"Texts needed: those that would settle the claim with {WANTED:.0%} power, if the difference"
+    " and its spread are as found."
 )
 
 
 def present(plan: Plan) -> Section:
-    """Judge every paper's claims on each of its corpora, and write their table."""
-    rows = [
-        {
-            "paper": design.name,
-            "claim": claim.name,
-            "corpus": corpus,
-            "verdict": claim.verdict,
-            **claim.found._asdict(),
-            "order": group_results.settings.order,
-            "equivalence_margin": claim.margin or None,
-            "measure": claim.measure,
-            "timed": claim.timed,
-            "text": claim.text,
-            "corpus_status": CorpusInfo(plan.corpora[corpus], study.published()).status,
-            "cut_short": claim.cut_short,
-            "_corpus": corpus + group_results.family,
-        }
-        for design in plan.papers
-        for study in [plan.config.study(design.name)]
-        for group, corpus in design.groups.items()
-        for group_results in [GroupResults(design.arms, group)]
-        for claim in study.claims(group_results, Judge(group_results))
-    ]
+    """Judge the claims, and write the verdicts, the forest plot and the detail by corpus."""
+    evidence = list(evidence_in(plan))
+    verdicts = verdicts_on(evidence)
+    rows = [_row(plan, verdict) for verdict in verdicts]
     columns = {
-        "paper": "paper",
-        "corpus": lambda row: f"{row['_corpus']} ({row['corpus_status']})",
+        "paper": "_title",
         "claim": "text",
         "verdict": "verdict",
         "difference": lambda row: number(row["difference"], sign="+"),
         "interval": lambda row: span(row["low"], row["high"]),
-        "of": _measure,
+        "of": measure_of,
+        "corpora": lambda row: starred(str(row["corpora"]), not row["generalises"]),
+        "p (Holm)": lambda row: f"{row['p_holm']:.3f}" if row["p_holm"] >= 0.001 else "<0.001",
+        "published": _published,
+        "texts needed": _needed,
     }
-    notes = [CUT_SHORT] if any(row["cut_short"] for row in rows) else []
-    caption = "Which of the papers' claims hold."
-    return Section("Verdicts", [tabulated(plan, "claims", caption, rows, columns, RULE, *notes)])
+    notes = [_RULE, _NEEDED]
+    notes += [_FEW for row in rows if not row["generalises"]]
+    notes += [CUT_SHORT for row in rows if row["cut_short"]]
+    used = (plan.corpora[each.corpus].spec.dataset for each in evidence)
+    notes += ["Generated toy text, not real corpora." for name in used if name == "generated"]
+    table = tabulated(plan, "verdicts", "Which of the claims hold.", rows, columns, *notes)
+    draw_forest(plan.folder / "figures" / "verdicts", verdicts, rows)
+    return Section("Verdicts", [table, claims_table(plan, evidence)], {"verdicts": CAPTION})
 
 
-def _measure(row: Row) -> str:
-    margin = row["equivalence_margin"]
-    measure = f"{row['measure']}; margin {margin:g}" if margin else str(row["measure"])
-    return f"{measure}; cut short" if row["cut_short"] else measure
+def _row(plan: Plan, verdict: Verdict) -> Row:
+    pool, claim = verdict.pool, verdict.pool.claim
+    study, interval = plan.config.study(pool.paper), pool.found.interval()
+    corpora = list(dict.fromkeys(each.corpus for each in pool.used))
+    effects = [
+        experiment["effects"][claim.name]
+        for experiment in study.published().values()
+        if claim.name in experiment.get("effects", ())
+    ]
+    published = statistics.mean(effects) if effects else None
+    measures = {each.finding.measure for each in pool.used}
+    return {
+        "paper": pool.paper,
+        "claim": claim.name,
+        "origin": claim.origin,
+        "verdict": verdict.word,
+        **interval._asdict(),
+        "corpora": len(corpora),
+        "texts": len(pool.by_text),
+        "generalises": pool.generalises,
+        "p": pool.p_value,
+        "p_holm": verdict.p_holm,
+        "equivalence_margin": pool.margin or None,
+        "paper_difference": published,
+        "paper_inside": None if published is None else interval.low <= published <= interval.high,
+        "texts_needed": verdict.texts_needed,
+        "measure": measures.pop() if len(measures) == 1 else "points of score",
+        "timed": any(each.finding.timed for each in pool.used),
+        "cut_short": pool.cut_short,
+        "text": claim.text,
+        "corpus_names": ",".join(corpora),
+        "_title": study.title if claim.origin == "paper" else f"Ours, after {study.title}",
+    }
+
+
+def _published(row: Row) -> str:
+    if row["paper_difference"] is None:
+        return ""
+    return f"{row['paper_difference']:+.2f}, {'inside' if row['paper_inside'] else 'outside'}"
+
+
+def _needed(row: Row) -> str:
+    if row["verdict"] != "inconclusive" or row["cut_short"] or not row["low"] <= row["high"]:
+        return ""
+    return str(row["texts_needed"] or f"over {MOST_TEXTS:,}")

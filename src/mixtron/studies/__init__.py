@@ -22,6 +22,7 @@ STUDIES: Registry[type[Study]] = Registry(
         "best": "mixtron.studies.best:Best",
         "collins2002": "mixtron.studies.collins2002:Collins2002",
         "delay": "mixtron.studies.delay:Delay",
+        "deviations": "mixtron.studies.deviations:Deviations",
         "kernels": "mixtron.studies.kernels:Kernels",
         "logistic": "mixtron.studies.logistic:Logistic",
         "mcdonald2010": "mixtron.studies.mcdonald2010:McDonald2010",

@@ -39,7 +39,8 @@ class ModelCard:
 
     def stored(self) -> dict[str, Any]:
         """Return it as JSON."""
-        return dict(TypeAdapter(ModelCard).dump_python(self, mode="json", serialize_as_any=True))
+        card = TypeAdapter(ModelCard).dump_python(self, mode="json", exclude={"settings"})
+        return {**card, "settings": self.settings.as_stored()}
 
     @classmethod
     def restored(cls, header: dict[str, Any]) -> "ModelCard":

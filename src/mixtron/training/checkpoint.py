@@ -61,7 +61,7 @@ class Checkpoint:
 
     @cached_property
     def _fingerprint(self) -> str:
-        said = [__version__, self._settings.model_dump(mode="json"), list(self._kinds)]
+        said = [__version__, self._settings.as_stored(), list(self._kinds)]
         digest = hashlib.sha256(json.dumps(said).encode())
         for array in self._identity():
             digest.update(np.ascontiguousarray(array).ravel().data)

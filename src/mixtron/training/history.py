@@ -11,9 +11,7 @@ from mixtron.learners.trainer import Progress
 from mixtron.storage.archive import Arrays, prefixed
 from mixtron.structures.weights import Shape, Weights, nonzero, packed, unpacked, weights_from
 
-# McDonald et al. stop when the training score barely moves for three epochs. With many shards,
-# three epochs' progress is lost in their noise, so our window grows to a quarter of the epochs run.
-_STEADY_EPOCHS = 3
+_SHORTEST_WINDOW = 3  # epochs
 
 
 @dataclass(frozen=True)
@@ -54,14 +52,17 @@ class History:
     dev_counts: dict[str, list[np.ndarray]] = field(default_factory=dict)  # per scored epoch
 
     def offer(self, kind: str, epoch: int, weights: Weights, counts: np.ndarray) -> float:
-        """Keep the weights if dev likes them best so far. Return their score."""
+        """Keep the weights if they are the best so far, or the final ones. Return their score."""
         self.dev_counts.setdefault(kind, []).append(counts.astype(np.int32))
         score, best = score_of(counts), self.best.get(kind)
-        if best is None or (score > (best.score or 0) and not self._out_of_patience(best)):
+        if best is None or self.settings.final_weights or self._is_beaten(best, score):
             self.best[kind] = Best(epoch, score, weights)
         else:
             best.waited += 1
         return score
+
+    def _is_beaten(self, best: Best, score: float) -> bool:
+        return score > (best.score or 0) and not self._out_of_patience(best)
 
     def _out_of_patience(self, best: Best) -> bool:
         """Tell whether this kind of weights has given up. Each does so on its own."""
@@ -75,13 +76,25 @@ class History:
             )
             return Stop("no training mistakes are left" if progress.mistakes == 0 else cause, True)
         errors = [p.train_error or 0 for p in (*(e.progress for e in self.epochs), progress)]
-        window = max(_STEADY_EPOCHS, number // 4)
-        if self.settings.tolerance and self.settings.online and number >= 2 * window:
-            before, recent = np.reshape(errors[-2 * window :], (2, window)).mean(axis=1)
-            if before - recent < self.settings.tolerance:
-                return Stop(f"training mistakes have barely fallen for {window} epochs", True)
+        if self.settings.tolerance and self.settings.online and (stop := self._levelled(errors)):
+            return stop
         if number >= self.settings.epochs:
             return Stop(f"the limit of {self.settings.epochs} epochs was reached", False)
+        return None
+
+    def _levelled(self, errors: list[float]) -> Stop | None:
+        """Stop if the training error has levelled off, by McDonald et al.'s rule or by ours."""
+        tolerance, steady = self.settings.tolerance, self.settings.steady_epochs
+        if steady:
+            if len(errors) > steady and np.abs(np.diff(errors[-steady - 1 :])).max() < tolerance:
+                return Stop(f"training mistakes have barely moved for {steady} epochs", True)
+            return None
+        # With many shards, three epochs' progress is lost in their noise, so the window grows.
+        window = max(_SHORTEST_WINDOW, len(errors) // 4)
+        if len(errors) >= 2 * window:
+            before, recent = np.reshape(errors[-2 * window :], (2, window)).mean(axis=1)
+            if before - recent < tolerance:
+                return Stop(f"training mistakes have barely fallen for {window} epochs", True)
         return None
 
     def impatient(self) -> Stop | None:

@@ -80,8 +80,9 @@ class Loop:
                 counts[kind] = dev_counts(weights[kind])
 
             self._threads.spread(score, self.kinds)
+            may_be_kept = last or not self.settings.final_weights
             for kind in self.kinds:
                 dev_score = self.history.offer(kind, number, weights[kind], counts[kind])
-                if lend and (best := self.history.best[kind]).epoch == number:
+                if lend and may_be_kept and (best := self.history.best[kind]).epoch == number:
                     best.weights = snapshot(best.weights)
                 yield kind, dev_score

@@ -7,51 +7,66 @@ import numpy as np
 
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import GroupResults, Row
+from mixtron.experiments.results import ArmResult, GroupResults, Row
 from mixtron.report.corpus_info import CorpusInfo
-from mixtron.report.figures import COLOURS, drawing, log_axis, whole_numbers
+from mixtron.report.figures import (
+    COLOURS,
+    REPLICATES,
+    draw_replicates,
+    drawing,
+    log_axis,
+    whole_numbers,
+)
 from mixtron.report.sections import Section
 from mixtron.report.tables import number
-from mixtron.report.tabulating import SCORES, named, tabulated
+from mixtron.report.tabulating import SCORES, folds_notes, named, tabulated
 
-METHODS = {  # legend, colour, line style
-    "perc-avg-cc0": ("averaged, cc=0", 0, "-"),
-    "perc-last-cc0": ("last, cc=0", 1, "-"),
-    "perc-avg-cc5": ("averaged, cc=5", 0, "--"),
-    "perc-last-cc5": ("last, cc=5", 1, "--"),
-    "me-cc0": ("GIS, cc=0", 2, "-"),
-    "me-cc5": ("GIS, cc=5", 2, "--"),
-    "me-l2": ("L-BFGS with a prior", 3, "-"),
+FAMILIES = {  # by the start of a method's code; each has a colour
+    "perc-avg": "Perceptron, averaged",
+    "perc-last": "Perceptron, last",
+    "me-cc": "MaxEnt, GIS",
+    "me-l2": "MaxEnt, prior",
 }
+_LINES = {0: "-", 5: "--"}  # by cut-off; any other is dotted
 
 
 def present(plan: Plan, design: StudyDesign) -> Section:
     """Write the table of methods, and draw each corpus's learning curves."""
-    section, rows, notes = Section("Collins 2002"), [], []
-    published = plan.config.study(design.name).published()
+    study = plan.config.study(design.name)
+    section, rows, notes = Section(study.title), [], []
     for corpus in design.corpora:
-        info, group_results = (
-            CorpusInfo(plan.corpora[corpus], published),
-            GroupResults(design.arms, corpus),
-        )
-        rows += [_row(info, group_results, method) for method in METHODS]
+        info = CorpusInfo(plan.corpora[corpus], study.published())
+        results = GroupResults(design.arms, corpus)
+        codes = dict.fromkeys(result.arm.label["method"] for result in results.all)
+        methods = [results.one(method=code) for code in codes]
+        rows += [_row(info, result) for result in methods]
         notes.append(info.note)
         name = f"collins2002-curves-{corpus}"
-        _draw_curves(plan.folder / "figures" / name, info, group_results)
+        _draw_curves(plan.folder / "figures" / name, info, methods)
         section.figures[name] = (
-            f"{info.title}: dev {info.metric_name} as training goes on, for the first seed."
-            " Dots mark the epoch that dev chose."
+            f"{info.title}: dev {info.metric_name} as training goes on. {REPLICATES}"
         )
-    caption = "Collins 2002: ours, at the iteration that dev chose, and as published."
-    columns = named("corpus", "metric", "method") | SCORES
+    caption = "Collins 2002, figure 4: ours, at the iteration that dev chose, and as published."
+    columns = named("corpus") | {"method": "_name", "metric": "_metric"} | SCORES
+    if any(row["test_precision"] for row in rows):
+        columns |= {"test P": "test_precision", "test R": "test_recall"}
     columns["iterations"] = lambda row: number(row["iterations"], 0)
     columns |= named("paper_dev", "paper_test", "paper_iterations")
+    notes += folds_notes(design)
     section.tables.append(tabulated(plan, design.name, caption, rows, columns, *notes))
     return section
 
 
-def _row(info: CorpusInfo, group_results: GroupResults, method: str) -> Row:
-    result = group_results.one(method=method)
+def _family(result: ArmResult) -> str:
+    return next(start for start in FAMILIES if result.arm.label["method"].startswith(start))
+
+
+def _name(result: ArmResult) -> str:
+    return f"{FAMILIES[_family(result)]}, cut-off {result.settings.cutoff}"
+
+
+def _row(info: CorpusInfo, result: ArmResult) -> Row:
+    method = result.arm.label["method"]
     return {
         **info.identity,
         "method": method,
@@ -61,23 +76,29 @@ def _row(info: CorpusInfo, group_results: GroupResults, method: str) -> Row:
         "test_unknown_accuracy": result.mean("test_unknown_accuracy"),
         "variance": result.settings.variance if method == "me-l2" else None,
         "corpus_status": info.status,
+        **info.precision_and_recall(result, "test"),
+        "_name": _name(result),
+        "_metric": info.metric_name,
     }
 
 
-def _draw_curves(path: Path, info: CorpusInfo, group_results: GroupResults) -> None:
-    with drawing(path, info.title, 3.6, ncols=2, sharey=True) as (online, batch):
+def _draw_curves(path: Path, info: CorpusInfo, methods: list[ArmResult]) -> None:
+    with drawing(path, info.title, 3.8, ncols=2, sharey=True) as (online, batch):
         settled = []
-        for method, (legend, colour, style) in METHODS.items():
-            result = group_results.one(method=method)
-            axes: Any = online if method.startswith("perc") else batch
-            run = result.seeds[0]
-            scores = info.in_metric(result.dev_curve(run))
-            scored = ~np.isnan(scores)
-            epochs = run.curve["epoch"][scored]
-            axes.plot(epochs, scores[scored], style, c=COLOURS[colour], label=legend)
-            chosen = int(result.values("epoch")[0])
-            axes.plot(chosen, scores[chosen - 1], "o", c=COLOURS[colour])
-            settled += list(scores[scored][min(2, scored.sum() - 1) :])
+        for result in methods:
+            axes: Any = online if result.settings.online else batch
+            curves = [info.in_metric(result.dev_curve(run)) for run in result.seeds]
+            epochs = [np.flatnonzero(np.isfinite(curve)) + 1 for curve in curves]
+            mean = draw_replicates(
+                axes,
+                epochs,
+                [curve[np.isfinite(curve)] for curve in curves],
+                any(result.capped),
+                c=COLOURS[list(FAMILIES).index(_family(result))],
+                ls=_LINES.get(result.settings.cutoff, ":"),
+                label=_name(result),
+            )
+            settled += list(mean[min(2, len(mean) - 1) :])
         margin = 0.08 * np.ptp(settled) + 0.05  # the first epochs would flatten all the rest
         online.set_ylim(min(settled) - margin, max(settled) + margin)
         online.set(title="Perceptron", xlabel="epoch", ylabel=f"dev {info.metric_name}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mixtron.evaluation.bootstrap import Bootstrap
+from mixtron.evaluation.bootstrap import difference
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import ArmResult, GroupResults, Row, corpus_record
@@ -68,7 +68,7 @@ def _score_row(info: CorpusInfo, result: ArmResult, group_results: GroupResults)
         sides = [result.counts("test"), serial.counts("test")]
         if info.metric == "error":  # which falls as accuracy rises
             sides.reverse()
-        change = Bootstrap(len(sides[0][0])).difference(*sides)._asdict()
+        change = difference(*sides).interval()._asdict()
     units = _units(info, label["learner"], label["delay"])
     return info.identity | label | info.scores(result) | change | units
 

@@ -1,78 +1,127 @@
 """McDonald, Hall and Mann's claims."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mixtron.evaluation.bootstrap import interval, over_seeds
-from mixtron.experiments.claims import MARGIN_TIME_PERCENT, Claim, Judge, epochs_to_reach
+from mixtron.evaluation.estimates import estimate_from_replicates
+from mixtron.experiments.claims import (
+    LOG_RATIO,
+    MARGIN_PERCENT,
+    Claim,
+    Finding,
+    compare_scores,
+    cost_to_reach,
+    dev_curves,
+    estimate_on_dev,
+    log_ratio,
+)
 from mixtron.experiments.results import ArmResult, GroupResults
 
 SHORTFALL = 1.0  # "reaching" a dev score is coming this near to it
+KNEE = range(25, 51)  # shards
+
+ONE_SHARD = Claim("one-shard-is-not-enough", "One shard is not enough")
+ONE_SHOT = Claim("one-shot-falls-short", "One-shot mixing falls short of serial training")
+MATCHES = Claim(
+    "iterative-matches-serial", "Averaged, iterative mixing matches serial training", "nothing"
+)
+BEATS_LAST = Claim(
+    "iterative-beats-serial-last", "Unaveraged, iterative mixing beats serial training"
+)
+FASTER = Claim("iterative-faster-than-serial", "Iterative mixing is faster than serial training")
+SAME_SCORE = Claim("mixings-barely-differ", "Error and uniform mixing score alike", "nothing")
+SAME_MISTAKES = Claim(
+    "mixings-make-the-same-mistakes", "Error and uniform mixing make as many mistakes", "nothing"
+)
+MORE_EPOCHS = Claim("more-shards-more-epochs", "More shards need more epochs")
+# "Time stops improving at about 25-50 shards" says two things.
+IMPROVES = Claim("time-improves-to-25-50", "Time still improves up to 25-50 shards")
+STOPS = Claim("time-stops-improving", "Time stops improving beyond 25-50 shards", "no gain")
 
 
-def main_shards(group_results: GroupResults) -> int:
+def main_shards(results: GroupResults) -> int:
     """Return the shard count of the main table, which a tiny corpus may have lowered."""
-    return int(group_results.one(system="subsample").arm.label["shards"])
+    return int(results.one(system="subsample").arm.label["shards"])
 
 
-def claims(group_results: GroupResults, judge: Judge) -> Iterator[Claim]:
-    """Measure each claim on one corpus."""
-    shards = main_shards(group_results)
+def findings(results: GroupResults, split: str) -> Iterator[Finding]:
+    """Measure each claim on one corpus, comparing scores on `split`."""
+    shards = main_shards(results)
 
     def of(system: str, weights: str = "averaged", mixing: str = "uniform") -> ArmResult:
         count = 1 if system == "serial" else shards
-        return group_results.one(system=system, shards=count, mixing=mixing, weights=weights)
+        return results.one(system=system, shards=count, mixing=mixing, weights=weights)
 
-    serial, iterative = of("serial"), of("iterative")
-    yield judge.beats("one-shard-is-not-enough", "One shard is not enough", serial, of("subsample"))
-    text = "One-shot mixing falls short of serial"
-    yield judge.beats("one-shot-falls-short", text, serial, of("mix"))
-    text = "Averaged, iterative mixing matches serial"
-    yield judge.matches("iterative-matches-serial", text, iterative, serial)
-    text, last = "Unaveraged, iterative mixing beats serial", of("iterative", "last")
-    yield judge.beats("iterative-beats-serial-last", text, last, of("serial", "last"))
-    text = "Error and uniform mixing barely differ"
-    yield judge.matches("mixings-barely-differ", text, of("iterative", mixing="error"), iterative)
-    yield from _shard_counts(group_results, judge, shards)
+    serial, uniform, error = of("serial"), of("iterative"), of("iterative", mixing="error")
+    yield compare_scores(ONE_SHARD, serial, of("subsample"), split)
+    yield compare_scores(ONE_SHOT, serial, of("mix"), split)
+    yield compare_scores(MATCHES, uniform, serial, split)
+    yield compare_scores(BEATS_LAST, of("iterative", "last"), of("serial", "last"), split)
+    yield _compare_costs(FASTER, results, [serial], [uniform], "time")
+    yield compare_scores(SAME_SCORE, error, uniform, split)
+    yield _compare_mistakes(error, uniform)
+    yield from _shard_counts(results, shards)
 
 
-def _shard_counts(group_results: GroupResults, judge: Judge, main: int) -> Iterator[Claim]:
-    results = group_results.where(system="iterative", mixing="uniform", weights="last")
-    by_count = {result.arm.label["shards"]: result for result in results}
-    curves = {count: judge.dev_curves(result) for count, result in by_count.items()}
-    target = np.min([c.max(axis=1) for seeds in curves.values() for c in seeds], axis=0) - SHORTFALL
-    reached = {
-        count: [epochs_to_reach(c, target) for c in seeds] for count, seeds in curves.items()
-    }
+def _compare_mistakes(first: ArmResult, second: ArmResult) -> Finding:
+    """Compare the training mistakes of all the epochs that both ran."""
+    totals = np.array(
+        [
+            # A mistake is added to each, for a corpus on which there are none.
+            [
+                1 + run.curve["mistakes"][: min(len(each.curve) for each in pair)].sum()
+                for run in pair
+            ]
+            for pair in zip(first.seeds, second.seeds, strict=True)
+        ]
+    )
+    found = estimate_from_replicates(log_ratio(*totals.T))
+    return Finding(SAME_MISTAKES, f"training mistakes, {LOG_RATIO}", found, (), MARGIN_PERCENT)
 
-    def seconds(count: int) -> np.ndarray:
-        result = by_count[count]
-        pairs = zip(result.seeds, reached[count], strict=True)
-        spent = [group_results.seconds(result, run, "modelled")[epochs] for run, epochs in pairs]
-        return over_seeds(spent, count)
 
-    fewest, most = min(by_count), max(by_count)
-    if fewest < most:
-        yield Claim(
-            "more-shards-more-epochs",
-            f"More shards need more epochs ({most} against {fewest})",
-            "epochs to reach a common dev score",
-            interval(over_seeds(reached[most], 0) - over_seeds(reached[fewest], 1)),
-            results,
-        )
-    # "Time stops improving at about 25-50 shards" says two things.
-    if knee := [seconds(count) for count in by_count if 25 <= count <= 50]:
-        at_knee = min(knee, key=lambda replicates: replicates[0])
-        measure = "percent of modelled time saved"
-        timed = not group_results.counted
-        if main < 25:
-            saved = interval(100 * (1 - at_knee / seconds(main)))
-            text = f"Time still improves from {main} to 25-50 shards"
-            yield Claim("time-improves-to-25-50", text, measure, saved, results, timed=timed)
-        if most > 50:
-            saved = interval(100 * (1 - seconds(most) / at_knee))
-            text = f"Time stops improving from 25-50 to {most} shards"
-            rule: Any = {"expects": "no gain", "margin": MARGIN_TIME_PERCENT, "timed": timed}
-            yield Claim("time-stops-improving", text, measure, saved, results, **rule)
+def _shard_counts(results: GroupResults, main: int) -> Iterator[Finding]:
+    swept = results.where(system="iterative", mixing="uniform", weights="last")
+    of = {result.arm.label["shards"]: result for result in swept}
+    most = max(of)
+    if len(of) > 1:
+        fewer = main if main < most else min(of)
+        yield _compare_costs(MORE_EPOCHS, results, [of[most]], [of[fewer]], "epochs")
+    if knee := [result for count, result in of.items() if count in KNEE]:
+        if main < KNEE[0]:
+            yield _compare_costs(IMPROVES, results, [of[main]], knee, "time")
+        if most > KNEE[-1]:
+            yield _compare_costs(STOPS, results, knee, [of[most]], "time")
+
+
+def _compare_costs(
+    claim: Claim,
+    results: GroupResults,
+    first: Sequence[ArmResult],
+    second: Sequence[ArmResult],
+    cost: str,
+) -> Finding:
+    """Compare the "time" or "epochs" that two sides need to reach a dev score that both reach.
+
+    A side of several arms has their geometric mean.
+    """
+    replicates = min(len(result.seeds) for result in (*first, *second))
+    arms = [result.first(replicates) for result in (*first, *second)]
+    ratios = []
+    for replicate, curves in enumerate(zip(*map(dev_curves, arms), strict=True)):
+        target = np.min([curve.max(axis=1) for curve in curves], axis=0) - SHORTFALL
+        logs = []
+        for result, curve in zip(arms, curves, strict=True):
+            seconds = results.seconds(result, result.seeds[replicate], "modelled")
+            spent = seconds if cost == "time" else np.arange(len(seconds)) + 1.0
+            logs.append(np.log(cost_to_reach(curve, target, spent)))
+        sides = logs[: len(first)], logs[len(first) :]
+        ratios.append(log_ratio(*(np.exp(np.mean(side, axis=0)) for side in sides)))
+    return Finding(
+        claim,
+        f"{'modelled time' if cost == 'time' else cost}, {LOG_RATIO}",
+        estimate_on_dev(np.stack(ratios, axis=1), arms[0]),
+        arms,
+        margin=0.0 if claim.expects == "positive" else MARGIN_PERCENT,
+        timed=cost == "time" and not results.counted,
+    )

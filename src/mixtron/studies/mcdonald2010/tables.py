@@ -1,6 +1,6 @@
 """McDonald, Hall and Mann's tables."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,37 +9,39 @@ from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.papers import WEIGHTS
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import UNCOUNTED, ArmResult, GroupResults, Row
+from mixtron.report.comparisons import grouped
 from mixtron.report.corpus_info import CorpusInfo
+from mixtron.report.figures import REPLICATES
 from mixtron.report.sections import Section
-from mixtron.report.tables import number, starred
-from mixtron.report.tabulating import SCORES, named, tabulated
+from mixtron.report.tables import number, starred, with_spread
+from mixtron.report.tabulating import folds_notes, named, tabulated
 from mixtron.studies.mcdonald2010.claims import SHORTFALL, main_shards
-from mixtron.studies.mcdonald2010.figures import draw_mistakes, draw_shards, draw_time
+from mixtron.studies.mcdonald2010.figures import SYSTEMS, draw_mistakes, draw_shards, draw_time
 
 _CAPTIONS = {
-    "time": "dev score by time, for the four systems (first seed). Modelled time gives each"
-    " shard a core of its own; measured time is on the cores at hand.",
-    "mistakes": "training sentences decoded wrongly in each epoch, under both mixings.",
+    "time": "dev score by time, for the four systems. Modelled time gives each shard a core of its"
+    f" own; measured time is on the cores at hand. {REPLICATES}",
+    "mistakes": f"training sentences decoded wrongly in each epoch. {REPLICATES}",
     "shards": "iterative mixing by shard count. Speed-up is over serial training, in time to come"
     f" within {SHORTFALL:g} point of its best dev score with the same kind of weights. A run that"
-    " never did has no point.",
+    " never did has no point. Bars are standard deviations over replicates.",
 }
 
 
 def present(plan: Plan, design: StudyDesign) -> Section:
     """Write the tables of scores and of times, and draw each group's three figures."""
-    section = Section("McDonald, Hall and Mann 2010")
-    rows, shown, times, notes, uncounted = [], [], [], [], []
-    published = plan.config.study(design.name).published()
+    study = plan.config.study(design.name)
+    section, rows, times, notes, uncounted = Section(study.title), [], [], [], []
+    shown: list[Row] = []
     for group, corpus in design.groups.items():
         group_results = GroupResults(design.arms, group)
-        info = CorpusInfo(plan.corpora[corpus], published, group_results.family)
-        shards = main_shards(group_results)
+        info = CorpusInfo(plan.corpora[corpus], study.published(), group_results.family)
+        shards, split = main_shards(group_results), study.split_of(group_results.task)
         own_rows = [_row(info, result) for result in group_results.all]
         own_times = [row for kind in WEIGHTS for row in _times(info, group_results, kind)]
         uncounted += [] if group_results.counted else [UNCOUNTED]
         rows += own_rows
-        shown += [row for row in own_rows if row["shards"] in (1, shards)]
+        shown += _side_by_side(info, [r for r in own_rows if r["shards"] in (1, shards)], split)
         times += own_times
         notes.append(info.note)
         paths = {
@@ -47,31 +49,40 @@ def present(plan: Plan, design: StudyDesign) -> Section:
         }
         draw_time(paths["time"], info, group_results, shards)
         draw_mistakes(paths["mistakes"], info, group_results, shards)
-        draw_shards(paths["shards"], info, own_rows, own_times)
+        draw_shards(paths["shards"], info, own_rows, own_times, split)
         for kind, caption in _CAPTIONS.items():
             section.figures[paths[kind].name] = f"{info.title}: {caption}"
 
-    if not all(row["converged"] for row in shown):
+    notes += folds_notes(design)
+    if any(row["epochs"].endswith("*") for row in shown):
         notes.append("* Not converged: stopped by the epoch cap.")
-    caption = "McDonald et al. 2010: ours, at the epoch that dev chose, and as published."
-    columns = _columns(labelled=any(row["test_las"] > 0 for row in rows))
-    section.tables.append(tabulated(plan, design.name, caption, rows, columns, *notes, shown=shown))
+    kept = "final weights" if study.protocol == "published" else "the epoch that dev chose"
+    caption = f"McDonald et al. 2010: the four systems, ours with {kept}, and as published."
+    filled = [key for key in shown[0] if any(row[key] for row in shown)]
+    table = tabulated(plan, design.name, caption, rows, named(*filled), *notes, shown=shown)
+    section.tables.append(table)
     caption = "Epochs and seconds to come near the serial learner's dev score."
     note = "Modelled time is counted work, with a core for each shard and no network."
     tabulated(plan, f"{design.name}-times", caption, times, named(*times[0]), note, *uncounted)
     return section
 
 
-def _columns(*, labelled: bool) -> dict[str, Any]:
-    return {
-        **named("corpus", "order", "system", "shards", "mixing", "weights"),
-        "metric": lambda row: f"uas, {row['tags']} tags" if row["tags"] else row["metric"],
-        **SCORES,
-        **({"test LAS": "test_las"} if labelled else {}),
-        "epochs": lambda row: starred(number(row["epochs"], 0), not row["converged"]),
-        "paper dev": lambda row: number(row["paper_dev"], 1),
-        "paper test": lambda row: number(row["paper_test"], 1),
-    }
+def _side_by_side(info: CorpusInfo, rows: list[Row], split: str) -> Iterator[Row]:
+    """Set each system's last and averaged weights in one row of text, as the paper does."""
+    for (system, mixing), pair in grouped(rows, "system", "mixing").items():
+        by_weights = {row["weights"]: row for row in pair}
+        if by_weights.keys() == set(WEIGHTS):
+            averaged, tags = by_weights["averaged"], pair[0]["tags"]
+            yield {
+                "corpus": info.corpus.name + info.detail + (f", {tags} tags" if tags else ""),
+                "system": SYSTEMS[system] + (", by error" if mixing == "error" else ""),
+                "metric": f"{split} {info.metric_name}",
+                **{kind: with_spread(by_weights[kind], split) for kind in WEIGHTS},
+                "averaged P": number(averaged[f"{split}_precision"], 1),
+                "averaged R": number(averaged[f"{split}_recall"], 1),
+                "epochs": starred(number(averaged["epochs"], 0), not averaged["converged"]),
+                **{f"paper {k}": number(by_weights[k][f"paper_{split}"], 1) for k in WEIGHTS},
+            }
 
 
 def _row(info: CorpusInfo, result: ArmResult) -> Row:
@@ -91,6 +102,8 @@ def _row(info: CorpusInfo, result: ArmResult) -> Row:
         **info.parser_scores(result),
         "chosen_epoch": result.mean("epoch"),
         "corpus_status": info.status,
+        **info.precision_and_recall(result, "dev"),
+        **info.precision_and_recall(result, "test"),
     }
 
 
@@ -98,11 +111,11 @@ def _times(info: CorpusInfo, group_results: GroupResults, weights: str) -> list[
     """Time serial training and iterative mixing to one dev score. NaN is for never reaching it."""
     serial = group_results.one(system="serial", weights=weights)
     mixed = group_results.where(system="iterative", weights=weights)
-    target = serial.values("dev").min() - SHORTFALL
+    target = _lowest_peak(serial) - SHORTFALL
     rows: list[Row] = []
     for result in [serial, *sorted(mixed, key=lambda result: result.workers)]:
         reached = [(run, epochs_to_reach(result.dev_curve(run), target)) for run in result.seeds]
-        mean = np.mean if result.values("dev").min() >= target else lambda _: np.nan
+        mean = np.mean if _lowest_peak(result) >= target else lambda _: np.nan
         row = {
             "corpus": info.corpus.name,
             "order": group_results.settings.order,
@@ -119,3 +132,7 @@ def _times(info: CorpusInfo, group_results: GroupResults, weights: str) -> list[
         workers = provenance["threads"] * provenance["ranks"]
         rows.append(row | {"workers_measured": workers, "weights": weights})
     return rows
+
+
+def _lowest_peak(result: ArmResult) -> float:
+    return float(min(result.dev_curve(run).max() for run in result.seeds))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.experiments.claims import MARGIN_TIME_PERCENT, epochs_to_reach
+from mixtron.experiments.claims import MARGIN_PERCENT, epochs_to_reach
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import UNCOUNTED, GroupResults, Row, RunResult
@@ -115,10 +115,10 @@ def _knees(rows: list[Row]) -> str:
     for name in dict.fromkeys(map(schedule_of, rows[1:])):
         own = [row for row in rows if schedule_of(row) in ("serial", name)]
         fastest = np.nanmin([row["modelled_seconds"] for row in own])
-        good_enough = fastest / (1 - MARGIN_TIME_PERCENT / 100)
+        good_enough = fastest / (1 - MARGIN_PERCENT / 100)
         knee = next(row for row in own if row["modelled_seconds"] <= good_enough)
         found.append(f"{knee['shards']:,} for {name}")
     return (
-        f"more shards stop paying, in that no larger count is {MARGIN_TIME_PERCENT:g}% faster,"
+        f"more shards stop paying, in that no larger count is {MARGIN_PERCENT:g}% faster,"
         f" at {', '.join(found) or 1}."
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from mixtron.evaluation.bootstrap import Interval
+from mixtron.evaluation.estimates import Interval
 from mixtron.experiments.results import ArmResult, Row
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis

@@ -1,11 +1,9 @@
 """A sweep's scores, and their differences from the base."""
 
-from functools import cache, partial
 from typing import Any
 
-import numpy as np
-
-from mixtron.evaluation.bootstrap import Bootstrap, Interval, interval
+from mixtron.evaluation.estimates import Interval
+from mixtron.experiments.claims import score_difference
 from mixtron.experiments.design import StudyDesign, text_of
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import ArmResult, GroupResults, Row
@@ -106,21 +104,11 @@ def _differences(
     info: CorpusInfo, results: list[ArmResult], rows: list[Row], axes: list[str]
 ) -> list[Row]:
     """Compare each result with the first, which is the base."""
-    base = results[0]
-    dev, test = (Bootstrap(len(base.chosen_counts(split)[0])) for split in ("dev", "test"))
-
-    def replicates(index: int, split: str, side: int) -> np.ndarray:
-        bootstrap = dev if split == "dev" else test
-        return info.in_metric(bootstrap.mean_score(results[index].chosen_counts(split), side))
-
-    reference = cache(partial(replicates, side=1))
 
     def difference(index: int, other: int, split: str, prefix: str) -> Row:
-        ours, theirs = results[index].arm, results[other].arm
-        change = np.zeros_like(reference(other, split))
-        if (ours.runs, ours.weights) != (theirs.runs, theirs.weights):
-            change = replicates(index, split, 0) - reference(other, split)
-        return {prefix + key: value for key, value in interval(change)._asdict().items()}
+        pair = results[index], results[other]
+        found = score_difference(*(pair[::-1] if info.metric == "error" else pair), split)
+        return {prefix + key: value for key, value in found.interval()._asdict().items()}
 
     points = [tuple(row[axis] for axis in axes) for row in rows]
     unvaried = {points[i]: i for i, row in enumerate(rows) if row["variant"] in (BASE, GRID)}

@@ -1,0 +1,64 @@
+"""One estimate from several corpora, and allowing for the number of claims that are tested.
+
+Corpus i's difference is the overall effect, plus that corpus's own departure from it with variance
+tau^2, plus its error. Tau^2 is Paule and Mandel's (1982), and the interval is Hartung and Knapp's
+(2001), which keeps its coverage with few corpora.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from mixtron.evaluation.estimates import Estimate
+
+FEWEST_TO_GENERALISE = 3  # independent texts
+_TINY = 1e-12  # a variance, so that every weight is finite
+
+
+def of_one_text(estimates: Sequence[Estimate]) -> Estimate:
+    """Average estimates that rest on the same text, as if their errors were wholly correlated."""
+    difference, error, degrees = np.array([each[:3] for each in estimates]).T
+    return Estimate(float(difference.mean()), float(error.mean()), float(degrees.min()))
+
+
+def pooled(estimates: Sequence[Estimate]) -> Estimate:
+    """Pool independent estimates by a random-effects model.
+
+    Two say next to nothing about tau^2. Their interval takes it as known, and so speaks only for
+    the corpora at hand.
+    """
+    if len(estimates) == 1:
+        return estimates[0]
+    differences, errors, degrees = np.array([each[:3] for each in estimates]).T
+    is_known = not np.isnan(errors).any()
+    variances = errors**2 + _TINY if is_known else np.full(len(errors), _TINY)
+    weights = 1 / (variances + _between_variance(differences, variances))
+    shares = weights / weights.sum()
+    mean = float(shares @ differences)
+    if len(estimates) < FEWEST_TO_GENERALISE:
+        error = weights.sum() ** -0.5 if is_known else math.nan
+        return Estimate(mean, float(error), float(1 / (shares**2 / degrees).sum()))
+    variance = shares @ (differences - mean) ** 2 / (len(estimates) - 1)
+    return Estimate(mean, math.sqrt(variance), len(estimates) - 1)
+
+
+def _between_variance(differences: np.ndarray, variances: np.ndarray) -> float:
+    """Find the tau^2 at which Cochran's Q has the value that is expected of it."""
+    from scipy.optimize import brentq
+
+    def surplus(between: float) -> float:
+        weights = 1 / (variances + between)
+        deviations = differences - np.average(differences, weights=weights)
+        return float(weights @ deviations**2) - (len(differences) - 1)
+
+    return float(brentq(surplus, 0, 2 * differences.var(ddof=1))) if surplus(0) > 0 else 0.0
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjust a family's p-values by Holm's (1979) step-down method."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    stepped = np.array(p_values)[order] * np.arange(len(order), 0, -1)
+    adjusted[order] = np.minimum(np.maximum.accumulate(stepped), 1)
+    return list(adjusted.tolist())
