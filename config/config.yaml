@@ -2,12 +2,19 @@
 # defaults; docs/configuration.md lists every key.
 name: default
 run: [collins2002, mcdonald2010, theorems]
-seeds: [1, 2, 3]
+seeds: [1, 2, 3]  # the corpus in its own order, and in two others
 
 collins2002:
   corpora: [conll2000-np, wsj-pos]
+  protocol: published
+  patience: 4
+  prior_cutoff: 1  # the feature pairs that GIS has
+  variances: [4, 16]
+  lbfgs_iterations: 120
 
 mcdonald2010:
   corpora: [conll2002-es, wsj-parse]
-  shards: 10  # with every seed
-  shard_counts: [2, 5, 25, 50, 100]  # with the first
+  protocol: published
+  shard_counts: [25, 50, 100]
+  parsing_epochs: 150
+  parsing_seeds: [1]

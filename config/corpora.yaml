@@ -107,7 +107,7 @@ datasets:
 
 # A split is a file, a glob, or a range `FIRST..LAST` of names. `counts` are the (sentences, tokens)
 # of the files; `dev_last` then moves so many sentences from the end of train to dev. `experiment` names
-# the figures in papers.yaml that are shown beside ours; unless the corpus is the `original`, it is
+# the figures in published.yaml that are shown beside ours; unless the corpus is the `original`, it is
 # labelled as a stand-in.
 corpora:
   wsj-pos: &wsj
@@ -178,6 +178,11 @@ corpora:
     label_column: XPOS
     counts: {train: [467, 13894], dev: [316, 10710], test: [338, 11409]}
     labels: 300
+  cltt-upos:
+    <<: *cltt
+    title: UD Czech CLTT, UPOS
+    label_column: UPOS
+    labels: 15
   wnut17:
     title: WNUT-17 NER
     dataset: wnut17
@@ -207,6 +212,14 @@ corpora:
     label_column: XPOS
     label_map: {}
     labels: 1500
+    experiment: null
+  nerkor-upos:
+    <<: *nerkor
+    title: NYTK-NerKor, Hungarian UPOS
+    task: pos
+    label_column: UPOS
+    label_map: {}
+    labels: 16
     experiment: null
   brown-pos:
     title: Brown corpus, POS

@@ -1,3 +1,3 @@
-# The methods around the two papers, on their usual corpora. full.yaml has them too.
+# The methods around the two papers, on their usual corpora.
 name: methods
 run: [voting, kernels, logistic, reranking, delay, skipchain]

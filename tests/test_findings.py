@@ -68,7 +68,7 @@ def reproducing():
 
 
 def methods():
-    errors = table("full/voting", "corpus == 'wsj-pos' and problem == 'multiclass'").set_index(
+    errors = table("methods/voting", "corpus == 'wsj-pos' and problem == 'multiclass'").set_index(
         "method"
     )["test"]
     yield (
@@ -76,10 +76,10 @@ def methods():
         " {naive Bayes:.1f}% for naive Bayes and {Rocchio:.0f}% for Rocchio"
     ).format_map(errors)
     kernels = table(
-        "full/kernels", "corpus == 'conll2000-np' and weights == 'averaged' and degree <= 2"
+        "methods/kernels", "corpus == 'conll2000-np' and weights == 'averaged' and degree <= 2"
     )
     yield "token error from {:.1f}% to {:.1f}%".format(*kernels["test"])
-    losses = -table("full/logistic-differences", "variant == 'grid'")["difference"][::-1]
+    losses = -table("methods/logistic-differences", "variant == 'grid'")["difference"][::-1]
     yield "22 hash bits cost {:.1f} F, 18 cost {:.1f} and 14 cost {:.1f}".format(*losses)
     gains = table("licensed/reranking", "nbest == 20")["difference"]
     yield "it gains {:.1f} F, where the oracle gains {:.0f}".format(*gains)
@@ -87,7 +87,7 @@ def methods():
     yield f"it gains {skip:.1f} F, and updating only once a window costs {-window:.1f}"
 
     def lost(query):
-        changes = -table("full/delay", f"learner != 'logistic' and {query}")["difference"]
+        changes = -table("methods/delay", f"learner != 'logistic' and {query}")["difference"]
         return f"{changes.min():.1f} to {changes.max():.1f}"
 
     yield f"{lost('delay == 100')} F at 100 and {lost('delay == 1000')} at 1,000"

@@ -96,7 +96,7 @@ class MixingStudy(ConvergingStudy):
 
     shards: Integer = Field(10, ge=2)
     """Of the main table."""
-    threshold: Positive = 0.1
+    threshold: Positive = 0.25
     """The `tolerance` of the paper's stopping rule, for which the paper gives no figure."""
 
     @property

@@ -47,8 +47,9 @@ class Pool:
 
     @cached_property
     def used(self) -> list[Evidence]:
-        """The evidence that is pooled: none that was cut short, unless all was."""
-        return [each for each in self.evidence if self.cut_short or not each.finding.cut_short]
+        """The evidence that is pooled: if possible, none that was cut short or has no interval."""
+        whole = [each for each in self.evidence if self.cut_short or not each.finding.cut_short]
+        return [each for each in whole if not math.isnan(each.finding.found.error)] or whole
 
     @cached_property
     def by_text(self) -> list[Estimate]:
