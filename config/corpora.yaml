@@ -82,6 +82,37 @@ datasets:
     files:
       us50.train.tagged: 69e8a413b737f5085d5c61e4c269a13f4819d3403691530c5b1d9ff8c8982993
       us50.test.tagged: a90b1075b0ab988a401e3eeba3f8abdee7e3245a52f9fef69621e41a2df09620
+  spacy-lookups-data:
+    terms: MIT licence
+    credit: Explosion
+    pip: spacy-lookups-data==1.0.5
+    files:
+      en_lexeme_cluster.json.gz: 0980a4bad49eaf7da2cfdf20024cd4eb8bb507bf4d26e69c561c975a50ce718c
+      es_lexeme_cluster.json.gz: 11c2be84b6fd806e49435ab4ca5b28c4e84437617662dda85ce2979005176891
+  en_core_web_lg:
+    terms: MIT licence
+    credit: Explosion
+    conda: spacy-model-en_core_web_lg==3.8.0
+    files:
+      vocab/key2row: c8163b927a234a675074bb38ce62c17a57182998dc83fb9275d35500559a582a
+      vocab/strings.json: efd814b36290d2513b683c924571d9e3b25bf6c60bb89c13cb8c3436d2cb6cfa
+      vocab/vectors: dd82f972c4fca3d440c505cdd94c88efdded56457cc86851d584b751f7dea673
+  es_core_news_md:
+    terms: GNU GPL 3.0
+    credit: Explosion
+    conda: spacy-model-es_core_news_md==3.8.0
+    files:
+      vocab/key2row: e8671a09a41a5b75945090b0587993eff21adca55f626dae7bb36f159a6eb5f7
+      vocab/strings.json: 075e99764ce5265fb5a2345aac18d6ced24ad612ad238378908b52b15bc38136
+      vocab/vectors: e62c4610ae1cf28f17f80020f38ac20d3f8c57b10c348d4403141e16e79b7664
+  nl_core_news_md:
+    terms: CC BY-SA 4.0
+    credit: Explosion
+    conda: spacy-model-nl_core_news_md==3.8.0
+    files:
+      vocab/key2row: ddda0a930dffdd98fddc95a4b6cd01641cca5f1715541eb68459c7a7e911fa34
+      vocab/strings.json: 802cefdd2c25b04a2ec17e38089e4e4edf359d2d6e70f9cfcbdc371a19d92d9c
+      vocab/vectors: 47fe6bf8c9534e1374c526fc782cbcf9bab4f6b51f9f17e7bbe92618fb834fcc
   generated:
     kind: generated
     terms: made by mixtron from a toy grammar; not real text
@@ -346,3 +377,11 @@ corpora:
     train: train.trees
     dev: dev.trees
     test: test.trees
+
+# Word clusters and vectors that a config may name in place of a file.
+lexicons:
+  spacy-clusters-en: {kind: clusters, dataset: spacy-lookups-data, file: en_lexeme_cluster.json.gz}
+  spacy-clusters-es: {kind: clusters, dataset: spacy-lookups-data, file: es_lexeme_cluster.json.gz}
+  spacy-vectors-en: {kind: vectors, dataset: en_core_web_lg, file: vocab}
+  spacy-vectors-es: {kind: vectors, dataset: es_core_news_md, file: vocab}
+  spacy-vectors-nl: {kind: vectors, dataset: nl_core_news_md, file: vocab}

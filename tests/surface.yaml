@@ -5,9 +5,12 @@ python_names:
   Corpus: ''
   InputError: ''
   Model: ''
+  compare: gold a b task options
+  list_errors: gold predicted task against context options
   load: path
   predict: model data pos_tagger
   read: path labelled options
+  results: name table
   save: model path
   score: gold predicted task strict options
   train: data task dev init threads pos_tagger settings
@@ -24,15 +27,22 @@ python_names:
   Corpus.labels: ''
 command_line:
   train: corpus --output -o --task --dev --features --template --learner --order --epochs --shards
-    --threads --mpi --seed --init --pos-tagger --set --plugin --format --encoding --word-column
-    --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
-    --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
+    --threads --mpi --seed --init --pos-tagger --set --plugin --clusters --vectors --gazetteer
+    --format --encoding --word-column --label-column --pos-column --head-column --deprel-column
+    --sentence-column --separator --tag-separator --comments --no-comments --skip-lines --skip-malformed
+    --label-names --label-cut --label-map
   predict: model file --nbest --confidence --text --pos-tagger --plugin --format --encoding --word-column
     --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
     --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
   score: gold --task predicted --strict --json --plugin --format --encoding --word-column --label-column
     --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator --comments
     --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
+  compare: gold first --task second --json --plugin --format --encoding --word-column --label-column
+    --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator --comments
+    --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
+  errors: gold --task predicted --against --context --json --plugin --format --encoding --word-column
+    --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
+    --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
   inspect: path --top --json --plugin --format --encoding --word-column --label-column --pos-column
     --head-column --deprel-column --sentence-column --separator --tag-separator --comments --no-comments
     --skip-lines --skip-malformed --label-names --label-cut --label-map
@@ -41,20 +51,22 @@ command_line:
 config_keys:
   top: best collins2002 delay deviations kernels logistic mcdonald2010 reranking scaling skipchain
     theorems voting name run seeds corpora skip_missing sweeps threads ranks mpi_launcher pack_minutes
-    plugins
+    plugins keep_models
   corpora: format encoding word_column label_column pos_column head_column deprel_column sentence_column
     separator tag_separator comments skip_lines skip_malformed label_names label_cut label_map
-    task train dev test split_seed types features
-  sweeps: corpora base grid variants leave_one_out add_one_in core exclude seeds
-  best: corpora candidates
-  collins2002: corpora protocol seeds folds by_corpus epochs gis_iterations lbfgs_iterations variances
-    patience prior_cutoff
+    task train dev test split_seed types features tests dataset
+  sweeps: corpora base grid variants leave_one_out add_one_in core exclude seeds folds search
+    trials search_seed
+  best: corpora candidates outside
+  collins2002: corpora protocol seeds folds fraction by_corpus epochs gis_iterations lbfgs_iterations
+    variances patience prior_cutoff
   delay: corpora delays shards epochs bound
   deviations: corpora epochs tolerance shards threshold seeds collins_epochs
   kernels: corpora tokens epochs degrees widths
   logistic: corpora hash_bits epochs
-  mcdonald2010: corpora protocol seeds folds by_corpus epochs tolerance shards threshold shard_counts
-    sweep_replicates parsing_shard_counts parsing_orders parsing_epochs parsing_seeds parsing_tags
+  mcdonald2010: corpora protocol seeds folds fraction by_corpus epochs tolerance shards threshold
+    shard_counts sweep_replicates parsing_shard_counts parsing_orders parsing_epochs parsing_seeds
+    parsing_tags
   reranking: corpora nbest min_sentences scales epochs
   scaling: corpora epochs tolerance schedules shard_counts smallest_batch shortfall latency_microseconds
     gigabytes_per_second
@@ -67,8 +79,18 @@ neutral_settings:
   cutoff: 0
   hash_bits: 0
   order: 1
+  clusters: []
+  vectors: []
+  gazetteer: []
+  induce: []
+  classes:
+  - 100
+  - 300
+  - 1000
+  - 3000
   scheme: input
   legal: false
+  outside_bias: 0.0
   projective: false
   tags: gold
   learner: perceptron

@@ -15,7 +15,8 @@ from mixtron.config.settings import Settings
 from mixtron.experiments.config import Config
 from mixtron.experiments.plan import Plan
 from mixtron.features import attributes
-from mixtron.features.templates import parse_templates, preset_names
+from mixtron.features.template_files import preset_names
+from mixtron.features.templates import parse_templates
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies import STUDIES

@@ -13,7 +13,7 @@ import mixtron
 from mixtron import bundled
 from mixtron.cli.app import app
 from mixtron.config.settings import Settings
-from mixtron.features.templates import preset_names
+from mixtron.features.template_files import preset_names
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies import STUDIES, config_model

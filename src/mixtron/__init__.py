@@ -10,7 +10,19 @@ from mixtron import bundled
 from mixtron.errors import InputError
 
 if TYPE_CHECKING:
-    from mixtron.api import Corpus, Model, load, predict, read, save, score, train
+    from mixtron.api import (
+        Corpus,
+        Model,
+        compare,
+        list_errors,
+        load,
+        predict,
+        read,
+        results,
+        save,
+        score,
+        train,
+    )
 
 __version__ = "0.1.0"
 SNAKEFILE = str(bundled.WORKFLOW / "Snakefile")  # for Snakemake's `module`
@@ -19,9 +31,12 @@ __all__ = [
     "Corpus",
     "InputError",
     "Model",
+    "compare",
+    "list_errors",
     "load",
     "predict",
     "read",
+    "results",
     "save",
     "score",
     "train",

@@ -15,7 +15,7 @@ TOKENS = 20
 
 @pytest.fixture
 def few_resamplings(monkeypatch):
-    monkeypatch.setattr(bootstrap, "RESAMPLINGS", 300)
+    monkeypatch.setattr(bootstrap, "RESAMPLINGS", 600)
     bootstrap._times_drawn.cache_clear()
     yield
     bootstrap._times_drawn.cache_clear()
@@ -63,7 +63,7 @@ def test_disagreeing_seeds_widen_the_interval():
     ],
 )
 def test_intervals_cover_a_known_effect(few_resamplings, replicates, document_sd, seed_sd, folds):
-    rng, documents = np.random.default_rng(1), 100
+    rng, documents = np.random.default_rng(7), 100
 
     def system(accuracy):
         # A system suits some documents, of three sentences each, whatever its seed.
@@ -71,7 +71,7 @@ def test_intervals_cover_a_known_effect(few_resamplings, replicates, document_sd
         chance = accuracy + suits + rng.normal(0, seed_sd, (replicates, 1))
         return list(counts(rng.binomial(TOKENS, chance), TOKENS))
 
-    found = [bootstrap.difference(system(0.81), system(0.8), folds=folds) for _ in range(1000)]
+    found = [bootstrap.difference(system(0.81), system(0.8), folds=folds) for _ in range(4000)]
     assert 93 <= coverage(found, 1.0) <= 97
 
 

@@ -18,7 +18,7 @@ from mixtron.experiments.results import GroupResults, RunResult, is_done
 from mixtron.experiments.upgrading import adopt_earlier_run
 from mixtron.features.extractor import Extractor
 from mixtron.features.stored import cached_features
-from mixtron.features.templates import PINNED, PRESETS
+from mixtron.features.template_files import PINNED, PRESETS
 from mixtron.parallel.communicator import Communicator
 from mixtron.pipeline import steps
 from mixtron.pipeline.config_files import ConfigFiles

@@ -37,9 +37,9 @@ def test_shipped_configs_make_a_plan_without_complaint(path):
     assert all("conll2003 is left out" in note for note in made.notes)
 
 
-def test_the_default_config_says_what_the_defaults_are(plan):
-    shipped = plan_of(bundled.CONFIG / "config.yaml")
-    assert plan("name: default").ordinary_runs == shipped.ordinary_runs
+def test_a_config_that_names_no_protocol_runs_ours(plan):
+    runs = plan("name: default").ordinary_runs
+    assert len(runs) == 67 and all(run.settings.shuffle for run in runs)
 
 
 @pytest.mark.parametrize(
@@ -225,3 +225,53 @@ def test_a_mistake_in_a_corpuss_own_values_is_refused_by_line(plan, values, caus
 def test_a_sweep_may_have_the_name_of_a_newer_study(plan):
     made = plan("sweeps: {deviations: {corpora: demo-ner}, verdicts: {corpora: demo-ner}}")
     assert made.tables[0::2] == ["deviations", "verdicts"]
+
+
+def test_a_lexicons_content_names_a_run_and_its_path_does_not(sweep, write):
+    def name(path, text, more=""):
+        write(text, path)
+        return sweep(f"base: {{gazetteer: {path}{more}}}").runs[0].name
+
+    assert name("a.txt", "Rome") == name("b.txt", "Rome") != name("a.txt", "Oslo")
+    assert name("a.txt", "Rome", ", without: gazetteer") == sweep("base: {}").runs[0].name
+
+
+def test_a_bad_lexicon_is_refused_before_any_job(sweep, write):
+    write("01\ta\nb\n", "bits.txt")
+    with pytest.raises(InputError, match=r"bits\.txt:2: expected bits"):
+        sweep("base: {clusters: bits.txt}")
+
+
+def test_a_search_is_seeded_and_more_trials_keep_the_earlier_ones(sweep):
+    def points(more):
+        ranges = "{c: {low: 0.01, high: 10, log: true}, cutoff: {low: 0, high: 9}, order: [1, 2]}"
+        design = sweep(f"base: {{learner: ssvm}}\n    seeds: 1\n    search: {ranges}\n    {more}")
+        return [(run.settings.c, run.settings.cutoff, run.settings.order) for run in design.runs]
+
+    few, many = points("trials: 4"), points("trials: 17")
+    assert few == many[:4] != points("trials: 4\n    search_seed: 2")
+    assert 7 <= sum(c < 0.316 for c, _, _ in many) <= 10
+    assert {order for _, _, order in many} == {1, 2}
+
+
+@pytest.mark.parametrize(
+    ("search", "cause"),
+    [
+        ("{c: {low: 2, high: 1}}", "must be less than"),
+        ("{c: {low: 0, high: 1, log: true}}", "above 0"),
+        ("{c: {low: -1, high: 1}}", "c cannot be -1"),
+        ("{c: {low: 1}}", "give `low` and `high`"),
+        ("{cutoff: {low: 0.5, high: 3}}", "cutoff cannot be 0.5"),
+        ("{scheme: {low: 0, high: 3}}", "scheme cannot be"),
+        ("{scheme: [iob2, iob3]}", "scheme cannot be 'iob3'"),
+        ("{cee: [1]}", "unknown setting"),
+    ],
+)
+def test_a_bad_range_is_refused_by_line(sweep, search, cause):
+    with pytest.raises(InputError, match=f"mine.yaml:4: .*{cause}"):
+        sweep(f"search: {search}")
+
+
+def test_the_papers_take_a_fraction(plan):
+    runs = plan("collins2002: {fraction: 0.5}\nmcdonald2010: {fraction: 0.5}").ordinary_runs
+    assert {run.settings.fraction for run in runs} == {0.5}

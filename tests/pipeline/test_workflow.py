@@ -17,6 +17,7 @@ from mixtron.experiments.plan import Plan
 from mixtron.experiments.runs import Run
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.run_jobs import train_in_turn
+from mixtron.pipeline.snapshot import Snapshot
 
 SURFACE = yaml.safe_load((bundled.ROOT / "tests/surface.yaml").read_text())
 DEMO = ["--configfile", "config/demo.yaml"]
@@ -210,7 +211,7 @@ def test_one_failure_in_a_job_loses_no_other_run(demo, tmp_path, monkeypatch):
         {"corpus": c, "task": "chunk", "settings": {"epochs": 1}} for c in ("missing", "demo-chunk")
     ]
     with pytest.raises(mixtron.InputError, match="missing-perceptron"):
-        train_in_turn(map(Run.from_json, runs), 1, tmp_path)
+        train_in_turn(map(Run.from_json, runs), 1, Snapshot({}, {}, {}, {}))
     assert len(trained_at(tmp_path)) == 1
     (log,) = tmp_path.glob("results/logs/train_run/missing-*.log")
     assert "error" in log.read_text()

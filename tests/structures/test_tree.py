@@ -8,7 +8,8 @@ from naive import nearer
 
 from mixtron.corpus.in_memory import from_trees
 from mixtron.features.arcs import ArcTemplates
-from mixtron.features.templates import parse_templates, template_text
+from mixtron.features.template_files import template_text
+from mixtron.features.templates import parse_templates
 from mixtron.structures.interface import difference
 from mixtron.structures.parsing import Parsing
 from mixtron.structures.tree import parse

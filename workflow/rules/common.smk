@@ -1,11 +1,12 @@
 import re
 import shlex
+import subprocess
 
 from mixtron.pipeline import estimates, snakemake_adapter
-from mixtron.pipeline.jobs import COMPILED, CORPUS_FILES, FEATURE_FILES, runs_json
+from mixtron.pipeline.jobs import COMPILED, CORPUS_FILES, FEATURE_FILES, lexicon_files, runs_json
 from mixtron.pipeline.startup import start
 from mixtron.sources.registry import registry
-from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES, LOGS, PACKS, RUNS
+from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES, LEXICONS, LOGS, PACKS, RUNS
 from mixtron.experiments.plan import FOREST, VERDICT_TABLES
 from mixtron.experiments.runs import RESULTS_VERSION
 
@@ -83,3 +84,11 @@ def print_summary():
     started = snakemake_adapter.start_time(workflow)
     if summary.exists() and summary.stat().st_mtime >= started.timestamp():
         print("", summary.read_text(encoding="utf-8"), sep="\n", end="")
+
+
+def salvage():
+    """With --keep-going, write tables and a report from the runs that did not fail."""
+    if snakemake_adapter.keeps_going(workflow):
+        subprocess.run(
+            [PYTHON, "-m", "mixtron.pipeline.steps", SNAPSHOT, "salvage", OWN_LOGS / "salvage.log"]
+        )

@@ -65,9 +65,31 @@ rule compile_code:
         "{params.step} {output:q} {log:q}"
 
 
+rule make_lexicon:
+    input:
+        lambda wildcards: settled(jobs.lexicon_inputs(wildcards.key)),
+        lambda _: settled(jobs.compiled_code),
+    output:
+        LEXICONS / "{key}.bin",
+    log:
+        LOGS / "make_lexicon/{key}.log",
+    benchmark:
+        LOGS / "make_lexicon/{key}.benchmark.tsv"
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(lambda wildcards: estimates.to_make_lexicon(plan.lexicons[wildcards.key][0])),
+    params:
+        step=step("make_lexicon", lambda wildcards: [runs_json(plan.lexicons[wildcards.key][1:])]),
+    shell:
+        "{params.step} {wildcards.key:q} {log:q}"
+
+
 rule extract_features:
     input:
         lambda wildcards: ancient(CORPORA / jobs.by_features[wildcards.key].corpus / "corpus.json"),
+        lambda wildcards: settled(lexicon_files(jobs.by_features[wildcards.key])),
         lambda _: settled(jobs.compiled_code),
     output:
         multiext(f"{FEATURES}/{{key}}/", *FEATURE_FILES),

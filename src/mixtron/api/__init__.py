@@ -1,21 +1,19 @@
 """The Python API."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mixtron.api.corpus import Corpus, PathLike, Sentences
+from mixtron.api.corpus import PATHS, Corpus, PathLike, Sentences, reading_for
 from mixtron.api.model import Model, PosTagger, named_taggers
+from mixtron.api.scoring import compare, list_errors, score
 from mixtron.corpus import table
 from mixtron.corpus.files import read_corpus
-from mixtron.corpus.in_memory import as_lists
-from mixtron.corpus.labels import relabelled
 from mixtron.corpus.options import ReadOptions, read_options
-from mixtron.errors import InputError
-from mixtron.evaluation.alignment import require_aligned
+from mixtron.errors import InputError, unknown
+from mixtron.experiments.folders import RESULTS
 from mixtron.parallel.communicator import Communicator
 from mixtron.tasks import task_named
 from mixtron.tasks.loading import load_model
@@ -24,10 +22,22 @@ from mixtron.training.fit import FitOptions, fit
 from mixtron.training.request import TrainingRequest
 from mixtron.training.setup import Precomputed
 
-__all__ = ["Corpus", "Model", "load", "predict", "read", "save", "score", "train"]
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-Labellings = PathLike | Corpus | Iterable[Sequence[Any]]
-_PATHS = (str, os.PathLike)
+__all__ = [
+    "Corpus",
+    "Model",
+    "compare",
+    "list_errors",
+    "load",
+    "predict",
+    "read",
+    "results",
+    "save",
+    "score",
+    "train",
+]
 
 
 def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
@@ -61,7 +71,7 @@ def train(
     kind = task_named(task)
     given = {name: _plain(value) for name, value in settings.items()}
     options = {key: given.pop(key) for key in ReadOptions.model_fields if key in given}
-    reading = _reading(options, data, dev)
+    reading = reading_for(options, data, dev)
     if type(threads) is not int or threads < 1:
         raise InputError(f"threads should be a whole number from 1, not {threads!r}")
     start = None if init is None else _opened(init)._inner
@@ -91,47 +101,34 @@ def predict(
     return _opened(model).predict(data, pos_tagger=pos_tagger)
 
 
-def score(
-    gold: Labellings,
-    predicted: Labellings | None = None,
-    *,
-    task: str,
-    strict: bool = False,
-    **options: Any,
-) -> Mapping[str, Any]:
-    """Compare files, corpora or lists of label lists, as `mixtron score --json` does.
+def results(name: PathLike, table: str = "runs") -> "DataFrame":
+    """Load a table of the pipeline's results, given a config's name or its folder.
 
-    Other keywords are the options of `read`.
+    `runs` has a row for each run and kind of weights. If its model was kept, the column `model`
+    has the file to `load`.
     """
-    kind, reading = task_named(task), _reading(options, gold, predicted)
-    have_words = predicted is None or all(
-        isinstance(s, (*_PATHS, Corpus)) for s in (gold, predicted)
-    )
-    if predicted is None:
-        if not isinstance(gold, _PATHS):
-            raise InputError("give the predictions too; only a file can hold both")
-        truth, guess = kind.read_both(os.fspath(gold), reading)
-    else:
-        truth = (
-            kind.read_gold(os.fspath(gold), reading)
-            if isinstance(gold, _PATHS)
-            else _labels(gold, kind, reading)
+    import pandas as pd
+
+    folder = Path(name) if (Path(name) / "tables").is_dir() else RESULTS / name
+    tables = {path.stem: path for path in sorted(folder.glob("tables/*.tsv"))}
+    if table not in tables:
+        cause = unknown("table", table, tables) if tables else "there are no results here"
+        raise InputError(cause, folder)
+    frame = pd.read_csv(tables[table], sep="\t", keep_default_na=False, na_values=[""])
+    if table == "runs":
+        top = folder.resolve().parents[1]
+        models = (
+            top / run / f"{kind}.model" for run, kind in frame[["folder", "weights"]].to_numpy()
         )
-        if isinstance(predicted, _PATHS):
-            guess = kind.read_predictions(
-                os.fspath(predicted), reading, truth if have_words else None
-            )
-        else:
-            guess = _labels(predicted, kind, reading)
-    if not have_words and len(truth) != len(guess):
-        raise InputError(f"gold has {len(truth):,} sentences, and the predictions {len(guess):,}")
-    require_aligned(truth, guess, compare_words=have_words)
-    return kind.score(truth, guess, strict=strict)
+        frame["model"] = [str(path) if path.exists() else None for path in models]
+    return frame
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
@@ -139,32 +136,9 @@ def _opened(model: Model | PathLike) -> Model:
     return model if isinstance(model, Model) else load(model)
 
 
-def _reading(options: dict[str, Any], *inputs: object) -> ReadOptions:
-    reading = read_options(**options)
-    if reading.model_fields_set and not any(isinstance(each, _PATHS) for each in inputs):
-        name = min(reading.model_fields_set)
-        raise InputError(f"{name} says how to read a file, and none is given; pass it to `read`")
-    return reading
-
-
 def _labelled(data: Sentences, task: Task, reading: ReadOptions) -> table.Corpus:
-    if isinstance(data, _PATHS):
+    if isinstance(data, PATHS):
         return task.labelled(read_corpus(os.fspath(data), task.reading(reading)))
     return task.labelled(
         data._for_task(task) if isinstance(data, Corpus) else task.from_sentences(data)
     )
-
-
-def _labels(data: Iterable[Sequence[Any]], task: Task, reading: ReadOptions) -> table.Corpus:
-    """Make a corpus, with blank words, of bare labels, heads, or pairs of head and label."""
-    if isinstance(data, Corpus):
-        return data._inner
-    rows = as_lists(data)
-
-    def token(given: Any) -> tuple[Any, ...]:
-        cells = tuple(given) if isinstance(given, tuple | list) else (given,)
-        return task.with_blank_words(cells)
-
-    corpus = task.from_sentences([list(map(token, row)) for row in rows])
-    is_mapped = reading.label_names or reading.label_cut or reading.label_map
-    return relabelled(corpus, reading) if is_mapped and task.target == "label" else corpus

@@ -3,16 +3,19 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
 from mixtron.corpus import table
 from mixtron.corpus.in_memory import Token, token_positions
-from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.options import ReadOptions, read_options
+from mixtron.errors import InputError
 from mixtron.tasks.task import Task
 
 Sentence = list[tuple[str, ...]]
+
+PATHS = (str, os.PathLike)
 
 
 class Corpus(Sequence[Sentence]):
@@ -66,3 +69,12 @@ class Corpus(Sequence[Sentence]):
 
 PathLike = str | os.PathLike[str]
 Sentences = PathLike | Corpus | Iterable[Sequence[Token]]
+
+
+def reading_for(options: dict[str, Any], *inputs: object) -> ReadOptions:
+    """Check some options of reading, which make sense only if one of the inputs is a file."""
+    reading = read_options(**options)
+    if reading.model_fields_set and not any(isinstance(each, PATHS) for each in inputs):
+        name = min(reading.model_fields_set)
+        raise InputError(f"{name} says how to read a file, and none is given; pass it to `read`")
+    return reading

@@ -111,6 +111,15 @@ def train(
         list[str] | None, _option("KEY=VALUE", "Any other setting.", "--set")
     ] = None,
     plugins: Plugins = None,
+    clusters: Annotated[
+        list[str] | None, _option("FILE", "Word clusters, as bits<TAB>word. Repeatable.")
+    ] = None,
+    vectors: Annotated[
+        list[str] | None, _option("FILE", "Word vectors, as word2vec or GloVe text. Repeatable.")
+    ] = None,
+    gazetteer: Annotated[
+        list[str] | None, _option("FILE", "Phrases, each perhaps with <TAB>type. Repeatable.")
+    ] = None,
 ) -> None:
     """Train a model.
 
@@ -123,8 +132,17 @@ def train(
     """
     from mixtron.cli.train import gather_settings, run
 
-    flags = {"learner": learner, "order": order, "epochs": epochs, "shards": shards, "seed": seed}
-    given = gather_settings(flags, features, template, overrides or [])
+    flags: dict[str, Any] = {
+        "learner": learner,
+        "order": order,
+        "epochs": epochs,
+        "shards": shards,
+        "seed": seed,
+    }
+    lexicons = {"clusters": clusters, "vectors": vectors, "gazetteer": gazetteer}
+    given = gather_settings(
+        flags | {k: v for k, v in lexicons.items() if v}, features, template, overrides or []
+    )
     run(
         corpus,
         dev,
@@ -195,6 +213,63 @@ def score(
     from mixtron.cli.score import run
 
     run(gold, predicted, task, reading, strict=strict, as_json=json)
+
+
+@app.command()
+@with_reading_options
+def compare(
+    reading: ReadOptions,
+    gold: Annotated[str, Argument(metavar="GOLD", help="A corpus.")],
+    first: Annotated[str, Argument(metavar="A", help="One system's predictions.")],
+    task: Task,
+    second: Annotated[
+        str | None,
+        Argument(
+            metavar="B", help="The other's. Without it, both files hold gold and predictions."
+        ),
+    ] = None,
+    json: Json = False,
+    plugins: Plugins = None,
+) -> None:
+    """Test the difference between two systems, A minus B, overall and by type.
+
+    \b
+    Examples:
+      mixtron compare test.conll crf.predicted perceptron.predicted --task ner
+      mixtron compare RUN/test-averaged.txt.gz RUN/test-last.txt.gz --task pos
+    """
+    from mixtron.cli.compare import run
+
+    run(gold, first, second, task, reading, as_json=json)
+
+
+@app.command()
+@with_reading_options
+def errors(
+    reading: ReadOptions,
+    gold: Annotated[str, Argument(metavar="GOLD", help="A corpus; - is stdin.")],
+    task: Task,
+    predicted: Annotated[
+        str | None,
+        Argument(metavar="PREDICTED", help="Without it, GOLD's last two columns are compared."),
+    ] = None,
+    against: Annotated[
+        str | None, _option("FILE", "Like predictions. List only where the two differ.")
+    ] = None,
+    context: Annotated[int, Option(metavar="N", min=0, help="Words to show on each side.")] = 5,
+    json: Json = False,
+    plugins: Plugins = None,
+) -> None:
+    """List errors in their context, or the places where two systems differ.
+
+    \b
+    Examples:
+      mixtron predict ner.model dev.conll | mixtron errors - --task ner
+      mixtron errors dev.conll crf.predicted --against perceptron.predicted --task ner
+    """
+    from mixtron.cli.errors import run
+
+    run(gold, predicted, against, task, reading, context, as_json=json)
 
 
 @app.command()

@@ -13,7 +13,7 @@ from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.paths import STDIN, corpus_files, on_disk
 from mixtron.errors import InputError, unknown
-from mixtron.features.templates import preset_names
+from mixtron.features.template_files import preset_names
 from mixtron.parallel.mpi import open_communicator
 from mixtron.storage.archive import is_archive
 from mixtron.tasks import TASKS
@@ -72,6 +72,7 @@ def run(
         corpora = (corpus_files(path, quiet=True) for path in (train_path, dev_path) if path)
         inputs: list[str | Path | None] = [*{on_disk(file) for each in corpora for file in each}]
         inputs += [request.settings.features, *map(plugin_path, plugins)]
+        inputs += [source.path for source in request.settings.lexicons()]
         target = _writable(Path(output), [*inputs, *(name for name in pos_taggers if name != AUTO)])
         reading = TASKS[task].reading(reading)
         train = TASKS[task].labelled(read_corpus(train_path, reading))

@@ -21,6 +21,7 @@ MAX_SECOND_ORDER_WORDS = 200  # a longer one is parsed at first order
 MAX_RAW_SENTENCE_TOKENS = 500  # raw text is cut there, if no sentence has ended before
 MAX_RAW_TOKEN_CHARACTERS = 2000  # likewise; and more white space than this ends a sentence
 MAX_TEMPLATES = 1000
+MAX_PHRASE_WORDS = 100  # in a gazetteer
 MAX_NBEST = 10_000
 
 _ALWAYS_FITS = 64 << 20

@@ -16,6 +16,7 @@ from mixtron.config.extensions import Plugin
 from mixtron.config.validation import Integer, Names, Positive, Seed, StrictModel, explain, name_in
 from mixtron.errors import InputError
 from mixtron.features.attributes import ATTRIBUTES
+from mixtron.features.lexicons.settings import LEXICON_KINDS, LexiconSettings
 from mixtron.features.templates import TemplateSet
 from mixtron.learners import catalogue
 from mixtron.learners.catalogue import LEARNERS, Learner
@@ -25,7 +26,11 @@ from mixtron.tasks.parsing import ParserSettings
 from mixtron.tasks.spans import SpanSettings
 
 _STOPPING = {"epochs": 30, "patience": 5}  # unless the task, the learner or the user says
-NEWER_SETTINGS = ("shuffle", "permutation", "steady_epochs", "final_weights")
+NEWER_SETTINGS = (  # than version 1 of the stored formats
+    *("shuffle", "permutation", "steady_epochs", "final_weights"),
+    *LexiconSettings.model_fields,
+    "outside_bias",
+)
 
 
 class _FeatureSettings(StrictModel):
@@ -61,6 +66,7 @@ class Settings(  # tables list the groups from the last to the first
     _LearnerChoice,
     ParserSettings,
     SpanSettings,
+    LexiconSettings,
     _FeatureSettings,
 ):
     """Everything that decides the result of a training, apart from its data."""
@@ -89,7 +95,9 @@ class Settings(  # tables list the groups from the last to the first
     def _counting_has_its_own_features(cls, values: Any) -> Any:
         learner = isinstance(values, dict) and LEARNERS.get(str(values.get("learner")))
         if learner and learner.counted:
-            return {**values, "features": values["learner"], "without": ()}
+            return {**values, "features": values["learner"], "without": ()} | dict.fromkeys(
+                LEXICON_KINDS, ()
+            )
         return values
 
     @model_validator(mode="after")
@@ -100,6 +108,8 @@ class Settings(  # tables list the groups from the last to the first
             raise ValueError("delay is for an online learner on one shard")
         if self.bound and self.system == "minibatch" and self.shards > 1:
             raise ValueError("bound clips each example's update, which a minibatch never applies")
+        if self.outside_bias == "auto" and self.refit:
+            raise ValueError("refit leaves no dev set to choose outside_bias on; give it a number")
         self.traits.check(self)
         return self
 
@@ -118,6 +128,12 @@ class Settings(  # tables list the groups from the last to the first
         """The kind of weights that the model keeps. A batch learner has only its last."""
         return self.weights if self.online else "last"
 
+    @property
+    def other_groups_left_out(self) -> tuple[str, ...]:
+        """The feature groups in `without` that are not those of lexicons."""
+        of_lexicons = {source.group for source in self.lexicons()}
+        return tuple(group for group in self.without if group not in of_lexicons)
+
     def idle(self, task: str) -> set[str]:
         """Return the settings that can have no effect on a training, given the others."""
         own = {*self.traits.setting_groups, *TASKS[task].settings}
@@ -128,6 +144,8 @@ class Settings(  # tables list the groups from the last to the first
             idle.add("seed")
         if not (self.online and self.tolerance):
             idle.add("steady_epochs")
+        if not (self.vectors or self.induce):
+            idle.add("classes")
         if self.final_weights:
             idle.add("patience")
         return idle | self.traits.idle(self) | self.idle_in_schedule()

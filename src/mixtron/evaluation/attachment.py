@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.corpus.treebank import NO_HEAD, has, heads_of
 from mixtron.errors import InputError
 from mixtron.evaluation.counts import agreement, percent, token_counts
+from mixtron.evaluation.units import token_units
 
 
 def attachment_counts(gold: Corpus, heads: np.ndarray) -> np.ndarray:
@@ -29,6 +31,32 @@ def score_trees(gold: Corpus, predicted: Corpus) -> dict[str, Any]:
         labelled = attached & agreement(_universal(gold), _universal(predicted))
         las = percent(labelled.sum(), scored.sum())
     return {"tokens": int(scored.sum()), "uas": percent(attached.sum(), scored.sum()), "las": las}
+
+
+def head_units(gold: Corpus, parsed: Corpus) -> Spans:
+    """Make a unit of each word that has a gold head. Its type names its head in `parsed`."""
+    if not has(parsed, "head"):
+        raise InputError("it has no heads", parsed.source)
+    words, heads = gold.column("word").values(), heads_of(parsed).tolist()
+    starts = np.repeat(gold.offsets[:-1], np.diff(gold.offsets)).tolist()
+    named = [
+        f"head {head}, {words[start + head - 1]}" if head > 0 else "root" if head == 0 else "none"
+        for start, head in zip(starts, heads, strict=True)
+    ]
+    return token_units(Column.of(named), heads_of(gold) != NO_HEAD)
+
+
+def counts_by_relation(gold: Corpus, predicted: Corpus) -> dict[str, np.ndarray]:
+    """Count correct heads by sentence, among the words of each gold relation."""
+    if not has(gold, "deprel"):
+        return {}
+    truth, relations = heads_of(gold), _universal(gold)
+    correct, scored = truth == heads_of(predicted), truth != NO_HEAD
+    return {
+        name: token_counts(correct & own, gold.offsets, own)
+        for code, name in enumerate(relations.types)
+        for own in [scored & (relations.codes == code)]
+    }
 
 
 def _universal(corpus: Corpus) -> Column:

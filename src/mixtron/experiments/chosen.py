@@ -1,9 +1,8 @@
 """The model that dev likes best on a corpus.
 
-Runs keep no weights, since a sweep's would fill a disk. Only a shortlist of the models that score
-highest on dev is kept. If the chosen one is not on it, its run is trained again up to the chosen
-epoch, which gives the same weights to the bit. If its features read POS tags, it gets a tagger, so
-that it can label raw text.
+Unless a config keeps every model, only a shortlist of those that score highest on dev is kept. If
+the chosen one is not on it, its run is trained again up to the chosen epoch, which gives the same
+weights to the bit. If its features read POS tags, it gets a tagger, so that it can label raw text.
 """
 
 import logging

@@ -38,6 +38,8 @@ class Config(StrictModel):
     """
     plugins: Paths = ()
     """Python files or modules that register token attributes, learners, tasks or studies."""
+    keep_models: bool | None = None
+    """Keep every run's models in its folder. By default a config that has sweeps does."""
 
     @property
     def registered(self) -> dict[str, Study]:

@@ -4,16 +4,20 @@ import json
 import logging
 from collections.abc import Iterable
 from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.folders import CORPORA, FEATURES
+from mixtron.experiments.lexicons import stored_lexicon
 from mixtron.experiments.results import Row, trained_settings
 from mixtron.experiments.runs import Fold, Run
-from mixtron.experiments.shortlist import Shortlist
+from mixtron.experiments.shortlist import Shortlist, keep_models
 from mixtron.experiments.storing import store_rows, store_run
+from mixtron.features.lexicons.settings import LexiconSource
+from mixtron.features.lexicons.table import Lexicon
 from mixtron.features.stored import cached_features
 from mixtron.parallel.communicator import Communicator
 from mixtron.sources.folds import fold_splits
@@ -29,10 +33,18 @@ from mixtron.training.setup import Precomputed
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class ModelKeeping:
+    """Which of its runs' models a config keeps."""
+
+    config_folder: Path  # has the shortlists of the best
+    every_model: bool  # in its run's folder
+
+
 def execute(
-    run: Run, communicator: Communicator, folder: Path, config_folder: Path | None = None
+    run: Run, communicator: Communicator, folder: Path, keeping: ModelKeeping | None = None
 ) -> None:
-    """Train a run, store its results in a folder, and offer its models to a config's shortlist."""
+    """Train a run, store its results in a folder, and keep those of its models that are wanted."""
     # A job that outlived a killed pipeline may still be at work here.
     with file_lock(folder / ".lock") if communicator.is_root else nullcontext():
         if run.method:
@@ -45,8 +57,10 @@ def execute(
         result = fit(run.task, trained_settings(run), *given, options)
         if communicator.is_root:
             log.info("stopped: %s", result.stop.reason)
-            if config_folder and not run.fold:
-                Shortlist(config_folder, run.corpus).offer(run, result.models)
+            if keeping and keeping.every_model:
+                keep_models(run, result.models)
+            elif keeping and not run.fold:
+                Shortlist(keeping.config_folder, run.corpus).offer(run, result.models)
             store_run(run, communicator, folder, splits, result)
             result.remove_checkpoints()
 
@@ -60,10 +74,16 @@ def load_splits(corpus: str, fold: Fold | None = None) -> dict[str, Corpus]:
 def precomputed(run: Run) -> Precomputed:
     """Gather what earlier jobs have made for an ordinary run."""
     jackknife = list(map(fold_models, run.upstream))
+    given = Precomputed(jackknife=jackknife, lexicon=lambda source, _: lexicon_of(run, source))
     if not run.stores_features:
-        return Precomputed(jackknife=jackknife)
-    extract = partial(cached_features, FEATURES / run.features_key)
-    return Precomputed(extract=extract, jackknife=jackknife)
+        return given
+    return replace(given, extract=partial(cached_features, FEATURES / run.features_key))
+
+
+def lexicon_of(run: Run, source: LexiconSource) -> Lexicon:
+    """Load one of a run's lexicons, or make it."""
+    key = run.lexicons[source]
+    return stored_lexicon(source, key, lambda: load_splits(run.corpus, run.fold)["train"])
 
 
 def train_fold(run: Run, fold: int) -> Iterable[Row]:

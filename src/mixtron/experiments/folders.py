@@ -6,9 +6,11 @@ RESULTS = Path("results")
 DOWNLOADS = RESULTS / "downloads"
 CORPORA = RESULTS / "corpora"
 FEATURES = RESULTS / "features"
+LEXICONS = RESULTS / "lexicons"
 RUNS = RESULTS / "runs"
 TRIALS = RESULTS / "trials"  # of version 1
 PACKS = RESULTS / "packs"
 LOGS = RESULTS / "logs"
 REFERENCE = RESULTS / "reference"
+# A config may not have one of these as its name. It may be called lexicons: no file would clash.
 SHARED = (DOWNLOADS, CORPORA, FEATURES, RUNS, TRIALS, PACKS, LOGS, REFERENCE)

@@ -49,9 +49,16 @@ class UserFiles(NamedTuple):
 
 def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
     """Name a corpus by a hash of its files' content and of how they are read."""
-    immaterial = {"title", "labels", "experiment", "features", *(SPLITS if files else ())}
+    immaterial = {
+        "title",
+        "labels",
+        "experiment",
+        "features",
+        *((*SPLITS, "tests") if files else ()),
+    }
     reading = spec.model_dump(mode="json", exclude_defaults=True, exclude=immaterial)
     content = files.sha256 if files else registry().datasets[str(spec.dataset)].files
+    reading |= {"tests_in_turn": list(spec.tests)} if spec.tests else {}
     key = f"{name}-{versioned_hash([reading, content, TASKS.sources([spec.task])])}"
     return name if key in _UNCHANGED else key
 

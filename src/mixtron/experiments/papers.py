@@ -37,6 +37,8 @@ class Reproduction(CorpusStudy):
     """One replicate for each; by default the config's."""
     folds: Folds | None = None
     """Cross-validate on the whole corpus. The folds are then the replicates."""
+    fraction: Positive = Field(1.0, le=1)
+    """Train on this share of the training sentences, drawn anew for each seed."""
     by_corpus: dict[Name, dict[str, Any]] = Field(default_factory=dict)
     """Other values of this study's keys for single corpora."""
 

@@ -11,10 +11,12 @@ from mixtron.experiments.config import Config
 from mixtron.experiments.design import GENERATED, StudyCorpus, StudyDesign
 from mixtron.experiments.folders import RESULTS, SHARED
 from mixtron.experiments.identity import UserFiles, corpus_key
+from mixtron.experiments.lexicons import check_lexicon, public_lexicon
 from mixtron.experiments.papers import Reproduction
 from mixtron.experiments.runs import Run, Trial, templates_of
 from mixtron.experiments.study import CorpusStudy, StudyContext
-from mixtron.features.templates import PINNED
+from mixtron.features.lexicons.settings import LexiconSource
+from mixtron.features.template_files import PINNED
 from mixtron.sources.local import TRY_THE_DEMO, licensed_files, where_to_put_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
@@ -50,6 +52,10 @@ class Plan:
         if not self.designs:
             raise ConfigError(["run"], "; ".join(map(self._lacks_a_corpus, names)))
         self.corpora = {name: corpus for name, corpus in self.corpora.items() if name in used}
+        self.gaps: list[str] = []  # what tables lack, if they are made after some runs have failed
+        if user_files is None:
+            for key, (source, _) in self.lexicons.items():
+                check_lexicon(source, key)
 
     @property
     def notes(self) -> list[str]:
@@ -68,6 +74,12 @@ class Plan:
     def ordinary_runs(self) -> list[Run]:
         """The runs that have dev and test scores."""
         return [run for run in self.runs.values() if not run.method]
+
+    @cached_property
+    def lexicons(self) -> dict[str, tuple[LexiconSource, Run]]:
+        """Every lexicon by its key, with a run that uses it."""
+        runs = self.runs.values()
+        return {key: (source, run) for run in runs for source, key in run.lexicons.items()}
 
     @property
     def trials(self) -> list[Trial]:
@@ -88,7 +100,8 @@ class Plan:
     def datasets(self) -> list[str]:
         """The datasets that have to be fetched."""
         fetched = (c for name, c in self.corpora.items() if name not in self.user_files)
-        return sorted({str(corpus.spec.dataset) for corpus in fetched})
+        public = filter(None, (public_lexicon(source) for source, _ in self.lexicons.values()))
+        return sorted({str(c.spec.dataset) for c in fetched} | {each.dataset for each in public})
 
     @property
     def papers(self) -> list[StudyDesign]:
@@ -197,8 +210,11 @@ class Plan:
 
     def _own(self, name: str) -> CorpusSpec:
         own = self.config.corpora[name]
-        if name not in self.user_files:
-            files = {split: _files_of(name, split, getattr(own, split)) for split in SPLITS}
+        public = [key for key, dataset in registry().datasets.items() if dataset.kind != "licensed"]
+        if own.dataset is not None and own.dataset not in public:
+            raise ConfigError(["corpora", name, "dataset"], unknown("dataset", own.dataset, public))
+        if own.dataset is None and name not in self.user_files:
+            files = {part: _files_of(name, part, given) for part, given in own.parts.items()}
             self.user_files[name] = UserFiles.of(files)
         if own.features:
             try:
@@ -220,13 +236,14 @@ class Plan:
 
 def _files_of(corpus: str, split: str, arguments: Iterable[str]) -> list[Path]:
     """Expand the files, folders, globs and zips that a split of a user's corpus names."""
+    keys = ["corpora", corpus, *split.replace("test:", "tests:").split(":")]
     try:
         files = [file for argument in arguments for file in corpus_files(argument)]
     except InputError as error:
-        raise ConfigError(["corpora", corpus, split], str(error)) from error
+        raise ConfigError(keys, str(error)) from error
     for path in map(on_disk, files):
         if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a long name
-            raise ConfigError(["corpora", corpus, split], f"there is no file {path}")
+            raise ConfigError(keys, f"there is no file {path}")
     return files
 
 

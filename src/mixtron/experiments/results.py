@@ -15,7 +15,7 @@ from mixtron.errors import InputError
 from mixtron.experiments.design import Arm
 from mixtron.experiments.folders import CORPORA
 from mixtron.experiments.runs import Run, Trial
-from mixtron.features.templates import preset_names
+from mixtron.features.template_files import preset_names
 from mixtron.parallel.clock import NO_NETWORK, Network, Seconds, modelled_seconds
 from mixtron.storage import atomic
 from mixtron.storage.archive import Format

@@ -11,7 +11,10 @@ from typing import Any, NamedTuple
 from mixtron.config.extensions import source_of_plugin
 from mixtron.config.settings import Settings, checked_settings, plugins_behind
 from mixtron.experiments.folders import RUNS, TRIALS
-from mixtron.features.templates import TemplateSet, parse_templates, pinned_text, preset_names
+from mixtron.experiments.lexicons import lexicon_key
+from mixtron.features.lexicons.settings import LexiconSettings, LexiconSource, with_lexicon_groups
+from mixtron.features.template_files import pinned_text, preset_names
+from mixtron.features.templates import TemplateSet, parse_templates
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import FOLDS
 
@@ -38,6 +41,12 @@ def templates_of(features: str) -> TemplateSet:
     return _parsed(pinned_text(features), features)
 
 
+def templates_used(settings: Settings) -> TemplateSet:
+    """Return the templates that some settings leave in use, with those of their lexicons."""
+    text = with_lexicon_groups(pinned_text(settings.features), settings.lexicons())
+    return _parsed(text, settings.features).without(settings.without)
+
+
 _parsed = cache(parse_templates)
 
 
@@ -51,7 +60,9 @@ def template_hash(templates: TemplateSet) -> str:
 def _features_hash(text: str, task: str, settings: Settings) -> str:
     used = _parsed(text, settings.features).without(settings.without)
     # A file is used whole, where a preset leaves out what does not suit the corpus.
-    whole = settings.features not in preset_names()
+    whole: bool | list[bool] = settings.features not in preset_names()
+    if whole and any(template.is_of_a_preset for template in used.templates):
+        whole = [template.is_of_a_preset for template in used.templates]
     plugins = sorted(plugin.sha256 for plugin in plugins_behind(task, settings, used))
     meaning = template_hash(used)
     return short_hash([meaning, whole, plugins]) if whole or plugins else meaning
@@ -111,10 +122,18 @@ class Run:
     @cached_property
     def features_key(self) -> str:
         """The name of its features, which other runs on the corpus may share."""
-        deciding = self.settings.model_dump(include={"features", "without", "learner"})
-        text = pinned_text(self.settings.features)
+        deciding = self.settings.model_dump(include={"features", "learner"})
+        deciding["without"] = self.settings.other_groups_left_out
+        text = with_lexicon_groups(pinned_text(self.settings.features), self.lexicons)
         digest = _features_hash(text, self.task, Settings.model_construct(**deciding))
-        return f"{self.corpus}-{short_hash([digest, self.fold]) if self.fold else digest}"
+        more = [*filter(None, [self.fold]), *self.lexicons.values()]
+        return f"{self.corpus}-{short_hash([digest, *more]) if more else digest}"
+
+    @cached_property
+    def lexicons(self) -> dict[LexiconSource, str]:
+        """The lexicons that it uses, each with the key that it is stored under."""
+        sources = self.settings.lexicons(self.settings.without)
+        return {source: lexicon_key(source, f"{self.corpus} {self.fold}") for source in sources}
 
     @cached_property
     def name(self) -> str:
@@ -147,6 +166,7 @@ class Run:
             words.insert(0, self.settings.learner)
         if self.fold:
             words.append(f"fold{self.fold.number + 1}of{self.fold.folds}")
+        values = {k: v for k, v in values.items() if k not in LexiconSettings.model_fields}
         values |= {"features": features_key, "without": None}
         return "-".join([self.corpus, *words, short_hash(values)])
 

@@ -1,7 +1,8 @@
-"""The few models of a corpus that score highest on dev, kept until one is chosen."""
+"""Keeping runs' models: all of them, or the few that score highest on dev until one is chosen."""
 
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from mixtron.errors import InputError
@@ -12,6 +13,18 @@ from mixtron.tasks.model import TrainedModel
 log = logging.getLogger(__name__)
 
 _LENGTH = 3
+
+
+def keep_models(run: Run, models: Mapping[str, TrainedModel]) -> None:
+    """Store each of a run's models in its own folder, as KIND.model."""
+    for kind, model in models.items():
+        model.card = replace(
+            model.card, settings=model.card.settings.model_copy(update={"weights": kind})
+        )
+        try:
+            model.save(run.folder / f"{kind}.model")
+        except InputError as error:  # the run's scores are of use without it
+            log.warning("the model is not kept: %s", error)
 
 
 class Shortlist:
@@ -37,8 +50,8 @@ class Shortlist:
             displaced.unlink(missing_ok=True)
 
     def model(self, run: Run, kind: str) -> TrainedModel | None:
-        """Load a run's model, if it is here and undamaged."""
-        for path in self._files_of(run, kind):
+        """Load a run's model, if it is here or in the run's folder, and undamaged."""
+        for path in [*self._files_of(run, kind), *run.folder.glob(f"{kind}.model")]:
             try:
                 return load_model(path)
             except InputError as error:

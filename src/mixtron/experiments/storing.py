@@ -81,7 +81,10 @@ def _finish(run: Run, folder: Path, summary: dict[str, Any]) -> None:
     kept = (
         path for path in folder.glob("[!.]*") if not path.name.startswith(("checkpoint", "scores"))
     )
-    files = {path.name: path.stat().st_size for path in sorted(kept)}
+    needed = (
+        path for path in kept if run.method or path.suffix != ".model"
+    )  # users may delete those
+    files = {path.name: path.stat().st_size for path in sorted(needed)}
     write_json(folder / "scores.json", {"format": RUN_FORMAT, **summary, "files": files})
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from mixtron.config.validation import StrictModel
-from mixtron.experiments.design import StudyCorpus, StudyDesign
+from mixtron.experiments.design import Arm, StudyCorpus, StudyDesign
 from mixtron.experiments.fields import NameList
 from mixtron.experiments.runs import Run, Trial
 from mixtron.tasks.tagging import TaggingTask
@@ -56,6 +56,11 @@ class Study(StrictModel):
     @abstractmethod
     def present(plan: "Plan", design: StudyDesign) -> "Section":
         """Write those tables and figures. A table's columns before `metric` say what a row is."""
+
+    @staticmethod
+    def can_present(finished: Sequence[Arm], designed: Sequence[Arm]) -> bool:
+        """Tell whether a group can be presented with only some of its arms."""
+        return len(finished) == len(designed)
 
     @property
     def own_options(self) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from mixtron.experiments.execute import load_splits
 from mixtron.experiments.folders import CORPORA, RUNS
 from mixtron.experiments.results import corpus_record, is_done, read_json
 from mixtron.experiments.runs import RESULTS_VERSION, Run, short_hash, template_hash, templates_of
-from mixtron.features.templates import preset_names
+from mixtron.features.template_files import preset_names
 from mixtron.storage import atomic
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 def adopt_earlier_run(run: Run) -> bool:
     """Copy an equal run of version 1 into this run's folder, and say whether there was one."""
-    if RESULTS_VERSION > 1 or run.method or run.fold:
+    if RESULTS_VERSION > 1 or run.method or run.fold or run.settings.lexicons():
         return False
     templates = template_hash(templates_of(run.settings.features).without(run.settings.without))
     for stored in CORPORA.glob(re.sub(r"-[0-9a-f]{10}$", "", run.corpus) + "*"):

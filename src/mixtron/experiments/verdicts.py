@@ -24,6 +24,13 @@ class Evidence:
     order: int = 0
 
 
+def _by_text(evidence: Iterable[Evidence]) -> list[Estimate]:
+    found = defaultdict(list)
+    for each in evidence:
+        found[each.text].append(each.finding.found)
+    return [of_one_text(estimates) for estimates in found.values()]
+
+
 @dataclass(frozen=True)
 class Pool:
     """All the evidence on one claim."""
@@ -54,10 +61,12 @@ class Pool:
     @cached_property
     def by_text(self) -> list[Estimate]:
         """One estimate for each independent text."""
-        found = defaultdict(list)
-        for each in self.used:
-            found[each.text].append(each.finding.found)
-        return [of_one_text(estimates) for estimates in found.values()]
+        return _by_text(self.used)
+
+    @property
+    def with_those_left_out(self) -> Estimate:
+        """The difference that all the evidence gives. It shows how much the leaving out matters."""
+        return pooled(_by_text(self.evidence))
 
     @cached_property
     def found(self) -> Estimate:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mixtron.config.extensions import Registry
+from mixtron.features.expressions import expression_function
 from mixtron.features.wapiti import macro_function
 
 _REPEATED = re.compile(r"(.)(?=\1)", re.DOTALL)
@@ -98,6 +99,8 @@ def attribute(name: str, size: int, texts: Sequence[str]) -> list[str | None]:
     """Compute an attribute of each text. `size` is 0 for one that takes none."""
     if name.startswith("%"):  # Wapiti's
         return list(map(macro_function(name), texts))
+    if name.endswith('")'):
+        return list(map(expression_function(name), texts))
     if name == "shape" and len(texts) > _MANY_TEXTS:
         return [*_shapes(texts)]
     compute = ATTRIBUTES[name].compute

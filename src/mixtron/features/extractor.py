@@ -1,10 +1,9 @@
 """A corpus's features, and the extractor that makes the same ones for other text."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,16 +13,12 @@ from mixtron.corpus.table import Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.features.dictionary import Dictionary
 from mixtron.features.hashing import INDEXED_TOKENS, Buckets, collision_statistics, move_signs
+from mixtron.features.lexicons.settings import LexiconSource, with_lexicon_groups
+from mixtron.features.lexicons.table import Lexicon
 from mixtron.features.mentions import REACH
-from mixtron.features.templates import (
-    ARC_ROLES,
-    Template,
-    TemplateSet,
-    parse_templates,
-    preset_names,
-    template_text,
-)
-from mixtron.storage.archive import Arrays
+from mixtron.features.template_files import template_text
+from mixtron.features.templates import ARC_ROLES, Template, TemplateSet, parse_templates
+from mixtron.storage.archive import Arrays, prefixed
 from mixtron.storage.mapped import large_array
 
 log = logging.getLogger(__name__)
@@ -65,41 +60,57 @@ class Extractor:
     templates: TemplateSet  # those in use
     nodes: Dictionary | Buckets
     edges: Dictionary | Buckets
+    lexicons: Mapping[str, Lexicon] = field(default_factory=dict)  # by feature group
 
     @classmethod
     def blank(cls, text: str, templates: TemplateSet) -> "Extractor":
         """Make an extractor of these templates that has no predicates yet."""
         by_kind = ([t for t in templates.templates if t.on_pairs == on] for on in (False, True))
-        return cls(text, templates, *map(Dictionary.empty, by_kind))
+        nodes, edges = map(Dictionary.empty, by_kind)
+        return cls(text, templates, nodes, edges)
 
     @classmethod
     def for_corpus(
-        cls, corpus: Corpus, features: str, without: tuple[str, ...], labels: int = 0
+        cls,
+        corpus: Corpus,
+        features: str,
+        without: tuple[str, ...],
+        labels: int = 0,
+        lexicons: Mapping[LexiconSource, Lexicon] | None = None,
     ) -> "Extractor":
         """Make an extractor that has no predicates yet.
 
         A preset leaves out the templates that do not suit the corpus, or so many learned labels.
         """
-        text = template_text(features)
-        templates = parse_templates(text, features).without(without)
-        if features in preset_names():
-            templates = _suited_to(corpus, templates, labels)
-        for template in templates.templates:
+        lexicons, own_text = lexicons or {}, template_text(features)
+        text = with_lexicon_groups(own_text, lexicons)
+        transitions = parse_templates(own_text, features).transitions
+        templates = replace(parse_templates(text, features), transitions=transitions)
+        blank = cls.blank(text, _suited_to(corpus, templates.without(without), labels))
+        blank = replace(blank, lexicons={source.group: own for source, own in lexicons.items()})
+        for template in blank.templates.templates:
             for atom in template.atoms:
                 position = corpus.position(atom.column)
                 if atom.anchor in ARC_ROLES:
-                    raise InputError(f"@{atom.anchor} is for task parse", features, template.line)
-                if position in (None, corpus.position("label")):
+                    raise InputError(f"@{atom.anchor} is for task parse", *template.place)
+                if atom.column in blank.columns and position in (None, corpus.position("label")):
                     cause = "does not exist" if position is None else "holds the labels"
                     cause = f"column {atom.column} {cause} in {corpus.source}"
-                    raise InputError(cause, features, template.line)
-        return cls.blank(text, templates)
+                    raise InputError(cause, *template.place)
+        return blank
 
     @cached_property
     def columns(self) -> list[str]:
-        """The names of the corpus columns that the templates read."""
+        """The names of the corpus's own columns that the templates read."""
         atoms = [atom for template in self.templates.templates for atom in template.atoms]
-        return sorted({atom.column for atom in atoms} | {"word" for atom in atoms if atom.anchor})
+        looked_up = {group + s for group, own in self.lexicons.items() for s in own.suffixes}
+        names = {"word" if atom.column in looked_up else atom.column for atom in atoms}
+        return sorted(names | {"word" for atom in atoms if atom.anchor})
+
+    def _with_lexicons(self, corpus: Corpus) -> Corpus:
+        for group, lexicon in self.lexicons.items():
+            corpus = corpus.with_columns(lexicon.columns(corpus, group))
+        return corpus
 
     @property
     def reach(self) -> int:
@@ -115,11 +126,13 @@ class Extractor:
 
     def extract(self, corpus: Corpus) -> Features:
         """Find a corpus's features, leaving out predicates that have no id."""
+        corpus = self._with_lexicons(corpus)
         ids = self.nodes.look_up(corpus), self.edges.look_up(corpus)
         return Features.of(*ids, corpus.offsets, isinstance(self.nodes, Buckets))
 
     def extended(self, corpus: Corpus) -> tuple["Extractor", Features]:
         """Add a corpus's predicates, and find its features. Earlier ids stay as they are."""
+        corpus = self._with_lexicons(corpus)
         nodes, node_ids = self.nodes.extended(corpus)
         edges, edge_ids = self.edges.extended(corpus)
         features = Features.of(node_ids, edge_ids, corpus.offsets, isinstance(nodes, Buckets))
@@ -136,12 +149,17 @@ class Extractor:
                 arrays[f"{kind}.loads"], dictionary = dictionary.loads, dictionary.index
             header[kind] = dictionary.strings
             arrays |= {f"{kind}.origin": dictionary.origin, f"{kind}.values": dictionary.values}
+        for group, lexicon in self.lexicons.items():
+            header["transitions"] = self.templates.transitions
+            header.setdefault("lexicons", {})[group], own = lexicon.stored()
+            arrays |= {f"{group}_lexicon.{name}": array for name, array in own.items()}
         return header, arrays
 
     @classmethod
     def restored(cls, header: dict[str, Any], arrays: Arrays) -> "Extractor":
         """Undo `stored`. Kernels check no bounds, so what would index wrongly is a ValueError."""
         parsed = parse_templates(header["text"], "its templates")
+        parsed = replace(parsed, transitions=bool(header.get("transitions", parsed.transitions)))
         templates = parsed.keeping(t for t in parsed.templates if t.line in header["lines"])
         if any(atom.anchor in ARC_ROLES for t in templates.templates for atom in t.atoms):
             raise ValueError("a tagger cannot have templates on arcs")
@@ -154,22 +172,26 @@ class Extractor:
             parts.append(
                 Buckets.checked(dictionary, arrays[f"{kind}.loads"]) if hashed else dictionary
             )
-        return cls(blank.text, templates, *parts)
+        lexicons = {
+            group: Lexicon.restored(own, prefixed(arrays, f"{group}_lexicon"))
+            for group, own in header.get("lexicons", {}).items()
+        }
+        return cls(blank.text, templates, parts[0], parts[1], lexicons)
 
 
-def _suited_to(corpus: Corpus, preset: TemplateSet, labels: int) -> TemplateSet:
+def _suited_to(corpus: Corpus, given: TemplateSet, labels: int) -> TemplateSet:
     unsuited: dict[str, Callable[[Template], bool]] = {}
     if corpus.position("pos") is None:
         unsuited["there is no POS column"] = lambda t: any(a.column == "pos" for a in t.atoms)
     if labels > MANY_LABELS:
         unsuited[f"there are over {MANY_LABELS} labels"] = lambda t: t.on_pairs
     for reason, is_unsuited in unsuited.items():
-        if lost := list(filter(is_unsuited, preset.templates)):
+        if lost := [t for t in given.templates if t.is_of_a_preset and is_unsuited(t)]:
             groups = ", ".join(dict.fromkeys(template.group for template in lost))
-            told = f"{len(lost)} templates of {preset.source} (in {groups})"
+            told = f"{len(lost)} templates of {given.source} (in {groups})"
             log.info("%s: %s, so %s are left out", corpus.source, reason, told)
-            preset = preset.keeping(filterfalse(is_unsuited, preset.templates))
-    return preset
+            given = given.keeping(template for template in given.templates if template not in lost)
+    return given
 
 
 def hashed(blank: Extractor, train: Corpus, bits: int, labels: int) -> Extractor:

@@ -4,19 +4,17 @@ A template yields one *predicate* per token, and a feature is a predicate paired
 """
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from mixtron.config.limits import MAX_TEMPLATES
-from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 from mixtron.features.attributes import ATTRIBUTES
+from mixtron.features.expressions import EXPRESSION, EXPRESSION_FORMS, expression_function
 from mixtron.features.mentions import ANCHORS
+from mixtron.features.template_files import ORIGIN, preset_names
 from mixtron.features.wapiti import macro_function
 
-PRESETS = Path(__file__).parent / "presets"
-PINNED: dict[str, str] = {}  # texts that a pipeline's runs were named by
 MAX_OFFSET = 100
 MAX_ATOMS = 16
 ARC_ROLES = ("head", "dep", "between", "sibling")
@@ -58,7 +56,13 @@ class Template:
     pattern: tuple[str, ...]  # the text round the atoms' values; equal patterns share predicates
     on_pairs: bool  # joined with the previous label as well as the current one
     group: str
-    line: int
+    line: int  # of the whole text, with what it includes
+    place: tuple[str, int] = ("", 0)  # the preset or file, and the line, where it was written
+
+    @property
+    def is_of_a_preset(self) -> bool:
+        """Whether it comes from a preset, and so is left out where it does not suit a corpus."""
+        return self.place[0] in preset_names()
 
     def name(self, values: Iterable[str]) -> str:
         """Write a predicate, given the values of the atoms."""
@@ -94,50 +98,29 @@ class TemplateSet:
         return TemplateSet(kept, self.transitions, self.source)
 
 
-def preset_names() -> list[str]:
-    """List the presets that ship with the package."""
-    return sorted(path.stem for path in PRESETS.glob("*.txt"))
-
-
-def pinned_text(features: str) -> str:
-    """Return the text of a preset or file, and have this process use that text from now on."""
-    return PINNED.setdefault(features, template_text(features))
-
-
-def template_text(features: str) -> str:
-    """Return the text of a preset, or of a file."""
-    if features in PINNED:
-        return PINNED[features]
-    if features in preset_names():
-        return read_text(PRESETS / f"{features}.txt")
-    if re.fullmatch(r"[\w-]{1,100}", features) and not Path(features).exists():
-        raise InputError(unknown("feature preset or file", features, preset_names()))
-    return read_text(features)
-
-
 def parse_templates(text: str, source: str) -> TemplateSet:
     """Parse a template file's text, or refuse it by line."""
     templates: list[Template] = []
-    group = ""
+    group, file, shift = "", source, 0
     all_crfpp, bare_bigram = True, False
     for number, raw in enumerate(text.split("\n"), 1):
-        line = raw.strip()
+        line, place, found = raw.strip(), (file, number + shift), []
         try:
-            if (constant := _CRFPP_CONSTANT.fullmatch(line)) or _CRFPP_LINE.match(line):
-                for template in _crfpp_templates(constant[1] if constant else line, group, number):
-                    if template.on_pairs and not template.atoms:
-                        bare_bigram = True
-                    else:
-                        templates.append(template)
-            elif heading := _GROUP.fullmatch(line := line.partition("#")[0].strip()):
+            if origin := ORIGIN.fullmatch(line):
+                group, file, shift = "", origin["file"] or source, int(origin["line"]) - number - 1
+            elif (constant := _CRFPP_CONSTANT.fullmatch(line)) or _CRFPP_LINE.match(line):
+                found = _crfpp_templates(constant[1] if constant else line, group, number)
+                bare_bigram |= any(each.on_pairs and not each.atoms for each in found)
+                found = [each for each in found if each.atoms or not each.on_pairs]
+            elif heading := _GROUP.fullmatch(line.partition("#")[0].strip()):
                 group = heading[1]
-            elif line:
-                templates.append(_own_template(line, group, number))
-                all_crfpp = False
+            elif line.partition("#")[0]:
+                found, all_crfpp = [_own_template(line, group or f"line-{place[1]}", number)], False
         except ValueError as error:
-            raise InputError(str(error), source, number) from error
+            raise InputError(str(error), *place) from error
+        templates += (replace(template, place=place) for template in found)
         if len(templates) > MAX_TEMPLATES:
-            raise InputError(f"more than {MAX_TEMPLATES} templates", source, number)
+            raise InputError(f"more than {MAX_TEMPLATES} templates", *place)
     if not templates:
         raise InputError("there are no templates in this file", source)
     return TemplateSet(tuple(templates), bare_bigram or not all_crfpp, source)
@@ -169,31 +152,38 @@ def _macro(letter: str, row: str, column: str, expression: str | None) -> Atom:
 
 def _own_template(line: str, group: str, number: int) -> Template:
     """Parse `[pair:] [BAG:] atoms`. Templates of one bag share their predicates."""
+    # An expression may hold any character, so it is set aside, and an empty one keeps its place.
+    expressions = (match[0] for match in EXPRESSION.finditer(line))
+    line = EXPRESSION.sub(r'\g<name>("")', line).partition("#")[0].strip()
     words = line.replace(":", ": ").split()
     on_pairs = words[0] == "pair:"
     words = words[on_pairs:]
     bag = words.pop(0) if words and re.fullmatch(r"[\w-]+:", words[0]) else None
     if not words:
         raise ValueError(f"`{line:.40}` must be followed by a template")
-    atoms = _checked([] if words == ["bias"] else [_atom(word) for word in words])
+    atoms = _checked([] if words == ["bias"] else [_atom(word, expressions) for word in words])
     pattern = [f"{' ' * (index > 0)}{atom}=" for index, atom in enumerate(atoms)] or ["bias"]
     if bag:
         pattern = [bag, *[" "] * (len(atoms) - 1)]
     if atoms:
         pattern.append("")  # what follows the last value
-    return Template(atoms, tuple(pattern), on_pairs, group or f"line-{number}", number)
+    return Template(atoms, tuple(pattern), on_pairs, group, number)
 
 
-def _atom(text: str) -> Atom:
+def _atom(text: str, expressions: Iterator[str]) -> Atom:
     match = _ATOM.fullmatch(text)
     if not match:
         raise ValueError(f"expected something like word[-1] or word[0].lower, found {text!r:.60}")
     steps = []
     for step in match["steps"].split(".")[1:]:
+        if EXPRESSION.fullmatch(step):
+            steps.append((next(expressions), 0))
+            expression_function(steps[-1][0])  # refuses a bad one here, where the line is known
+            continue
         parts = _STEP.fullmatch(step)
         name, size = (parts[1], int(parts[2] or 0)) if parts else (step, 0)
         if name not in ATTRIBUTES:
-            raise ValueError(unknown("attribute", name, ATTRIBUTES))
+            raise ValueError(unknown("attribute", name, [*ATTRIBUTES, *EXPRESSION_FORMS]))
         if ATTRIBUTES[name].sized != (size > 0):
             raise ValueError(
                 f"write {name}(3), with a length" if size == 0 else f"write {name} alone"

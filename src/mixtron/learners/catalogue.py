@@ -12,6 +12,7 @@ from pydantic import Field
 
 from mixtron.config.extensions import Registry
 from mixtron.config.validation import Positive, StrictModel
+from mixtron.features.lexicons.settings import LexiconSettings
 
 if TYPE_CHECKING:
     from mixtron.config.settings import Settings
@@ -111,7 +112,8 @@ class Learner:
     def idle(self, settings: "Settings") -> set[str]:
         """Return the general settings, and those of its own, that can have no effect."""
         if self.counted:
-            return {"features", "without", "cutoff", "epochs", "patience", "score_every"}
+            of_features = {"features", "without", "cutoff", *LexiconSettings.model_fields}
+            return of_features | {"epochs", "patience", "score_every"}
         return {*Prior.model_fields} if settings.optimizer == "gis" else set()
 
 

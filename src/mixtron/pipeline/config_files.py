@@ -13,7 +13,8 @@ from mixtron.corpus.paths import names_files
 from mixtron.corpus.text import read_text
 from mixtron.errors import ConfigError, InputError
 from mixtron.experiments.config import Config
-from mixtron.features.templates import preset_names
+from mixtron.features.lexicons.settings import LEXICON_KINDS, TRAINING_TEXT
+from mixtron.features.template_files import preset_names
 from mixtron.sources.registry import SPLITS
 from mixtron.studies import config_model
 
@@ -71,13 +72,18 @@ def _anchored(values: Any, folder: Path, key: str = "", depth: int = 0) -> Any:
     if depth > 8:
         raise InputError("the config is nested too deeply, or refers to itself")
     if isinstance(values, Mapping):
-        return {k: _anchored(value, folder, k, depth + 1) for k, value in values.items()}
+        are_tests = key == "tests"  # whose own keys are the user's names
+        return {
+            k: _anchored(v, folder, "test" if are_tests else k, depth + 1)
+            for k, v in values.items()
+        }
     if isinstance(values, list):
         return [_anchored(value, folder, key, depth + 1) for value in values]
+    is_a_name = (key, values) == ("induce", TRAINING_TEXT) or values in preset_names()
     if (
-        key in (*SPLITS, "features", "plugins")
+        key in (*SPLITS, "features", "plugins", *LEXICON_KINDS)
         and isinstance(values, str)
-        and values not in preset_names()
+        and not is_a_name
     ):
         path = Path(values).expanduser()
         return str(_shown(folder / path) if names_files(folder / path) else path)

@@ -4,9 +4,11 @@ import json
 import math
 from collections.abc import Sized
 from dataclasses import dataclass
+from pathlib import Path
 
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.runs import Run, templates_of
+from mixtron.experiments.runs import Run, templates_used
+from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import Size
 
@@ -50,7 +52,7 @@ def tokens_in(plan: Plan, corpus_key: str) -> int:
 
 
 def _size(plan: Plan, run: Run) -> Size:
-    tokens, templates = tokens_in(plan, run.corpus), templates_of(run.settings.features).templates
+    tokens, templates = tokens_in(plan, run.corpus), templates_used(run.settings).templates
     labels = plan.by_key[run.corpus].spec.labels or _TYPICAL_LABELS
     labels *= 2 if run.settings.scheme in ("iobes", "bilou") else 1
     joined = sum(len(template.atoms) > 1 for template in templates)  # which multiplies predicates
@@ -69,6 +71,12 @@ def to_extract(plan: Plan, run: Run) -> Resources:
     tokens, _, templates, _, predicates = _size(plan, run)
     memory = tokens * (100 + 4 * templates) + predicates * 160
     return Resources(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + tokens * templates * 1e-7)
+
+
+def to_make_lexicon(source: LexiconSource) -> Resources:
+    """Estimate the job that makes a lexicon. A public one has up to 350,000 vectors."""
+    size = Path(source.path).stat().st_size if Path(source.path).is_file() else 500e6
+    return Resources(PROCESS_MB + 400 + 6 * size / 1e6, 60 + size / 4e6 + sum(source.classes) / 50)
 
 
 def to_train(plan: Plan, run: Run, threads: int) -> Resources:

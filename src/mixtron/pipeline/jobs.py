@@ -10,6 +10,7 @@ from typing import Any
 from mixtron.config.extensions import load_plugin
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES, LOGS, PACKS
+from mixtron.experiments.lexicons import lexicon_path, public_lexicon
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.runs import Run, short_hash
 from mixtron.pipeline import estimates
@@ -33,6 +34,7 @@ class Jobs:
         self.workers = WorkerAllocation(plan.config, on_cluster)
         self._needs: dict[tuple[str, int], Resources] = {}
         self.one_by_one = False  # set when the user asks for the jobs of single runs
+        self.keeps_going = False
         self.unfinished = set(plan.runs)  # the names of those that were not done at the start
         self._pack_seconds = 60 * (self.config.pack_minutes or CLUSTER_PACK_MINUTES)
 
@@ -68,6 +70,14 @@ class Jobs:
         runs = [*self.plan.runs.values(), *self.plan.probe_runs.values()]
         return {run.features_key: run for run in runs if run.stores_features}
 
+    def lexicon_inputs(self, key: str) -> list[Path]:
+        """List what must be fetched or prepared before a lexicon is made."""
+        source, run = self.plan.lexicons[key]
+        if source.is_of_training_text:
+            return [CORPORA / run.corpus / CORPUS_FILES[0]]
+        entry = public_lexicon(source)
+        return [DOWNLOADS / f"{entry.dataset}.verified"] if entry else []
+
     def corpus_inputs(self, key: str) -> list[Path]:
         """List what must be fetched for a corpus. The user's own files are in its key instead."""
         corpus = self.plan.by_key[key]
@@ -79,7 +89,14 @@ class Jobs:
         """Say how a corpus is read. The user's own list of files may be too long to say."""
         spec = self.plan.by_key[key].spec
         if spec.dataset is None:
-            spec = spec.model_copy(update={"train": (key,), "dev": (), "test": ()})
+            spec = spec.model_copy(
+                update={
+                    "train": (key,),
+                    "dev": (),
+                    "test": (),
+                    "tests": dict.fromkeys(spec.tests, (key,)),
+                }
+            )
         said = spec.model_dump(mode="json", exclude_defaults=True, exclude={"features", "labels"})
         return json.dumps(said, ensure_ascii=False)
 
@@ -87,7 +104,10 @@ class Jobs:
         """List the corpora, features and upstream results that some runs read."""
         features = {FEATURES / r.features_key / FEATURE_FILES[0] for r in runs if r.stores_features}
         corpora = {CORPORA / run.corpus / CORPUS_FILES[0] for run in runs if run.corpus}
-        return sorted(corpora | features) + self.results(u for run in runs for u in run.upstream)
+        lexicons = {path for run in runs for path in lexicon_files(run)}
+        return sorted(corpora | features | lexicons) + self.results(
+            u for run in runs for u in run.upstream
+        )
 
     @property
     def intermediates(self) -> list[Path]:
@@ -123,7 +143,9 @@ class Jobs:
     @cached_property
     def queues(self) -> dict[str, Queue]:
         """The queues by name, which take the place of packs on one machine."""
-        found = queues_of(self.plan, self.workers, lambda run: self.needs(run).seconds)
+        found = queues_of(
+            self.plan, self.workers, lambda run: self.needs(run).seconds, self.keeps_going
+        )
         return {queue.name: queue for queue in found}
 
     @cached_property
@@ -183,6 +205,11 @@ class Jobs:
     def digest_of(self, kind: str, name: str) -> Path:
         """Return the file that is rewritten whenever a study, model or probe has to be."""
         return self.plan.folder / "logs" / "digests" / f"{kind}-{name}"
+
+
+def lexicon_files(run: Run) -> list[Path]:
+    """List the stored lexicons that a run reads."""
+    return list(map(lexicon_path, run.lexicons.values()))
 
 
 def runs_json(runs: Iterable[Run]) -> str:

@@ -7,12 +7,15 @@ import logging
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
+
+from mixtron.experiments.folders import LOGS
 
 _LINES_WITHOUT_A_TERMINAL = 10
 # Snakemake has no event for these messages, so they are known by their first words.
@@ -35,15 +38,19 @@ class _Meter:
         self._unit, self._lines = unit, 0
         self._bar: tqdm[Any] | None = None
 
-    def show(self, done: int, total: int) -> None:
+    def show(self, done: int, total: int, running: Iterable[str] = ()) -> None:
+        names = ", ".join(running)
         if sys.stderr.isatty():
             self._bar = self._bar or tqdm(total=total, unit=self._unit, leave=False, smoothing=0)
+            self._bar.set_postfix_str(names)
             self._bar.update(done - self._bar.n)
             if done == total:
                 self._bar.close()
         elif (lines := done * _LINES_WITHOUT_A_TERMINAL // total) > self._lines:
             self._lines = lines
-            sys.stderr.write(f"{done} of {total} {self._unit}s done\n")
+            sys.stderr.write(
+                f"{done} of {total} {self._unit}s done{names and '; running '}{names}\n"
+            )
 
 
 class LogHandler(LogHandlerBase):
@@ -57,19 +64,29 @@ class LogHandler(LogHandlerBase):
         self._watcher = threading.Thread(target=self._watch_runs, daemon=True)
         self._failed = self._stopping = False
         self._said: set[str] = set()
+        self._running: dict[int, str] = {}  # by job id
+        self._counted, self._started = (0, 0), time.time()
 
     def emit(self, record: logging.LogRecord) -> None:
         """Show the record if it is progress, a failure or a warning."""
         fields, text = vars(record), record.getMessage()
         if fields.get("event") == LogEvent.PROGRESS:
-            self._jobs.show(fields["done"], fields["total"])
+            self._counted = fields["done"], fields["total"]
+            self._jobs.show(*self._counted, self._running.values())
+        elif fields.get("event") == LogEvent.JOB_FINISHED:
+            self._running.pop(fields["job_id"], None)
         elif fields.get("event") == LogEvent.JOB_INFO:
+            subject = list(fields.get("wildcards", {}).values())[:1]
+            self._running[fields["jobid"]] = " ".join([fields["rule_name"], *subject])
+            if self._counted[1]:
+                self._jobs.show(*self._counted, self._running.values())
             if fields.get("rule_name") == "train_queue" and self._watcher.ident is None:
                 self._watcher.start()
         elif stop := next(filter(text.startswith, _STOPPING), None):
             self._stopping = True
             self._say_once(_STOPPING[stop])
         elif fields.get("event") == LogEvent.JOB_ERROR:
+            self._running.pop(fields["jobid"], None)
             if not self._stopping:
                 self._failed = True
                 self._say_once(_describe_failure(fields))
@@ -95,7 +112,12 @@ class LogHandler(LogHandlerBase):
         while waiting:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
             waiting = [path for path in waiting if not path.exists()]
-            meter.show(len(AWAITED) - len(waiting), len(AWAITED))
+            running = filter(self._has_begun, (path.parent.name for path in waiting))
+            meter.show(len(AWAITED) - len(waiting), len(AWAITED), running)
+
+    def _has_begun(self, run: str) -> bool:
+        path = LOGS / "train_run" / f"{run}.log"
+        return path.exists() and path.stat().st_mtime >= self._started
 
 
 def _describe_failure(job: dict[str, Any]) -> str:

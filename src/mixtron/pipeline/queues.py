@@ -47,16 +47,27 @@ class Queue:
 
 
 def queues_of(
-    plan: Plan, workers: WorkerAllocation, seconds: Callable[[Run], float]
+    plan: Plan,
+    workers: WorkerAllocation,
+    seconds: Callable[[Run], float],
+    by_features: bool = False,
 ) -> Iterator[Queue]:
-    """Sort a plan's runs into queues. One across MPI ranks, or with none like it, is in none."""
+    """Sort a plan's runs into queues. One across MPI ranks, or with none like it, is in none.
+
+    With `by_features`, features that cannot be extracted hold up only the runs that need them.
+    """
     by_kind, seen = defaultdict(list), set()
     for study, design in plan.designs.items():
         for run in with_upstream(design.runs):
             if run.name not in seen and workers.ranks(run) == 1:
                 seen.add(run.name)
                 # A queue cannot wait for a run of its own, so its runs are of one depth.
-                kind = run.corpus, run.depth, usable_threads(run) > 1
+                kind = (
+                    run.corpus,
+                    run.depth,
+                    usable_threads(run) > 1,
+                    by_features and run.stores_features and run.features_key,
+                )
                 by_kind[study, *kind].append(run)
     for (study, corpus, *_), runs in by_kind.items():
         runs.sort(key=seconds, reverse=True)

@@ -5,13 +5,13 @@ import logging
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
-from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
 from mixtron.experiments.folders import LOGS
 from mixtron.experiments.runs import Run
 from mixtron.pipeline.freshness import restore_if_done
+from mixtron.pipeline.snapshot import Snapshot
 from mixtron.pipeline.workers import usable_threads
 from mixtron.storage.locks import file_lock
 
@@ -21,7 +21,7 @@ _RUN_LOGS = LOGS / "train_run"
 
 
 def train_in_turn(
-    runs: Iterable[Run], threads: int, config_folder: Path, *, retrain: bool = False
+    runs: Iterable[Run], threads: int, snapshot: Snapshot, *, retrain: bool = False
 ) -> None:
     """Train runs one after another, each with a log of its own. A failure holds up no other."""
     failed = []
@@ -30,7 +30,7 @@ def train_in_turn(
             try:
                 if retrain or not is_stored(run):
                     own_log.enter_context(console.also_logging_to(_RUN_LOGS / f"{run.name}.log"))
-                    _train(run, threads, config_folder)
+                    _train(run, threads, snapshot)
             except Exception as error:
                 log.debug("where it failed", exc_info=True)
                 log.error("%s: %s", run.name, console.describe(error))
@@ -52,11 +52,12 @@ def is_stored(run: Run) -> bool:
         return adopt_earlier_run(run)
 
 
-def _train(run: Run, threads: int, config_folder: Path) -> None:
-    from mixtron.experiments.execute import execute
+def _train(run: Run, threads: int, snapshot: Snapshot) -> None:
+    from mixtron.experiments.execute import ModelKeeping, execute
     from mixtron.parallel.communicator import Communicator
 
     log.info("training %s", run.name)
     started = time.perf_counter()
-    execute(run, Communicator(min(threads, usable_threads(run))), run.folder, config_folder)
+    keeping = ModelKeeping(snapshot.folder, snapshot.keeps_models)
+    execute(run, Communicator(min(threads, usable_threads(run))), run.folder, keeping)
     log.info("stored after %.1f s", time.perf_counter() - started)

@@ -169,6 +169,12 @@ def uses_conda(workflow: Workflow) -> bool:
     return DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 
+def keeps_going(workflow: Workflow) -> bool:
+    """Say whether the user gave `--keep-going`."""
+    settings = workflow.execution_settings or _callers_variable("snakemake.cli", "args")
+    return bool(settings and settings.keep_going)
+
+
 def start_time(workflow: Workflow) -> datetime:
     """Return the time at which this Snakemake started."""
     return workflow.start_time

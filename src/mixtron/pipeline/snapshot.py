@@ -13,7 +13,7 @@ from mixtron.experiments.identity import UserFiles
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import read_json
 from mixtron.experiments.runs import short_hash
-from mixtron.features.templates import PINNED
+from mixtron.features.template_files import PINNED
 from mixtron.storage import atomic
 
 
@@ -54,6 +54,11 @@ class Snapshot:
     def folder(self) -> Path:
         """The config's own folder of results."""
         return RESULTS / self.config.get("name", Config.model_fields["name"].default)
+
+    @property
+    def keeps_models(self) -> bool:
+        """Whether every run's models are kept."""
+        return bool(self.config.get("keep_models", "sweeps" in self.config))
 
     def plan(self) -> Plan:
         """Make the plan again, without reading the user's files."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
-from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES
+from mixtron.experiments.folders import CORPORA, DOWNLOADS
 from mixtron.experiments.identity import UserFiles
 from mixtron.experiments.results import CORPUS_RECORD_FORMAT, write_json
 from mixtron.experiments.runs import Run
@@ -67,27 +67,35 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
 
 def extract(snapshot: Snapshot, run_json: str) -> None:
     """Store the training features that a run shares with others."""
-    from mixtron.experiments.execute import load_splits
-    from mixtron.features.extractor import Extractor
-    from mixtron.features.stored import cached_features
+    from mixtron.experiments.execute import load_splits, precomputed
+    from mixtron.tasks.tagging.setup import blank_extractor
 
     (run,) = _runs(run_json)
-    train, settings = load_splits(run.corpus, run.fold)["train"], run.settings
-    labels = len(train.column("label").types)
-    blank = Extractor.for_corpus(train, settings.features, settings.without, labels)
-    cached_features(FEATURES / run.features_key, blank, train)
+    train, given = load_splits(run.corpus, run.fold)["train"], precomputed(run)
+    given.extract(
+        blank_extractor(run.settings, train, len(train.column("label").types), given), train
+    )
+
+
+def make_lexicon(snapshot: Snapshot, run_json: str, key: str) -> None:
+    """Store one of a run's lexicons: read its file, or induce it, and put vectors into classes."""
+    from mixtron.experiments.execute import lexicon_of
+
+    (run,) = _runs(run_json)
+    lexicon_of(run, next(source for source, own in run.lexicons.items() if own == key))
 
 
 def train(snapshot: Snapshot, run_json: str, ranks: str, threads: str, scores: str) -> None:
     """Train one run, on threads or on MPI ranks."""
-    from mixtron.experiments.execute import execute
+    from mixtron.experiments.execute import ModelKeeping, execute
     from mixtron.parallel.mpi import open_communicator
 
     (run,), folder = _runs(run_json), Path(scores).parent
     with open_communicator(int(threads), int(ranks) if int(ranks) > 1 else None) as communicator:
         is_probe = folder != run.folder
         if is_probe or not communicator.broadcast(lambda: is_stored(run)):
-            execute(run, communicator, folder, None if is_probe else snapshot.folder)
+            keeping = ModelKeeping(snapshot.folder, snapshot.keeps_models)
+            execute(run, communicator, folder, None if is_probe else keeping)
 
 
 def train_queue(
@@ -95,13 +103,13 @@ def train_queue(
 ) -> None:
     """Train the runs that no other job of a queue takes first; "skip" or "retrain" the finished."""
     claimed = (run for run in _runs(runs_json) if claim(run, Path(marker)))
-    train_in_turn(claimed, int(threads), snapshot.folder, retrain=finished == "retrain")
+    train_in_turn(claimed, int(threads), snapshot, retrain=finished == "retrain")
     atomic.write(Path(marker), "")
 
 
 def train_pack(snapshot: Snapshot, runs_json: str, threads: str, marker: str) -> None:
     """Train all of a pack's runs that are not finished."""
-    train_in_turn(_runs(runs_json), int(threads), snapshot.folder)
+    train_in_turn(_runs(runs_json), int(threads), snapshot)
     atomic.write(Path(marker), "")
 
 
@@ -136,6 +144,13 @@ def report(snapshot: Snapshot) -> None:
     write_report(plan)
 
 
+def salvage(snapshot: Snapshot) -> None:
+    """Write the tables and the report of the runs that are done, after others have failed."""
+    from mixtron.report.incomplete import write_what_there_is
+
+    log.warning("%s", write_what_there_is(snapshot.plan()))
+
+
 def refresh(snapshot: Snapshot) -> None:
     """Make this run's tables the reference."""
     from mixtron.report import reference
@@ -162,8 +177,10 @@ def _runs(runs_json: str) -> list[Run]:
 
 # What each step shows on the console. Its log file gets everything.
 _STEPS: dict[Callable[..., None], int] = {
-    **dict.fromkeys([fetch, compile_code, prepare, extract, refresh, compare], logging.INFO),
-    **dict.fromkeys([present, judge, report], logging.WARNING),
+    **dict.fromkeys(
+        [fetch, compile_code, prepare, make_lexicon, extract, refresh, compare], logging.INFO
+    ),
+    **dict.fromkeys([present, judge, report, salvage], logging.WARNING),
     **dict.fromkeys([train, train_queue, train_pack, save_model], logging.ERROR),
 }
 

@@ -48,6 +48,7 @@ def write_report(plan: Plan) -> None:
         name=plan.config.name,
         generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
         titles=titles,
+        gaps=plan.gaps,
         claims=judged,
         verdicts=grouped,
         tally=tally,

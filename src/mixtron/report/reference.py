@@ -102,10 +102,10 @@ def _agree(before: str, now: str) -> bool:
 
 
 def _rows(path: Path) -> dict[str, dict[str, str]]:
-    """Read rows by what they are: their columns before the metric or verdict, and their order."""
+    """Read rows by what they are: their columns before the metric or verdict, and two more."""
     frame = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
     keys = list(takewhile(lambda column: column not in ("metric", "verdict"), frame.columns))
-    keys += ["order"] if "order" in frame and "order" not in keys else []
+    keys += [key for key in ("order", "outside_resources") if key in frame and key not in keys]
     frame.index = pd.Index([" ".join(cells) for cells in frame[keys].to_numpy()])
     for key in frame.index[frame.index.duplicated()]:
         raise InputError(f"several rows are {key!r}, so they cannot be compared", path)

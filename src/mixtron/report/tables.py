@@ -14,7 +14,7 @@ from mixtron.report import latex
 from mixtron.report.sections import Table
 from mixtron.storage import atomic
 
-_NUMBER = re.compile(r"[-+]?[\d.,]+( ± [\d.]+)?\*?|\[[-+\d., ]*\]|")
+_NUMBER = re.compile(r"[-+]?[\d.,]+( ± [\d.]+)?[*†]?|\[[-+\d., ]*\]|")
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:

@@ -19,10 +19,16 @@ def named(*keys: str) -> dict[str, Any]:
     return {key.replace("_", " "): key for key in keys}
 
 
-def folds_notes(design: StudyDesign) -> list[str]:
-    """Say which of a study's corpora are cross-validated."""
-    folds = {arm.corpus: arm.folds for arm in design.arms if arm.folds}
-    return [f"{name} is cross-validated in {count} folds." for name, count in folds.items()]
+def design_notes(design: StudyDesign) -> list[str]:
+    """Say which of a study's corpora are cross-validated, and which are used only in part."""
+    notes = []
+    for corpus in design.corpora:
+        arms = [arm for arm in design.arms if arm.corpus == corpus]
+        if arms[0].folds:
+            notes.append(f"{corpus} is cross-validated in {arms[0].folds} folds.")
+        if len(shares := {arm.runs[0].settings.fraction for arm in arms}) == 1 and shares != {1}:
+            notes.append(f"Training uses {100 * shares.pop():g}% of {corpus}'s training sentences.")
+    return notes
 
 
 def tabulated(
@@ -43,6 +49,6 @@ def tabulated(
     corpora = dict.fromkeys(row["corpus"] for row in rows if "corpus" in row)
     infos = (CorpusInfo(plan.corpora[corpus]) for corpus in corpora)
     generated = (info.note for info in infos if info.status == "generated")
-    table.notes = list(dict.fromkeys([*spread, *notes, *generated]))
+    table.notes = list(dict.fromkeys([*spread, *notes, *generated, *plan.gaps]))
     write_table(plan.folder / "tables", rows, table)
     return table

@@ -48,6 +48,7 @@ def present(plan: Plan) -> Section:
     notes = [_RULE, _NEEDED]
     notes += [_FEW for row in rows if not row["generalises"]]
     notes += [CUT_SHORT for row in rows if row["cut_short"]]
+    notes += [_left_out(row) for row in rows if row["left_out"]]
     used = (plan.corpora[each.corpus].spec.dataset for each in evidence)
     notes += ["Generated toy text, not real corpora." for name in used if name == "generated"]
     table = tabulated(plan, "verdicts", "Which of the claims hold.", rows, columns, *notes)
@@ -86,8 +87,21 @@ def _row(plan: Plan, verdict: Verdict) -> Row:
         "cut_short": pool.cut_short,
         "text": claim.text,
         "corpus_names": ",".join(corpora),
+        "left_out": ",".join(
+            dict.fromkeys(e.corpus for e in pool.evidence if e.corpus not in corpora)
+        ),
+        **{
+            f"all_{key}": value
+            for key, value in pool.with_those_left_out.interval()._asdict().items()
+        },
         "_title": study.title if claim.origin == "paper" else f"Ours, after {study.title}",
     }
+
+
+def _left_out(row: Row) -> str:
+    names, difference = row["left_out"].replace(",", ", "), number(row["all_difference"], sign="+")
+    with_them = f"{difference} {span(row['all_low'], row['all_high'])}".strip()
+    return f"{row['text']}: left out as cut short or unreplicated, {names}. With all, {with_them}."
 
 
 def _published(row: Row) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.paths import corpus_files, open_file
 from mixtron.corpus.schemes import keep_types
-from mixtron.corpus.table import Corpus
+from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
 from mixtron.sources.local import licensed_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, in_split, registry
@@ -26,7 +26,7 @@ Files = Mapping[str, Sequence[Path]]
 
 def files_of(spec: CorpusSpec, downloads: Path) -> Files:
     """List a corpus's files, by split."""
-    entries = {split: getattr(spec, split) for split in SPLITS}
+    entries = spec.parts
     if spec.dataset is None:
         return {
             split: [file for path in paths for file in corpus_files(path, quiet=True)]
@@ -41,6 +41,11 @@ def files_of(spec: CorpusSpec, downloads: Path) -> Files:
     if not fetched:
         cause = f"its files are gone; delete {spec.dataset}.verified to fetch them again"
         raise InputError(cause, folder)
+    fetched = {name: path for name, path in fetched.items() if path.is_file()}
+    for entry in (entry for names in entries.values() for entry in names):
+        if not any(in_split(name, entry) for name in fetched):
+            cause = f"{entry} matches none of these files, such as {next(iter(fetched))}"
+            raise InputError(cause, folder)
     return {
         split: [path for name, path in fetched.items() if any(in_split(name, e) for e in names)]
         for split, names in entries.items()
@@ -52,6 +57,9 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
     splits = {split: _read(spec, files[split]) for split in SPLITS if files.get(split)}
     notes = [note for split, corpus in splits.items() if (note := _wrong_size(spec, split, corpus))]
     as_published = not notes
+    named = {name: _read(spec, files[f"test:{name}"]) for name in spec.tests}
+    if named:
+        splits["test"] = concatenate(list(named.values()))
     train = splits["train"]
     if "dev" not in splits and spec.dev_last:
         size = min(spec.dev_last, len(train) // 5)
@@ -69,6 +77,7 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
         "sha256": {split: _digest(paths) for split, paths in files.items() if paths},
         "original": spec.original and as_published,
         "notes": notes,
+        "tests": {name: len(corpus) for name, corpus in named.items()},  # sentences, in turn
     }
     return splits, record
 

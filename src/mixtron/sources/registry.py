@@ -2,9 +2,9 @@
 
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from mixtron import bundled
 from mixtron.config import yamltext
@@ -23,7 +23,17 @@ class Dataset(StrictModel):
     credit: str
     url: str = ""
     in_nltk: bool = False
+    pip: str = ""  # the package that has the files, as NAME==VERSION
+    conda: str = ""  # likewise, on conda-forge
     files: dict[str, str] = Field(default_factory=dict)
+
+
+class PublicLexicon(StrictModel):
+    """Word clusters or vectors that a config may name in place of a file."""
+
+    kind: Literal["clusters", "vectors"]
+    dataset: str
+    file: str = ""  # of the dataset's, if it has several lexicons
 
 
 class OwnCorpus(ReadOptions):
@@ -43,6 +53,24 @@ class OwnCorpus(ReadOptions):
     """Keep only spans of these types."""
     features: str | None = None
     """A preset or template file for every study to use on it, in place of the study's own."""
+    tests: dict[
+        Annotated[str, Field(pattern=r"^\w[\w-]{0,39}$")], Annotated[Names, Field(min_length=1)]
+    ] = Field(default_factory=dict)
+    """Several test sets by name, in place of `test`. Sweeps score each, and all together."""
+    dataset: str | None = None
+    """A built-in dataset to fetch. The splits are then names or globs among its files."""
+
+    @model_validator(mode="after")
+    def _refuse_two_kinds_of_test(self) -> Self:
+        if self.test and self.tests:
+            raise ValueError("give `test` or `tests`, not both")
+        return self
+
+    @property
+    def parts(self) -> dict[str, tuple[str, ...]]:
+        """What it says of its files: by split, and for a named test set under test:NAME."""
+        named = {f"test:{name}": entries for name, entries in self.tests.items()}
+        return {split: getattr(self, split) for split in SPLITS} | named
 
     @property
     def reading(self) -> ReadOptions:
@@ -55,7 +83,6 @@ class CorpusSpec(OwnCorpus):
     """A corpus as the pipeline knows it, whether registered or a user's own."""
 
     title: str
-    dataset: str | None = None  # None for a user's own, whose splits are paths
     dev_last: Integer = 0
     counts: dict[str, tuple[int, int]] = Field(default_factory=dict)
     sentence_counts: dict[str, int] = Field(default_factory=dict)  # where tokens are not known
@@ -70,6 +97,7 @@ class Registry(StrictModel):
 
     datasets: dict[str, Dataset]
     corpora: dict[str, CorpusSpec]
+    lexicons: dict[str, PublicLexicon]
 
 
 @cache

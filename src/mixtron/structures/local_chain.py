@@ -23,5 +23,6 @@ def _label_all(chain: Chain, weights: Weights, search: Search, labels: np.ndarra
 
 def label_locally(chain: Chain, weights: Weights, labels: np.ndarray) -> None:
     """Write each sentence's most probable legal labelling to `labels`."""
-    search = new_search(chain.lattice, chain.follows, chain.stands)
+    legal = np.where(chain.stands > -np.inf, np.float32(0), chain.stands)  # a bias is in the scores
+    search = new_search(chain.lattice, chain.follows, legal)
     _label_all(without_legality(chain), weights, search, labels)

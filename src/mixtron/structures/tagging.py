@@ -34,6 +34,7 @@ class Tagging:
     locally_normalised: bool = False
     gold: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     allowed: Allowed = EVERYTHING
+    label_bias: tuple[int, float] = (0, 0.0)  # a label, and what is added to its score
 
     @property
     def shape(self) -> Shape:
@@ -75,6 +76,7 @@ class Tagging:
         )
         stands = zeros(2, width)
         stands[:, labels:] = -np.inf
+        stands[:, self.label_bias[0]] += self.label_bias[1]
         follows = zeros(labels + 1, width)
         if self.legality:
             follows[:, :labels][~self.legality.follows] = -np.inf
@@ -137,7 +139,7 @@ class Tagging:
                 lattice = normalise(lattice, length)
                 if self.legality:
                     lattice.pair[:] += chain.follows
-                    lattice.emit[length - 1] += chain.stands[1]
+                    lattice.emit[length - 1] += np.where(chain.stands[1] > -np.inf, 0, -np.inf)
             best_path(chain, lattice, length)
             yield lattice, chain.guess[:length]
 

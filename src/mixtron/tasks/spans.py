@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import logging
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
+from pydantic import PlainValidator
 
 from mixtron.config.validation import StrictModel
 from mixtron.corpus import schemes
 from mixtron.corpus.labels import labelled_tokens, require_span_labels
 from mixtron.corpus.names import CHUNKS, ENTITIES
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.spellings import standard
 from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.counts import span_counts
 from mixtron.evaluation.scores import score_spans
@@ -24,6 +26,12 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
+def _number_or_auto(value: Any) -> Any:
+    if value != "auto" and not (type(value) in (int, float) and abs(value) < 1e20):
+        raise ValueError(f"should be a number or auto, not {value!r:.60}")
+    return value if value == "auto" else float(value)
+
+
 class SpanSettings(StrictModel):
     """The settings of the tasks whose labels mark spans."""
 
@@ -31,12 +39,16 @@ class SpanSettings(StrictModel):
     """The tag scheme to learn spans in. Output is always in the input's."""
     legal: bool = False
     """Decode only label sequences that the scheme allows."""
+    outside_bias: Annotated[
+        float | Literal["auto"], PlainValidator(_number_or_auto, float | Literal["auto"])
+    ] = 0.0
+    """Taken from the score of O in decoding, for more recall. With `auto`, dev chooses it."""
 
 
 class SpanTask(TaggingTask):
     """A task whose labels are like O, B-PER and I-PER."""
 
-    settings = (SpanSettings,)
+    settings = (*TaggingTask.settings, SpanSettings)
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         return options.preferring(self.column_names)
@@ -74,6 +86,17 @@ class SpanTask(TaggingTask):
         require_span_labels(predicted, like=gold)
         labels = gold.column("label"), predicted.column("label")
         return score_spans(*labels, gold.offsets, strict=strict)
+
+    def units(self, gold: Corpus, predicted: Corpus) -> tuple[schemes.Spans, schemes.Spans]:
+        require_span_labels(gold)
+        known = labelled_tokens(gold, whole_sentences=True)
+        require_span_labels(predicted.with_tokens(known), like=gold.with_tokens(known))
+
+        def spans(corpus: Corpus) -> schemes.Spans:
+            found = schemes.spans_of(standard(corpus.column("label")), gold.offsets)
+            return found.keep(known[found.starts])
+
+        return spans(gold), spans(predicted)
 
 
 _SVM = {"learner": "ssvm", "scheme": "iobes", "legal": True}

@@ -10,12 +10,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from mixtron.errors import InputError
+from mixtron.evaluation.units import counts_by_type
+
 if TYPE_CHECKING:
     import numpy as np
 
     from mixtron.config.settings import Settings
     from mixtron.config.validation import StrictModel
     from mixtron.corpus.options import ReadOptions
+    from mixtron.corpus.schemes import Spans
     from mixtron.corpus.table import Corpus
     from mixtron.tasks.model import TrainedModel
     from mixtron.training.setup import Precomputed, TrainingSetup
@@ -137,6 +141,14 @@ class Task(ABC):
     @abstractmethod
     def score(self, gold: Corpus, predicted: Corpus, *, strict: bool = False) -> dict[str, Any]:
         """Give the full account of aligned predictions, as `mixtron score --json` prints it."""
+
+    def units(self, gold: Corpus, predicted: Corpus) -> tuple[Spans, Spans]:
+        """Give what `score` compares, as gold's spans and the predicted ones."""
+        raise InputError(f"task {self.name} does not say what its units are")
+
+    def unit_counts_by_type(self, gold: Corpus, predicted: Corpus) -> dict[str, np.ndarray]:
+        """Count what is correct, predicted and gold of each type, as [sentence, 3]."""
+        return counts_by_type(*self.units(gold, predicted), gold.offsets)
 
     def test_details(self, train: Corpus, test: Corpus, predicted: Corpus) -> dict[str, Any]:
         """Give the scores from which a run stores some beside its metric."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from mixtron.config.settings import Settings
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
+from mixtron.features.extractor import Extractor
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample
 from mixtron.tasks import TASKS
@@ -63,7 +65,9 @@ def fit(
     """Extract features, learn while scoring dev, refit if asked to, and make the models."""
     options = options or FitOptions()
     communicator, checkpoints = options.communicator, []
-    given = replace(given or Precomputed(), communicator=communicator)
+    given = given or Precomputed()
+    lexicon = cache(partial(lambda make, source: make(source, train), given.lexicon))  # for a refit
+    given = replace(given, communicator=communicator, lexicon=lambda source, _: lexicon(source))
     _check(settings, train, dev, communicator)
     kinds = [settings.kept_weights]
     if options.all_weights and settings.online:
@@ -94,7 +98,7 @@ def fit(
         chosen = communicator.broadcast(lambda: {kind: best.epoch for kind, best in kept.items()})
         again = settings.model_copy(update={"fraction": 1.0})
         setup = TASKS[task].setup(
-            again, both, None, Precomputed(given.init, communicator=communicator)
+            again, both, None, replace(given, extract=Extractor.extended, jackknife=())
         )
         again = again.model_copy(update={"epochs": max(chosen.values()), "tolerance": 0.0})
         kept = learn(setup, again, chosen)[0].best

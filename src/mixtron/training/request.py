@@ -7,6 +7,7 @@ from typing import Any
 from mixtron.config.settings import Settings, settings_for
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
+from mixtron.features.lexicons.settings import LexiconSettings
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.tasks import TASKS
 from mixtron.tasks.loading import NamedTagger, load_taggers
@@ -16,7 +17,7 @@ from mixtron.training.pos_taggers import TaggerRequest
 
 log = logging.getLogger(__name__)
 
-_FIXED = ("features", "without", "hash_bits", "order", "scheme")
+_FIXED = ("features", "without", "hash_bits", "order", "scheme", *LexiconSettings.model_fields)
 
 
 class TrainingRequest:

@@ -8,6 +8,9 @@ import numpy as np
 
 from mixtron.corpus.table import Corpus
 from mixtron.features.extractor import Extractor, Features
+from mixtron.features.lexicons.building import build_lexicon
+from mixtron.features.lexicons.settings import LexiconSource
+from mixtron.features.lexicons.table import Lexicon
 from mixtron.learners.trainer import Trainer
 from mixtron.parallel.communicator import Communicator
 from mixtron.structures.weights import Shape, Weights
@@ -22,6 +25,7 @@ class Precomputed:
     # Gives what `Extractor.extended` gives for the training corpus, perhaps from a cache.
     extract: Callable[[Extractor, Corpus], tuple[Extractor, Features]] = Extractor.extended
     jackknife: Sequence[dict[str, TrainedModel]] = ()  # what `Task.fit_fold` gave, for each fold
+    lexicon: Callable[[LexiconSource, Corpus], Lexicon] = build_lexicon  # or takes it from a cache
     # Several ranks each extract only their own shards, unless `extract` has them all at hand.
     communicator: Communicator = field(default_factory=Communicator)
 

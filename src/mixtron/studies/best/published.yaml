@@ -42,3 +42,15 @@ ewt-parse:
   differs: >-
     theirs is a neural, transition-based parser, given gold tags, features and lemmas. Ours is given
     gold tags, and is trained and tested on release 2.16, whose annotation has been revised since 2.5.
+conll2003+outside: &agerri
+  test: 91.36
+  source: Agerri and Rigau 2016
+  differs: >-
+    with outside resources, theirs is an averaged perceptron on several stacked clusterings, which
+    were induced for the task from other text than ours.
+conll2002-es+outside: {<<: *agerri, test: 84.30}
+conll2002-nl+outside: {<<: *agerri, test: 84.91}
+wnut17+outside:
+  test: 41.86
+  source: the shared task's winner
+  differs: with outside resources, theirs is a neural network.

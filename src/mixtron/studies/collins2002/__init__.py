@@ -69,7 +69,7 @@ class Collins2002(TaggingStudy, Reproduction):
         """Make the arms on one corpus."""
 
         def arm(method: str, **values: Any) -> Arm:
-            settings = paper_settings(corpus, order=2, **values)
+            settings = paper_settings(corpus, order=2, fraction=self.fraction, **values)
             return corpus.arm({"method": method}, settings, seeds)
 
         def maxent(method: str, iterations: int, **values: Any) -> Arm:

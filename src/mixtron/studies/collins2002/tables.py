@@ -19,7 +19,7 @@ from mixtron.report.figures import (
 )
 from mixtron.report.sections import Section
 from mixtron.report.tables import number
-from mixtron.report.tabulating import SCORES, folds_notes, named, tabulated
+from mixtron.report.tabulating import SCORES, design_notes, named, tabulated
 
 FAMILIES = {  # by the start of a method's code; each has a colour
     "perc-avg": "Perceptron, averaged",
@@ -52,7 +52,7 @@ def present(plan: Plan, design: StudyDesign) -> Section:
         columns |= {"test P": "test_precision", "test R": "test_recall"}
     columns["iterations"] = lambda row: number(row["iterations"], 0)
     columns |= named("paper_dev", "paper_test", "paper_iterations")
-    notes += folds_notes(design)
+    notes += design_notes(design)
     section.tables.append(tabulated(plan, design.name, caption, rows, columns, *notes))
     return section
 

@@ -86,6 +86,7 @@ class McDonald2010(MixingStudy, Reproduction):
         mixed = product(("mix", "iterative"), [self.shards], _MIXINGS)
         systems = [("serial", 1, "uniform"), ("subsample", self.shards, "uniform"), *mixed]
         values: dict[str, Any] = {"epochs": self.epochs, "tolerance": self.tolerance}
+        values["fraction"] = self.fraction
         values |= self.published_settings if self.protocol == "published" else {}
         orders, counts = [1], self.shard_counts
         if not isinstance(corpus.task, TaggingTask):

@@ -14,7 +14,7 @@ from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import REPLICATES
 from mixtron.report.sections import Section
 from mixtron.report.tables import number, starred, with_spread
-from mixtron.report.tabulating import folds_notes, named, tabulated
+from mixtron.report.tabulating import design_notes, named, tabulated
 from mixtron.studies.mcdonald2010.claims import SHORTFALL, main_shards
 from mixtron.studies.mcdonald2010.figures import SYSTEMS, draw_mistakes, draw_shards, draw_time
 
@@ -53,7 +53,7 @@ def present(plan: Plan, design: StudyDesign) -> Section:
         for kind, caption in _CAPTIONS.items():
             section.figures[paths[kind].name] = f"{info.title}: {caption}"
 
-    notes += folds_notes(design)
+    notes += design_notes(design)
     if any(row["epochs"].endswith("*") for row in shown):
         notes.append("* Not converged: stopped by the epoch cap.")
     kept = "final weights" if study.protocol == "published" else "the epoch that dev chose"
@@ -72,9 +72,9 @@ def _side_by_side(info: CorpusInfo, rows: list[Row], split: str) -> Iterator[Row
     for (system, mixing), pair in grouped(rows, "system", "mixing").items():
         by_weights = {row["weights"]: row for row in pair}
         if by_weights.keys() == set(WEIGHTS):
-            averaged, tags = by_weights["averaged"], pair[0]["tags"]
+            averaged = by_weights["averaged"]
             yield {
-                "corpus": info.corpus.name + info.detail + (f", {tags} tags" if tags else ""),
+                "corpus": info.corpus.name + info.detail,
                 "system": SYSTEMS[system] + (", by error" if mixing == "error" else ""),
                 "metric": f"{split} {info.metric_name}",
                 **{kind: with_spread(by_weights[kind], split) for kind in WEIGHTS},

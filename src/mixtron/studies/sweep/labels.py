@@ -6,6 +6,12 @@ from mixtron.experiments.design import text_of
 
 BASE = "base"
 GRID = "grid"  # in a table, the variant of a row that differs from the base only along the axes
+TRIAL = "trial"  # the key of a label that numbers the trials of a search
+
+
+def untuned(label: dict[str, Any]) -> dict[str, Any]:
+    """Return the label that all the trials of a row share."""
+    return {key: value for key, value in label.items() if key != TRIAL}
 
 
 def describe(label: dict[str, Any]) -> str:

@@ -1,18 +1,22 @@
 """A sweep's scores, and their differences from the base."""
 
+from collections.abc import Callable
 from typing import Any
 
-from mixtron.evaluation.estimates import Interval
-from mixtron.experiments.claims import score_difference
+from mixtron.evaluation.counts import score_of
+from mixtron.experiments.claims import ALPHA
 from mixtron.experiments.design import StudyDesign, text_of
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import ArmResult, GroupResults, Row
+from mixtron.report.comparisons import summarised
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
-from mixtron.report.tables import number, span, starred
-from mixtron.report.tabulating import SCORES, tabulated
+from mixtron.report.tables import number, span, starred, with_spread
+from mixtron.report.tabulating import SCORES, design_notes, named, tabulated
+from mixtron.studies.sweep.differences import differences, named_tests
 from mixtron.studies.sweep.figures import draw
-from mixtron.studies.sweep.labels import BASE, GRID, describe
+from mixtron.studies.sweep.labels import BASE, GRID, untuned
+from mixtron.studies.sweep.trials import searched_values, tuned, write_trials
 
 _INTERVALS = {
     "dev": lambda row: number(row["dev_difference"], sign="+"),
@@ -26,54 +30,77 @@ _OWN_EFFECT = {
         "" if row["variant_low"] is None else span(row["variant_low"], row["variant_high"])
     ),
 }
+_DIFFERS = "* Differs from the base, at p < 0.05 after Holm's correction for the number of rows."
 _OWN_EFFECT_NOTE = "A variant's effect is on test, against the base at the same point of the grid."
 
 
 def present(plan: Plan, design: StudyDesign) -> Section:
     """Tabulate the scores and their differences from the base, and draw one or the other."""
     section = Section(f"Sweep: {design.name}")
-    axes = list(dict.fromkeys(key for arm in design.arms for key in arm.label if key != "variant"))
+    labels = (untuned(arm.label) for arm in design.arms)
+    axes = list(dict.fromkeys(key for label in labels for key in label if key != "variant"))
+    searched = list(getattr(plan.config.study(design.name), "search", ()))
     scores: list[Row] = []
-    differences: list[Row] = []
-    bases = []
+    changed: list[Row] = []
+    tests: dict[str, slice] = {}
+    bases = design_notes(design)
     for corpus in design.corpora:
-        info, results = CorpusInfo(plan.corpora[corpus]), GroupResults(design.arms, corpus).all
-        rows = [_row(info, result, axes) for result in results]
+        info = CorpusInfo(plan.corpora[corpus])
+        results = tuned(GroupResults(design.arms, corpus).all)
+        rows = [
+            _row(info, result, axes)
+            | _on_named_tests(info, result)
+            | searched_values(result, searched)
+            for result in results
+        ]
         listed = [i for i, row in enumerate(rows) if not _repeats_the_base(row, rows[0], axes)]
-        changes = _differences(info, [results[i] for i in listed], [rows[i] for i in listed], axes)
-        scores += (rows[i] for i in listed)
-        differences += changes
-        bases.append(_base_note(results[0]))
+        changes = differences(info, [results[i] for i in listed], [rows[i] for i in listed], axes)
+        scores += (rows[i] | {"_change": own} for i, own in zip(listed, changes, strict=True))
+        changed += changes
+        tests |= named_tests(results[0])
+        bases.append(_base_note(results[0], searched))
         path = plan.folder / "figures" / f"{design.name}-{corpus}"
         section.figures[path.name] = (
             f"{info.title}: {draw(path, info, results, rows, changes, axes)}"
         )
 
     key = {name: name for name in ("corpus", "variant", *axes, "metric")}
-    columns: dict[str, Any] = key | SCORES
-    columns["epoch"] = lambda row: starred(number(row["chosen_epoch"], 0), row["chosen_at_cap"])
+    columns: dict[str, Any] = key | named(*searched) | {"dev": SCORES["dev"]}
+    columns |= {f"test {name}": _marked(f"test_{name}") for name in tests} or {
+        "test": _marked("test")
+    }
+    if any(
+        cell(row).endswith("*") for row in scores for cell in columns.values() if callable(cell)
+    ):
+        bases.append(_DIFFERS)
+    if searched:
+        write_trials(plan, design, searched)
+        bases.append(f"For each row, dev chose {' and '.join(searched)} among the same trials.")
+    columns["epoch"] = lambda row: number(row["chosen_epoch"], 0) + "†" * row["chosen_at_cap"]
     if "hash_bits" in axes:
         columns["predicates colliding (%)"] = lambda row: number(row["colliding_percent"], 1)
     if any(row["chosen_at_cap"] for row in scores):
-        bases.append("* Dev chose the last epoch allowed, so more might help.")
+        bases.append("† Dev chose the last epoch allowed, so more might help.")
     caption = f"Sweep {design.name}: scores at the epoch that dev chose."
     section.tables.append(tabulated(plan, design.name, caption, scores, columns, *bases))
-    caption = f"Sweep {design.name}: differences from the base, with 95% intervals."
+    caption = f"Sweep {design.name}: differences from the base, with simultaneous 95% intervals."
     name = f"{design.name}-differences"
     columns, notes = key | _INTERVALS, []
-    if axes and any(row["variant_difference"] is not None for row in differences):
+    if axes and any(row["variant_difference"] is not None for row in changed):
         columns, notes = columns | _OWN_EFFECT, [_OWN_EFFECT_NOTE]
-    section.tables.append(tabulated(plan, name, caption, differences, columns, *notes))
+    section.tables.append(tabulated(plan, name, caption, changed, columns, *notes))
     return section
 
 
-def _base_note(base: ArmResult) -> str:
+def _base_note(base: ArmResult, searched: list[str]) -> str:
     run = base.arm.runs[0]
     values = run.settings.model_dump(include={"features", "learner"})
     values |= base.settings.essential(run.task)
     if run.settings.online:
         values["weights"] = base.arm.weights
-    told = ", ".join(f"{key}={text_of(value)}" for key, value in values.items() if key != "seed")
+    told = ", ".join(
+        f"{key}={text_of(value)}" for key, value in values.items() if key not in ("seed", *searched)
+    )
     return f"The base on {base.arm.corpus}: {told}."
 
 
@@ -100,24 +127,23 @@ def _row(info: CorpusInfo, result: ArmResult, axes: list[str]) -> Row:
     }
 
 
-def _differences(
-    info: CorpusInfo, results: list[ArmResult], rows: list[Row], axes: list[str]
-) -> list[Row]:
-    """Compare each result with the first, which is the base."""
+def _on_named_tests(info: CorpusInfo, result: ArmResult) -> Row:
+    row: Row = {}
+    for name, part in named_tests(result).items():
+        scores = [info.in_metric(score_of(counts[part])) for counts in result.counts("test")]
+        row |= summarised(f"test_{name}", scores)
+    return row
 
-    def difference(index: int, other: int, split: str, prefix: str) -> Row:
-        pair = results[index], results[other]
-        found = score_difference(*(pair[::-1] if info.metric == "error" else pair), split)
-        return {prefix + key: value for key, value in found.interval()._asdict().items()}
 
-    points = [tuple(row[axis] for axis in axes) for row in rows]
-    unvaried = {points[i]: i for i, row in enumerate(rows) if row["variant"] in (BASE, GRID)}
-    changes = []
-    for index, row in enumerate(rows):
-        change = {key: row[key] for key in ("corpus", "task", "variant", *axes, "metric")}
-        change |= difference(index, 0, "test", "") | difference(index, 0, "dev", "dev_")
-        change |= {f"variant_{key}": None for key in Interval._fields}
-        if (other := unvaried.get(points[index], index)) != index:
-            change |= difference(index, other, "test", "variant_")
-        changes.append(change | {"_name": describe(results[index].arm.label)})
-    return changes
+def _marked(key: str) -> Callable[[Row], str]:
+    """Make the column of a test score, starred where it differs from the base's."""
+    prefix = "" if key == "test" else f"{key}_"
+
+    def cell(row: Row) -> str:
+        return (
+            starred(with_spread(row, key), row["_change"][f"{prefix}p_holm"] < ALPHA)
+            if key in row
+            else ""
+        )
+
+    return cell

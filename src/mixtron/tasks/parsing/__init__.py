@@ -11,11 +11,17 @@ from mixtron.config.validation import StrictModel
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_trees
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.treebank import NO_HEAD, heads_of
 from mixtron.errors import InputError
 from mixtron.evaluation import predictions
-from mixtron.evaluation.attachment import attachment_counts, score_trees
+from mixtron.evaluation.attachment import (
+    attachment_counts,
+    counts_by_relation,
+    head_units,
+    score_trees,
+)
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.tasks.task import Size, Task
 
@@ -106,6 +112,12 @@ class ParsingTask(Task):
 
     def score(self, gold: Corpus, predicted: Corpus, *, strict: bool = False) -> dict[str, Any]:
         return score_trees(gold, predicted)
+
+    def units(self, gold: Corpus, predicted: Corpus) -> tuple[Spans, Spans]:
+        return head_units(gold, gold), head_units(gold, predicted)
+
+    def unit_counts_by_type(self, gold: Corpus, predicted: Corpus) -> dict[str, np.ndarray]:
+        return counts_by_relation(gold, predicted)
 
     def scored_columns(self, gold: Corpus, model: TrainedModel) -> list[str]:
         labelled = model.labels and gold.position("deprel") is not None

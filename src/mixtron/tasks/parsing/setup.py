@@ -17,7 +17,7 @@ from mixtron.corpus.treebank import NO_HEAD, arc_table, for_parsing, has, heads_
 from mixtron.errors import InputError
 from mixtron.evaluation.attachment import attachment_counts
 from mixtron.evaluation.counts import per_sentence
-from mixtron.features.templates import template_text
+from mixtron.features.template_files import template_text
 from mixtron.learners.trainer import Trainer
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample

@@ -5,21 +5,25 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from mixtron.config.limits import MANY_LABELS, SPARSE_LABELS
+from mixtron.config.validation import StrictModel
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.labels import labelled_tokens
 from mixtron.corpus.names import POS_TAGS
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.evaluation import predictions
 from mixtron.evaluation.counts import agreement, token_counts
 from mixtron.evaluation.scores import score_tags, unknown_word_accuracy
+from mixtron.evaluation.units import token_units
+from mixtron.features.lexicons.settings import LexiconSettings
 from mixtron.tasks.tagging.labelling import Labelling
 from mixtron.tasks.task import Size, Task
 
@@ -36,6 +40,7 @@ _SECONDS_PER_WEIGHT = 0.4e-9
 class TaggingTask(Task):
     """A task whose model is a chain of labels."""
 
+    settings: ClassVar[tuple[type[StrictModel], ...]] = (LexiconSettings,)
     can_continue = True
 
     def reading(self, options: ReadOptions) -> ReadOptions:
@@ -137,6 +142,12 @@ class TaggingTask(Task):
     def score(self, gold: Corpus, predicted: Corpus, *, strict: bool = False) -> dict[str, Any]:
         known = labelled_tokens(gold, whole_sentences=False)
         return score_tags(*(each.with_tokens(known).column("label") for each in (gold, predicted)))
+
+    def units(self, gold: Corpus, predicted: Corpus) -> tuple[Spans, Spans]:
+        known = labelled_tokens(gold, whole_sentences=False)
+        return token_units(gold.column("label"), known), token_units(
+            predicted.column("label"), known
+        )
 
     def test_details(self, train: Corpus, test: Corpus, predicted: Corpus) -> dict[str, Any]:
         correct = agreement(test.column("label"), predicted.column("label"))

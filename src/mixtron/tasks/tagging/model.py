@@ -30,7 +30,7 @@ from mixtron.structures.chain_rows import (
 )
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights, nonzero, packed, unpacked, weights_from
-from mixtron.tasks.model import Candidates, Confident, ModelCard, TrainedModel
+from mixtron.tasks.model import LARGEST_WEIGHT, Candidates, Confident, ModelCard, TrainedModel
 from mixtron.tasks.tagging.confidence import confidences
 from mixtron.tasks.tagging.decoding import Decoder
 from mixtron.tasks.tagging.inputs import tagging_with_tags
@@ -46,6 +46,7 @@ class TaggerDesign:
     card: ModelCard
     labelling: Labelling
     extractor: Extractor
+    outside_bias: float = 0.0  # taken from the score of O
 
     @cached_property
     def rows(self) -> ChainRows:
@@ -59,7 +60,16 @@ class TaggerDesign:
     def tagging(self, features: Features) -> Tagging:
         """Make the decoding problem of some extracted features."""
         is_local = self.card.settings.traits.normalised == "locally"
-        return Tagging(features, self.rows, self._legality, is_local)
+        tagging, labels = (
+            Tagging(features, self.rows, self._legality, is_local),
+            self.labelling.labels,
+        )
+        is_biased = self.outside_bias and "O" in labels
+        return (
+            replace(tagging, label_bias=(labels.index("O"), -self.outside_bias))
+            if is_biased
+            else tagging
+        )
 
     @cached_property
     def _legality(self) -> Legality | None:
@@ -214,7 +224,8 @@ class Tagger(TrainedModel):
             counts.append(np.zeros((len(kept[kind]), own.shape[1]), own.dtype))
             counts[-1][new_ids] = own[ids]
         features, arrays = replace(design.extractor, **kept).stored()
-        header = {"labelling": design.labelling.stored(), "features": features}
+        header: dict[str, Any] = {"labelling": design.labelling.stored(), "features": features}
+        header |= {"outside_bias": design.outside_bias} if design.outside_bias else {}
         return header, arrays | weights | {"counts": np.concatenate(counts, axis=None)}
 
     @classmethod
@@ -228,7 +239,9 @@ class Tagger(TrainedModel):
             and all(isinstance(s, str | None) for s in (labelling.scheme, labelling.output_scheme))
         ):
             raise ValueError("its labels are not a list of names")
-        design = TaggerDesign(card, labelling, Extractor.restored(header["features"], arrays))
+        if not abs(bias := float(header.get("outside_bias", 0))) < LARGEST_WEIGHT:
+            raise ValueError("its bias against O is out of range")
+        design = TaggerDesign(card, labelling, Extractor.restored(header["features"], arrays), bias)
         shape = shape_of(design.rows)
         updates = unpacked(arrays, shape)
         if any(own[ABSENT].any() for own in _split(arrays["counts"], design.rows)[1:]):
@@ -239,7 +252,9 @@ class Tagger(TrainedModel):
         updates, extractor = nonzero(self.weights), self.design.extractor
         places = locate(self.design.rows, updates["row"])
         strongest = np.argsort(-np.abs(updates["value"]), kind="stable")[:top]
+        bias = {"outside_bias": self.design.outside_bias} if self.design.outside_bias else {}
         return {
+            **bias,
             "labels": self.labels,
             "scheme": self.design.labelling.scheme,
             "output_scheme": self.design.labelling.output_scheme,

@@ -1,12 +1,14 @@
 """Setting a tagger up for training."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
+from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, hashed
 from mixtron.learners.trainer import Trainer
 from mixtron.parallel.communicator import Communicator
@@ -22,6 +24,7 @@ from mixtron.tasks.model import ModelCard
 from mixtron.tasks.tagging import TaggingTask
 from mixtron.tasks.tagging.memory import require_training_memory
 from mixtron.tasks.tagging.model import Tagger, TaggerDesign
+from mixtron.tasks.tagging.outside_bias import best_bias
 from mixtron.tasks.tagging.ranks import common_extractor
 from mixtron.tasks.task import Size
 from mixtron.training.learners import online_trainer
@@ -45,13 +48,16 @@ class TaggerSetup:
         self.task, self.settings = task, settings
         labelling, gold = task.labelling(train, settings, init.design.labelling if init else None)
         labelling.announce(train)
+        self._bias = settings.outside_bias if labelling.scheme else 0.0
+        if self._bias == "auto" and dev is None:
+            raise InputError("outside_bias=auto needs a dev set to be chosen on")
         if dev is not None:
             task.check_held_out(train, dev)
         if init is not None:
             extractor, features = init.design.extractor.extended(train)
         else:
             labels = len(labelling.labels)
-            blank = Extractor.for_corpus(train, settings.features, settings.without, labels)
+            blank = blank_extractor(settings, train, labels, given)
             if settings.hash_bits:
                 blank = hashed(blank, train, settings.hash_bits, labels)
             if _is_extracted_by_rank(settings, blank, given):
@@ -110,9 +116,19 @@ class TaggerSetup:
         require_training_memory(self.task, self.settings, size, threads)
 
     def dev_counts(self, weights: Weights) -> np.ndarray:
+        return self._biased_counts(weights, self._bias_for(weights))
+
+    def _biased_counts(self, weights: Weights, bias: float) -> np.ndarray:
         assert self._dev is not None
         tagging, gold = self._dev
+        if bias:
+            tagging = replace(self.design, outside_bias=bias).tagging(tagging.features)
         return self.counts(gold, tagging.predict(weights), tagging.features.offsets)
+
+    def _bias_for(self, weights: Weights) -> float:
+        if isinstance(self._bias, float):
+            return self._bias
+        return best_bias(weights, partial(self._biased_counts, weights))
 
     def counts(self, gold: Column, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Score predictions in the labels that are learned, as counts [sentence, 3]."""
@@ -125,7 +141,9 @@ class TaggerSetup:
 
     def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Tagger:
         card = replace(self.design.card, epoch=epoch, dev_score=dev_score)
-        return Tagger(replace(self.design, card=card), weights)
+        return Tagger(
+            replace(self.design, card=card, outside_bias=self._bias_for(weights)), weights
+        )
 
     def identity(self) -> list[np.ndarray]:
         problem = self.problem
@@ -137,11 +155,20 @@ class TaggerSetup:
         return arrays
 
 
+def blank_extractor(
+    settings: Settings, train: Corpus, labels: int, given: Precomputed
+) -> Extractor:
+    """Make the extractor that some settings ask for, with its lexicons and no predicates yet."""
+    lexicons = {own: given.lexicon(own, train) for own in settings.lexicons(settings.without)}
+    without = settings.other_groups_left_out
+    return Extractor.for_corpus(train, settings.features, without, labels, lexicons)
+
+
 def _is_extracted_by_rank(settings: Settings, blank: Extractor, given: Precomputed) -> bool:
     """Tell whether there are several ranks, and each can do with its own sentences alone.
 
-    A cut-off counts over all sentences, mentions look at other sentences, and a locally normalised
-    learner's shards are of tokens. Features from a cache are mapped, and so cost nothing.
+    A cut-off counts over all sentences, mentions look at other sentences, lexicons add columns, and
+    a locally normalised learner's shards are of tokens. Features from a cache cost nothing.
     """
-    needs_all = settings.cutoff or blank.reach or settings.traits.normalised
+    needs_all = settings.cutoff or blank.reach or blank.lexicons or settings.traits.normalised
     return given.communicator.size > 1 and given.extract is Extractor.extended and not needs_all

@@ -1,0 +1,1 @@
+"""Features from outside the corpus: word clusters, word vectors and gazetteers."""

@@ -1,0 +1,94 @@
+"""Reading files of clusters, vectors, phrases and unlabelled text, a line at a time."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from mixtron.config.limits import MAX_PHRASE_WORDS
+from mixtron.corpus.text import line_blocks
+from mixtron.errors import InputError
+from mixtron.features.lexicons.settings import LexiconSource
+
+_CLUSTER = re.compile(r"([01]+)(?: *\t *([^\t]+?)(?: *\t *[0-9]+)?| +([^\t ]+)(?: +[0-9]+)?)")
+_WORD2VEC_HEADER = re.compile(r"[0-9]+[ \t]+([0-9]+)")
+_TOKEN = re.compile(r"\w+(?:[-'.]\w+)*|\S")
+
+
+def _lines(path: str) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines that are not blank, and refuse a file that has none."""
+    done, is_empty = 0, True
+    for block in line_blocks(path):
+        for number, raw in enumerate(block.strings(), done + 1):
+            if line := raw.strip(" \t"):
+                is_empty = False
+                yield number, line
+        done += len(block)
+    if is_empty:
+        raise InputError("this file is empty", path)
+
+
+def read_clusters(path: str) -> Iterator[tuple[str, str]]:
+    """Yield each word with its path in the tree of clusters."""
+    for number, line in _lines(path):
+        if not (cells := _CLUSTER.fullmatch(line)):
+            cause = f"expected bits such as 0110, a tab, a word and perhaps a count: {line!r:.60}"
+            raise InputError(cause, path, number)
+        yield cells[2] or cells[3], cells[1]
+
+
+def read_vectors(path: str) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield each word with its vector. The first vector settles how many numbers all have."""
+    size = 0
+    for count, (number, line) in enumerate(_lines(path)):
+        if not count and (header := _WORD2VEC_HEADER.fullmatch(line)):
+            size = int(header[1])
+            continue
+        cells = list(filter(None, line.replace("\t", " ").split(" ")))
+        size = size or len(cells) - 1
+        words = len(cells) - size  # some of GloVe's hold spaces
+        if not size or words < 1 or (words > 1 and _is_number(cells[words - 1])):
+            cause = f"expected a word and {size or 'some'} numbers, but found {len(cells) - 1}"
+            raise InputError(cause, path, number)
+        try:
+            with np.errstate(over="ignore"):
+                vector = np.array(cells[words:], np.float32)
+        except ValueError as error:
+            raise InputError(
+                f"expected a word and {size} numbers: {error}", path, number
+            ) from error
+        if not np.isfinite(vector).all():
+            raise InputError("a number of this vector is not finite", path, number)
+        yield " ".join(cells[:words]), vector
+    if not count and header:
+        raise InputError("there are no vectors after the header", path)
+
+
+def _is_number(text: str) -> bool:
+    return re.fullmatch(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?", text) is not None
+
+
+def read_phrases(path: str) -> Iterator[tuple[str, str]]:
+    """Yield each phrase, in lower case with single spaces, with its type or else ""."""
+    for number, line in _lines(path):
+        phrase, _, kind = line.partition("\t")
+        words, kind = list(filter(None, phrase.lower().split(" "))), kind.strip(" \t")
+        if "\t" in kind:
+            raise InputError(
+                "expected a phrase, a tab and a type, but found more tabs", path, number
+            )
+        if len(words) > MAX_PHRASE_WORDS:
+            raise InputError(f"a phrase of over {MAX_PHRASE_WORDS} words", path, number)
+        yield " ".join(words), kind
+
+
+def read_unlabelled(path: str) -> Iterator[list[str]]:
+    """Yield the words and marks of each line of plain text."""
+    return (_TOKEN.findall(line) for _, line in _lines(path))
+
+
+def check_file(source: LexiconSource) -> None:
+    """Read all of a lexicon's file, only to refuse it if it is malformed."""
+    readers = {"clusters": read_clusters, "vectors": read_vectors, "gazetteer": read_phrases}
+    deque(readers.get(source.kind, _lines)(source.path), maxlen=0)

@@ -1,0 +1,83 @@
+"""A researcher's sweep from end to end: lexicons, a search, named test sets, folds, a failure."""
+
+import shutil
+
+import pytest
+from reproducing import reproduce, table, trained_at
+
+import mixtron
+
+CONFIG = """
+seeds: [1]
+plugins: [fragile.py]
+corpora:
+  mine: {task: ner, train: train.conll, dev: dev.conll, tests: {one: test.conll, two: dev.conll}}
+sweeps:
+  tuned:
+    base: {features: mine.txt, learner: ssvm, epochs: 2, gazetteer: names.txt, induce: train, classes: 9}
+    variants: {plain: {without: [gazetteer, induced]}, fragile: {features: fragile.txt}}
+    search: {c: {low: 0.001, high: 1, log: true}}
+    trials: 2
+  folded: {base: {features: words, epochs: 1}, grid: {order: [0]}, folds: 3}
+"""
+PLUGIN = """
+from pathlib import Path
+from mixtron.features.attributes import ATTRIBUTES, Attribute
+ATTRIBUTES.register("fragile", Attribute(lambda text: Path("mended").read_text() + text[:1]))
+"""
+
+
+@pytest.fixture(scope="module")
+def swept(tmp_path_factory, toy):
+    folder = tmp_path_factory.mktemp("swept")
+    shutil.copytree(toy, folder, dirs_exist_ok=True)
+    files = {
+        "mine.yaml": CONFIG,
+        "fragile.py": PLUGIN,
+        "fragile.txt": "word[0].fragile",
+        "mine.txt": 'include words\nword[0].matches("^[A-Z]")',
+        "names.txt": "new york\tLOC\n",
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    said = reproduce(folder, "--configfile", "mine.yaml", "--keep-going", "--retries=0", code=1)
+    partial = table(folder, "tuned", "mine"), (folder / "results/mine/report.html").read_text()
+    before = trained_at(folder)
+    (folder / "mended").write_text("")
+    reproduce(folder, "--configfile", "mine.yaml")
+    assert before.items() < trained_at(folder).items()
+    return folder, said, partial
+
+
+def test_a_failed_run_leaves_tables_and_a_report_that_say_what_is_missing(swept):
+    folder, said, (rows, page) = swept
+    assert rows["variant"].to_list() == ["base", "plain"]
+    for text in (said, page):
+        assert "2 of 12 runs failed" in text and "variant=fragile" in text
+    assert "Incomplete" not in (folder / "results/mine/report.html").read_text()
+    assert "Incomplete" not in (folder / "results/mine/tables/folded.md").read_text()
+
+
+def test_each_variant_has_its_own_best_trial(swept):
+    rows, trials = (
+        mixtron.results(swept[0] / "results/mine", name) for name in ("tuned", "tuned-trials")
+    )
+    best = trials.loc[trials.groupby("variant", sort=False)["dev"].idxmax()]
+    assert (
+        rows[["variant", "c", "dev"]].values.tolist()
+        == best[["variant", "c", "dev"]].values.tolist()
+    )
+    assert trials["c"].nunique() == 2 and "test" not in trials
+
+
+def test_any_runs_model_loads_and_gives_the_scores_of_each_named_test_set(swept):
+    folder = swept[0]
+    runs, base = mixtron.results(folder / "results/mine"), table(folder, "tuned", "mine").iloc[0]
+    assert runs["model"].notna().all() and sorted(set(runs["fold"].dropna())) == [1, 2, 3]
+    chosen = runs.query(
+        "c == @base.c and features == 'mine.txt' and weights == 'averaged' and without == 'none'"
+    )
+    model = mixtron.load(chosen["model"].item())
+    for name, file in (("one", "test.conll"), ("two", "dev.conll")):
+        found = mixtron.score(folder / file, model.predict(folder / file), task="ner")
+        assert found["f1"] == pytest.approx(base[f"test_{name}"], abs=1e-3)
