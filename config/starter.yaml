@@ -13,8 +13,8 @@ corpora:
   #   encoding: utf-8
 
 # Your sweeps, and any built-in studies: collins2002, mcdonald2010, best, scaling, voting, kernels,
-# logistic, reranking, delay, skipchain, theorems, deviations. They run on your corpora, if you
-# list any.
+# logistic, reranking, delay, skipchain, theorems, deviations, fields, fragments, pipelining, hashing,
+# averaging, optimum. They run on your corpora, if you list any.
 run: [ablation]
 
 seeds: [1, 2]  # scores are means over these

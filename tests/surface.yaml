@@ -49,25 +49,31 @@ command_line:
   init: path
   reproduce: ''
 config_keys:
-  top: best collins2002 delay deviations kernels logistic mcdonald2010 reranking scaling skipchain
-    theorems voting name run seeds corpora skip_missing sweeps threads ranks mpi_launcher pack_minutes
-    plugins keep_models
+  top: averaging best collins2002 delay deviations fields fragments hashing kernels logistic mcdonald2010
+    optimum pipelining reranking scaling skipchain theorems voting name run seeds corpora skip_missing
+    sweeps threads ranks mpi_launcher pack_minutes plugins keep_models
   corpora: format encoding word_column label_column pos_column head_column deprel_column sentence_column
     separator tag_separator comments skip_lines skip_malformed label_names label_cut label_map
     task train dev test split_seed types features tests dataset
   sweeps: corpora base grid variants leave_one_out add_one_in core exclude seeds folds search
     trials search_seed
+  averaging: corpora hash_bits sentences
   best: corpora candidates outside
   collins2002: corpora protocol seeds folds fraction by_corpus epochs gis_iterations lbfgs_iterations
     variances patience prior_cutoff
   delay: corpora delays shards epochs bound
   deviations: corpora epochs tolerance shards threshold seeds collins_epochs
+  fields: corpora fractions folds
+  fragments: corpora nbest sentences decay scales
+  hashing: corpora bits pairs hashes
   kernels: corpora tokens epochs degrees widths
   logistic: corpora hash_bits epochs
   mcdonald2010: corpora protocol seeds folds fraction by_corpus epochs tolerance shards threshold
     shard_counts sweep_replicates parsing_shard_counts parsing_orders parsing_epochs parsing_seeds
     parsing_tags
-  reranking: corpora nbest min_sentences scales epochs
+  optimum: corpora sentences c epochs
+  pipelining: corpora threads delays epochs regret_delays steps
+  reranking: corpora nbest min_sentences scales epochs rounds
   scaling: corpora epochs tolerance schedules shard_counts smallest_batch shortfall latency_microseconds
     gigabytes_per_second
   skipchain: corpora window seconds seeds epochs
@@ -119,8 +125,8 @@ neutral_settings:
   final_weights: false
 choices:
   learners: perceptron mira ssvm logistic maxent crf hmm
-  presets: arc-labels arcs collins-chunk hmm ner ratnaparkhi rich-arcs rich-chunk rich-ner rich-pos
-    words
+  presets: arc-labels arcs collins-chunk fields hmm ner ratnaparkhi rich-arcs rich-chunk rich-ner
+    rich-pos words
   corpora: wsj-pos conll2000-chunk conll2000-np conll2002-es conll2002-nl ewt-upos ewt-xpos cltt-xpos
     cltt-upos wnut17 nerkor-ner nerkor-xpos nerkor-upos brown-pos cora us-addresses wsj-parse
     ewt-parse cltt-parse pdt-parse conll2003 ptb-pos rm-np demo-pos demo-chunk demo-ner demo-parse

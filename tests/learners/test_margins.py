@@ -11,8 +11,10 @@ from peeking import digest, named_weights
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
+from mixtron.learners.cutting_planes import cutting_planes, objective
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import visiting_order
+from mixtron.tasks.tagging.setup import TaggerSetup
 from mixtron.training.fit import FitOptions, fit
 from mixtron.training.learners import online_trainer
 
@@ -143,3 +145,17 @@ def test_threads_change_no_bit_of_real_valued_weights(tables, values):
         return digest(model), outcome.epochs[-1].progress.objective
 
     assert result(1) == result(3)
+
+
+def test_cutting_planes_close_on_the_optimum_of_the_whole_program(template):
+    program = Program()
+    _, minimum = program.solve(
+        lambda w, slack: program.differences @ w - program.costs + slack[program.example]
+    )
+    settings = Settings(features=template, learner="ssvm", c=C)
+    problem = TaggerSetup("pos", settings, CORPUS, None).problem
+    low, high, _ = cutting_planes(problem, C)
+    assert low <= high and (low, high) == pytest.approx((minimum, minimum), rel=2e-5)
+    trainer = online_trainer(problem, settings)
+    reported = trainer.epoch(1).objective
+    assert objective(problem, trainer.weights("last"), C) == pytest.approx(reported, rel=1e-5)

@@ -25,8 +25,8 @@ def test_links_join_capitalised_mentions_within_a_window_of_one_document():
     corpus = corpus_of("The/O Ann/O the/O", "The/O ANN/O", "Ann/O", "Ann/O is/O Ann/O")
     corpus = replace(corpus, documents=np.array([0, 0, 0, 1]))
     first, second = windows_of(corpus, 5)
-    assert (first.sentences, first.links.tolist()) == (range(3), [[1, 4, 0], [4, 5, 2]])
-    assert second.links.tolist() == [[0, 2, 1]]
+    assert (first.sentences, first.links[:, :3].tolist()) == (range(3), [[1, 4, 0], [4, 5, 2]])
+    assert second.links[:, :3].tolist() == [[0, 2, 1]]
     assert [len(window.links) for window in windows_of(corpus, 2)] == [1, 0, 1]
 
 

@@ -96,6 +96,7 @@ class StudyDesign:
     figures: list[str] = field(default_factory=list)  # each drawn for each group, as NAME-GROUP
     probes: dict[str, Run] = field(default_factory=dict)  # by corpus; timed on each set of workers
     notes: list[str] = field(default_factory=list)  # told to the user before anything starts
+    single_figures: list[str] = field(default_factory=list)  # each drawn once, under its own name
 
     @property
     def rule(self) -> str:
@@ -131,7 +132,8 @@ class StudyDesign:
     @property
     def figure_names(self) -> list[str]:
         """The names of all its figures."""
-        return [f"{figure}-{group}" for group in self.groups for figure in self.figures]
+        by_group = (f"{figure}-{group}" for group in self.groups for figure in self.figures)
+        return [*by_group, *self.single_figures]
 
 
 def text_of(value: Any) -> str:

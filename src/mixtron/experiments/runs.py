@@ -22,6 +22,9 @@ from mixtron.tasks.task import FOLDS
 # tests/experiments/test_results_version.py fails if results move and this does not.
 RESULTS_VERSION = 1
 
+# The tagger whose n-best lists are reranked. Studies that use it share its jackknife.
+LISTING_TAGGER: dict[str, Any] = {"learner": "maxent", "epochs": 100, "order": 1, "scheme": "iob2"}
+
 _TRAIN_FOLD = "mixtron.experiments.execute:train_fold"
 _SLUG = ("learner", "optimizer", "system", "shards", "mixing", "delay", "cutoff", "order", "seed")
 

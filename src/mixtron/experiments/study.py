@@ -40,6 +40,14 @@ class StudyContext:
             trials[corpus.name] = [Trial(self.name, run, options, [*parts(run)]) for run in bases]
         return trials
 
+    def trial_of(
+        self, method: str, options: dict[str, Any], **settings: Any
+    ) -> dict[str, list[Trial]]:
+        """Make, for each corpus, a trial of one run of a method, with the first seed."""
+        return self.trials(
+            lambda base: [base.with_method(method, **options)], options, self.seeds[:1], **settings
+        )
+
 
 class Study(StrictModel):
     """An experiment that a config can ask for. Its fields are its keys in the config."""

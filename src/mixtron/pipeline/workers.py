@@ -1,5 +1,6 @@
 """How many MPI ranks and threads a run gets, and how its ranks are launched."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -22,6 +23,8 @@ print(MPI.Get_library_version())
 
 def usable_threads(run: Run, ranks: int = 1) -> int:
     """Return the most threads that each of a run's ranks has work for."""
+    if run.method and "threads" in (options := json.loads(run.options)):  # it times them itself
+        return int(options["threads"])
     if run.settings.traits.threaded:
         return sys.maxsize
     return max(1, (1 if run.settings.system == "subsample" else run.settings.shards) // ranks)

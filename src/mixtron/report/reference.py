@@ -30,6 +30,7 @@ def refresh(plan: Plan) -> Path:
         left_out = plan.config.study(design.name).unreferenced_figures
         figures = [figure for figure in design.figures if figure not in left_out]
         files += [f"figures/{figure}-{next(iter(design.groups))}.png" for figure in figures]
+        files += [f"figures/{figure}.png" for figure in design.single_figures]
     contents = {Path(name).name: (plan.folder / name).read_bytes() for name in files}
     for path in target.glob("*"):
         if path.suffix in (".tsv", ".md", ".png") and path.name != "README.md":

@@ -1,8 +1,8 @@
 """A skip chain (after Sutton and McCallum 2004): chains, with repeated capitalised words tied.
 
 An example is a window of sentences from one document. A link joins a word to its previous mention
-there, and has a weight for each pair of labels. Those follow the chain's rows, a table for each
-kind of link. Its decoder calls a solver, so this structure is plain Python.
+there. Each of a link's features has a weight for each pair of labels, in a table that follows the
+chain's rows. Its decoder calls a solver, so this structure is plain Python.
 """
 
 from collections.abc import Iterator
@@ -21,7 +21,9 @@ from mixtron.structures.chain import fill_lattice
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Shape, Weights
 
-_KINDS = 3  # of link: neither word opens its sentence, the earlier does, the later does
+_BOTH_OPEN = 3  # a value of the first feature
+_VALUES = np.array([3, 4, 4, 4, 2, 2, 2])  # that each of a link's features can have
+_TABLES = int(_VALUES.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +31,47 @@ class Window:
     """Consecutive sentences of one document, and the links among their words."""
 
     sentences: range
-    links: np.ndarray  # [link, (earlier token, later token, kind)], counted within the window
+    links: np.ndarray  # [link, (earlier token, later token, a table for each feature...)]
+
+
+def _links_of(corpus: Corpus) -> np.ndarray:
+    """List the links with their tables. Two words that open sentences get none."""
+    words, tokens = corpus.column("word"), np.arange(corpus.tokens)
+    opens, closes = np.isin(tokens, corpus.offsets), np.isin(tokens + 1, corpus.offsets)
+    previous, is_capital = Mentions(corpus).tokens("prev1"), capitalised(words)
+    later = np.flatnonzero((previous != NONE) & is_capital[previous])
+    earlier = previous[later]
+
+    def of_each_end(holds: np.ndarray) -> np.ndarray:
+        return holds[earlier] + 2 * holds[later]
+
+    def alike(values: np.ndarray) -> np.ndarray:
+        return values[earlier] == values[later]
+
+    values = np.column_stack(
+        [
+            of_each_end(opens),
+            of_each_end(np.roll(is_capital, 1) & ~opens),  # so it may be inside a longer name
+            of_each_end(np.roll(is_capital, -1) & ~closes),
+            of_each_end(words.where(str.isupper)),
+            alike(np.where(opens, -1, np.roll(words.codes, 1))),
+            alike(np.where(closes, -1, np.roll(words.codes, -1))),
+            alike(np.cumsum(opens)),  # the sentence
+        ]
+    )
+    links = np.column_stack([earlier, later, values + np.cumsum(_VALUES) - _VALUES])
+    return links[values[:, 0] != _BOTH_OPEN]
 
 
 def windows_of(corpus: Corpus, most_sentences: int) -> list[Window]:
-    """Cut a corpus into windows. Two sentence-opening words get no link: capitals say nothing."""
-    words, offsets = corpus.column("word"), corpus.offsets
-    opens = np.isin(np.arange(corpus.tokens), offsets)
-    previous = Mentions(corpus).tokens("prev1")
-    later = np.flatnonzero((previous != NONE) & capitalised(words)[previous])
-    links = np.stack([previous[later], later, opens[previous[later]] + 2 * opens[later]], axis=1)
-    links, windows = links[links[:, 2] < _KINDS], []
+    """Cut a corpus into windows. Their links count tokens from the window's start."""
+    offsets, links, windows = corpus.offsets, _links_of(corpus), []
     for document in np.split(np.arange(len(corpus)), np.flatnonzero(np.diff(corpus.documents)) + 1):
         for part in np.array_split(document, -(-len(document) // most_sentences)):
             first, end = offsets[part[0]], offsets[part[-1] + 1]
             own = links[slice(*np.searchsorted(links[:, 1], [first, end]))]
-            own = own[own[:, 0] >= first] - [first, first, 0]
+            own = own[own[:, 0] >= first]
+            own[:, :2] -= first
             windows.append(Window(range(part[0], part[-1] + 1), own))
     return windows
 
@@ -62,7 +89,7 @@ class SkipTagging:
     def shape(self) -> Shape:
         """The shape of the weights: the chain's rows, and then the links' tables."""
         shape = self.tagging.shape
-        return shape._replace(rows=shape.rows + _KINDS * shape.columns, sparse=False)
+        return shape._replace(rows=shape.rows + _TABLES * shape.columns, sparse=False)
 
     def __len__(self) -> int:
         return len(self.windows)
@@ -113,9 +140,9 @@ class SkipChain:
         if margin:
             emit[np.arange(length), self._gold(window)] -= margin
         tables = weights.values[weights.slot_of[self._rows.end :], :labels].reshape(
-            _KINDS, -1, labels
+            _TABLES, -1, labels
         )
-        links = [Factor((i, j), tables[kind]) for i, j, kind in window.links.tolist()]
+        links = [Factor((i, j), tables[own].sum(axis=0)) for i, j, *own in window.links.tolist()]
         lattice = Lattice(emit, pair, one.triple)
         path, expired = skip_chain_path(lattice, opens, links, self._problem.seconds)
         self._problem.expiries.append(expired)
@@ -134,19 +161,20 @@ class SkipChain:
         for sentence, tokens in self._parts(window):
             self._chain.guess[: tokens.stop - tokens.start] = self._guess[tokens]
             count += interface.difference(self._chain, sentence, updates[count:])
-        earlier, later, kinds = window.links.T
+        tables = window.links[:, 2:].ravel()
+        earlier, later = window.links[:, :2].repeat(len(_VALUES), axis=0).T
         for path, sign in ((self._gold(window), 1), (self._guess, -1)):
-            listed = updates[count : count + len(kinds)]
-            listed["row"] = self._rows.end + kinds * self._rows.labels + path[earlier]
+            listed = updates[count : count + len(tables)]
+            listed["row"] = self._rows.end + tables * self._rows.labels + path[earlier]
             listed["column"], listed["value"] = path[later], sign
-            count += len(kinds)
+            count += len(tables)
         return count
 
     def prefetch_example(self, example: int) -> int:
         """Return the longest that a window's difference can be."""
         window, features = self._problem.windows[example], self._chain.features
         templates = features.nodes.shape[1] + features.edges.shape[1]
-        return 2 * (len(self._tokens(window)) * (templates + 1) + len(window.links))
+        return 2 * (len(self._tokens(window)) * (templates + 1) + window.links[:, 2:].size)
 
 
 interface.decode.register(SkipChain, SkipChain.decode)

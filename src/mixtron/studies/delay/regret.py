@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from mixtron.experiments.tagging_data import TaggingData
 from mixtron.features.keys import ABSENT
 from mixtron.learners.hindsight import least_loss
 from mixtron.learners.online import OnlineLearner, UpdateOptions
+from mixtron.learners.regret_theorem import RegretTheorem
 from mixtron.learners.rules import Descent
 from mixtron.structures.interface import Problem
 from mixtron.structures.tagging import Tagging
@@ -25,27 +25,6 @@ from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import zero_weights
 
 _HALVINGS = 6  # of the stream, at each of which we look back
-
-
-class RegretTheorem(NamedTuple):
-    """The step size and the guarantee of Langford, Smola and Zinkevich 2009."""
-
-    radius: float  # F: F^2 is half the largest squared distance between two feasible points
-    lipschitz: float  # L: no gradient is longer
-
-    def rate(self, delay: int) -> float:
-        """Return r: the gradient of step t is applied, `delay` steps later, times r / sqrt(t)."""
-        return self.radius / (self.lipschitz * math.sqrt(max(2 * delay, 1)))
-
-    def guarantee(self, delay: int, steps: int) -> float:
-        """Return the most regret at that rate, which is below 4 F L sqrt(delay x steps).
-
-        Zinkevich 2003 gives (F^2 / rate + rate L^2) sqrt(steps) without delay. While a gradient
-        waits, `delay` others move the weights, which adds at most 2 delay rate L^2 sqrt(steps).
-        """
-        rate = self.rate(delay)
-        moves = (1 + 2 * delay) * rate * self.lipschitz**2
-        return (self.radius**2 / rate + moves) * math.sqrt(steps)
 
 
 def measure_regret(

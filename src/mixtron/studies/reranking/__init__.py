@@ -9,20 +9,28 @@ from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
+from mixtron.experiments.runs import LISTING_TAGGER, Run
 from mixtron.experiments.study import CorpusStudy, StudyContext
 from mixtron.report.comparisons import COMPARISON, by_corpus, compared, grouped
 from mixtron.report.sections import Section
+from mixtron.report.tables import number
 from mixtron.report.tabulating import named, tabulated
 from mixtron.tasks.spans import NER
 from mixtron.tasks.task import Task
 
-_TAGGER = {"learner": "maxent", "epochs": 100, "order": 1, "scheme": "iob2"}
+_NAMES = {
+    "baseline": "tagger",
+    "reranked": "averaged perceptron",
+    "voted": "voted perceptron",
+    "boosted": "boosting",
+    "oracle": "oracle",
+}
 
 
 class Reranking(CorpusStudy):
-    """A perceptron that reranks a tagger's lists by features of whole entities."""
+    """Two perceptrons and boosting, which rerank a tagger's lists by features of whole entities."""
 
+    measures = ("boundary_test", "mended")
     usual_corpora = ("conll2002-es", "conll2002-nl")
 
     nbest: Annotated[Integer, Field(ge=2, le=200)] = 20
@@ -32,7 +40,9 @@ class Reranking(CorpusStudy):
     scales: tuple[Positive, ...] = Field((0.5, 1.0, 2.0, 4.0), min_length=1)
     """Of the tagger's log-probability; dev chooses one."""
     epochs: Count = 10
-    """The most; dev chooses."""
+    """The most for the perceptrons; dev chooses."""
+    rounds: Count = 10_000
+    """The most for boosting; dev chooses."""
 
     def accepts(self, task: Task) -> bool:
         return task is NER
@@ -46,25 +56,47 @@ class Reranking(CorpusStudy):
                 tagger.with_method(f"{__name__}.training:rerank", tagger.jackknife(), **options)
             ]
 
-        return StudyDesign(context.name, trials=context.trials(parts, options, [1], **_TAGGER))
+        trials = context.trials(parts, options, [1], **LISTING_TAGGER)
+        return StudyDesign(context.name, trials=trials, more_tables=["reranking-headroom"])
 
     @staticmethod
     def present(plan: Plan, design: StudyDesign) -> Section:
-        """Tabulate each method's F, at the scale that dev chose."""
+        """Tabulate each method's F, of entities and of their boundaries, and the oracle's lead."""
         rows: list[Row] = []
+        headroom: list[Row] = []
         for info, found in by_corpus(plan, design):
-            base = grouped(found, "method")["baseline",]
-            for (method, size), own in grouped(found, "method", "nbest").items():
-                by_scale = [
-                    compared(base if method == "baseline" else seeds, base) | {"scale": scale}
-                    for (scale,), seeds in grouped(own, "scale").items()
-                ]
-                chosen = max(by_scale, key=lambda row: row["dev"])
-                rows.append(info.identity | {"method": method, "nbest": size} | chosen)
+            headroom += (info.identity | row for row in found if "method" not in row)
+            methods = grouped((row for row in found if "method" in row), "method", "nbest")
+            extents = {key: [seed["boundaries"] for seed in own] for key, own in methods.items()}
+            for (method, size), seeds in methods.items():
+                boundaries = compared(extents[method, size], extents["baseline", 1])
+                rows.append(
+                    info.identity
+                    | {"method": method, "nbest": size}
+                    | compared(seeds, methods["baseline", 1])
+                    | {"scale": seeds[0]["scale"], "train": seeds[0]["train"]}
+                    | {
+                        f"boundary_{key}": boundaries[key]
+                        for key in ("test", "difference", "low", "high")
+                    }
+                )
         caption = "Reranking a MaxEnt tagger's lists: F, and its change on test."
         note = (
-            "Dev chose the scale of the tagger's log-probability."
-            " An oracle picks by the gold labels."
+            "An oracle picks by the gold labels. Boundary F ignores the types, as the paper does."
+            " Train is of the jackknifed lists that the rerankers learn from."
         )
-        columns = named("corpus", "method", "nbest", "scale") | COMPARISON
-        return Section("Reranking", [tabulated(plan, "reranking", caption, rows, columns, note)])
+        columns = named("corpus") | {"method": lambda row: _NAMES[row["method"]], "list": "nbest"}
+        columns |= named("train") | COMPARISON | {"boundary F": "boundary_test"}
+        columns["its change"] = lambda row: number(row["boundary_difference"], sign="+")
+        scores = tabulated(plan, "reranking", caption, rows, columns, note)
+        caption = (
+            "The gold entities of dev, and what the averaged perceptron's reranking does to them."
+        )
+        note = (
+            "Within reach: the oracle finds them. Type only: those of them with the right extent."
+        )
+        columns = named(*(key for key in headroom[0] if key not in ("task", "metric")))
+        return Section(
+            "Reranking",
+            [scores, tabulated(plan, "reranking-headroom", caption, headroom, columns, note)],
+        )

@@ -1,60 +1,115 @@
-"""A MaxEnt tagger, an averaged perceptron that reranks its lists, and the best that any could."""
+"""A MaxEnt tagger, three rerankers of its lists, and the best that any could do."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import cast
+from itertools import pairwise
 
 import numpy as np
 
 from mixtron.config.settings import Settings
-from mixtron.experiments.execute import fold_models, load_splits
+from mixtron.evaluation.counts import score_of
+from mixtron.experiments.entity_lists import Lists, jackknifed_lists
 from mixtron.experiments.results import Row
 from mixtron.experiments.runs import Run
 from mixtron.experiments.tagging_data import HELD_OUT
+from mixtron.learners.boosting import Boosting
+from mixtron.learners.online import Pass
+from mixtron.learners.ranking_votes import RankingVoters
 from mixtron.structures.candidates import Ranking
-from mixtron.structures.weights import Weights
-from mixtron.studies.reranking.lists import Lists
-from mixtron.tasks.tagging.model import Tagger
-from mixtron.training.jackknife import folds
+from mixtron.studies.reranking.headroom import headroom
 from mixtron.training.learners import online_trainer
-from mixtron.training.loop import Loop
 
 _ORACLE_SIZES = (2, 5, 10)
+_SMOOTHINGS = (1e-4, 1e-3)
+_LOOKS_AT_DEV = 20  # in the course of boosting
+
+Choices = dict[str, np.ndarray]  # by split, each list's chosen candidate
 
 
 def rerank(
-    run: Run, nbest: int, min_sentences: int, scales: list[float], epochs: int, seeds: list[int]
+    run: Run,
+    nbest: int,
+    min_sentences: int,
+    scales: list[float],
+    epochs: int,
+    rounds: int,
+    seeds: list[int],
 ) -> Iterator[Row]:
-    """Yield the counts of the tagger, of the reranker at each scale and seed, and of oracles."""
-    splits = load_splits(run.corpus)
-    *of_folds, tagger = (cast(Tagger, fold_models(fold)["label"]) for fold in run.upstream)
-    parts = {
-        "train": list(
-            zip(map(splits["train"].select, folds(splits["train"])), of_folds, strict=True)
-        )
-    }
-    lists = {
-        split: Lists.of(corpus, parts.get(split, [(corpus, tagger)]), nbest)
-        for split, corpus in splits.items()
-    }
+    """Yield the counts of the tagger, of each reranker and of oracles; then where they differ."""
+    lists = jackknifed_lists(run, nbest)
     known = lists["train"].common_keys(min_sentences)
     vectors = {split: own.vectors(known) for split, own in lists.items()}
 
-    def counts(ranking: Ranking, split: str, weights: Weights) -> np.ndarray:
-        return lists[split].counts[ranking.predict(weights)]
+    def row(method: str, chosen: Choices, size: int = nbest, scale: float | None = None) -> Row:
+        counts = {split: lists[split].counts[chosen[split]].tolist() for split in HELD_OUT}
+        extents = {s: lists[s].boundary_counts[chosen[s]].tolist() for s in HELD_OUT}
+        on_train = score_of(lists["train"].counts[chosen["train"]]) if "train" in chosen else None
+        label = {"method": method, "nbest": size, "scale": scale}
+        return {**label, **counts, "boundaries": extents, "train": on_train}
 
-    def oracle(size: int) -> Row:
-        return {s: lists[s].counts[lists[s].oracle(size)].tolist() for s in HELD_OUT}
+    def oracle(size: int) -> Choices:
+        return {split: own.oracle(size) for split, own in lists.items()}
 
-    yield {"method": "baseline", "nbest": 1} | oracle(1)
-    for scale in scales:
-        rankings = {split: own.ranking(vectors[split], scale) for split, own in lists.items()}
-        for seed in seeds:
-            settings = Settings(epochs=epochs, seed=seed)
-            trainer = online_trainer(rankings["train"], settings)
-            history, _ = Loop(trainer, settings, partial(counts, rankings["dev"], "dev")).run()
-            weights = history.best["averaged"].weights
-            label = {"method": "reranked", "nbest": nbest, "scale": scale}
-            yield label | {s: counts(rankings[s], s, weights).tolist() for s in HELD_OUT}
+    def rankings(scale: float) -> dict[str, Ranking]:
+        return {split: own.ranking(vectors[split], scale) for split, own in lists.items()}
+
+    yield row("baseline", oracle(1), 1)
+    trained = {
+        scale: [_perceptron(lists, own, epochs, seed) for seed in seeds]
+        for scale in scales
+        for own in [rankings(scale)]
+    }
+    scale = max(scales, key=lambda s: sum(_dev_f(lists, chosen) for chosen, _ in trained[s]))
+    yield from (row("reranked", chosen, scale=scale) for chosen, _ in trained[scale])
+    problems = rankings(scale)
+    yield from (row("voted", _voted(problems, own), scale=scale) for _, own in trained[scale])
+    yield row("boosted", _boosted(lists, known, rounds))
     for size in (*(size for size in _ORACLE_SIZES if size < nbest), nbest):
-        yield {"method": "oracle", "nbest": size} | oracle(size)
+        yield row("oracle", oracle(size), size)
+    yield from headroom(lists["train"].corpus, lists["dev"], trained[scale][0][0]["dev"], nbest)
+
+
+def _dev_f(lists: dict[str, Lists], chosen: Choices) -> float:
+    return score_of(lists["dev"].counts[chosen["dev"]])
+
+
+def _perceptron(
+    lists: dict[str, Lists], problems: dict[str, Ranking], epochs: int, seed: int
+) -> tuple[Choices, list[Pass]]:
+    """Return the averaged weights' choices at dev's best epoch, and the log until then."""
+    trainer = online_trainer(problems["train"], Settings(seed=seed))
+    passes: list[Pass] = []
+    trainer.on_round = passes.extend
+    found = []
+    for epoch in range(1, epochs + 1):
+        trainer.epoch(epoch)
+        weights = trainer.weights("averaged")
+        found.append(({split: own.predict(weights) for split, own in problems.items()}, [*passes]))
+    return max(found, key=lambda pair: _dev_f(lists, pair[0]))
+
+
+def _voted(problems: dict[str, Ranking], passes: list[Pass]) -> Choices:
+    voters = RankingVoters(passes, problems["train"].shape)
+    moves = voters.moves[: problems["train"].vectors.shape[1]]
+    return {
+        split: np.array(
+            [
+                first + voters.elect((problems[split].vectors[first:end] @ moves).toarray())
+                for first, end in pairwise(problems[split].offsets.tolist())
+            ]
+        )
+        for split in HELD_OUT
+    }
+
+
+def _boosted(lists: dict[str, Lists], known: np.ndarray, rounds: int) -> Choices:
+    """Return boosting's choices, at the smoothing and the round that dev likes best."""
+    features, train = {split: own.indicators(known) for split, own in lists.items()}, lists["train"]
+    found = []
+    for smoothing in _SMOOTHINGS:
+        model = Boosting(train.scores, features["train"], train.errors, train.offsets)
+        for _ in range(_LOOKS_AT_DEV):
+            model.run(max(rounds // _LOOKS_AT_DEV, 1), smoothing)
+            found.append(
+                {s: model.predict(own.scores, features[s], own.offsets) for s, own in lists.items()}
+            )
+    return max(found, key=lambda chosen: _dev_f(lists, chosen))

@@ -12,9 +12,9 @@ from mixtron.report.tabulating import named, tabulated
 from mixtron.tasks.spans import NER
 from mixtron.tasks.task import Task
 
-_KINDS = ("chain", "chain, updated by window", "skip chain")
-
-_MIDDLE = "The skip chain is updated once a window; so is the second chain, which has no links."
+_MIDDLE = (
+    "The skip chain goes on from the chain, and is updated once a window; so is the second chain."
+)
 
 
 class SkipChain(CorpusStudy):
@@ -26,22 +26,22 @@ class SkipChain(CorpusStudy):
     """The most sentences that are decoded together."""
     seconds: Positive = 10.0
     """The solver's limit for one window."""
-    seeds: Seeds = (1,)
+    seeds: Seeds = (1, 2, 3)
     """Each takes minutes on each corpus."""
-    epochs: Count = 10
-    """The most; dev chooses."""
+    epochs: Count = 4
+    """The most that it goes on from the trained chain; dev chooses."""
 
     def accepts(self, task: Task) -> bool:
         return task is NER
 
     def design(self, context: StudyContext) -> StudyDesign:
-        """Make a run for the plain chain, one for a chain updated by window, and one with links."""
+        """Make a run for each seed, which trains the three chains."""
 
         def parts(base: Run) -> list[Run]:
-            method = f"{__name__}.training:train_chain"
-            return [base.with_method(method, (), kind=kind, **self.own_options) for kind in _KINDS]
+            return [base.with_method(f"{__name__}.training:train_chains", (), **self.own_options)]
 
-        trials = context.trials(parts, self.own_options, self.seeds, order=1, scheme="iob2")
+        options = self.own_options | {"from": "chain"}  # the first release's trials began at zero
+        trials = context.trials(parts, options, self.seeds, order=1, scheme="iob2")
         return StudyDesign(context.name, trials=trials)
 
     @staticmethod

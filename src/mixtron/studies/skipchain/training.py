@@ -10,31 +10,40 @@ from mixtron.experiments.runs import Run
 from mixtron.experiments.tagging_data import HELD_OUT, TaggingData
 from mixtron.structures.skip_chain import SkipTagging, windows_of
 from mixtron.structures.tagging import Tagging
-from mixtron.structures.weights import Weights
+from mixtron.structures.weights import Weights, nonzero, weights_from
 from mixtron.training.learners import online_trainer
 from mixtron.training.loop import Loop
 
+_CHAIN_EPOCHS = 10
 
-def train_chain(run: Run, kind: str, window: int, seconds: float, epochs: int) -> Iterator[Row]:
-    """Train one kind of chain, and yield its counts on dev and test."""
-    data, settings = TaggingData(run), run.settings.model_copy(update={"epochs": epochs})
-    chains, windowed = {split: data.tagging(split) for split in data.splits}, {}
-    for split, corpus in data.splits.items() if kind != "chain" else ():
-        windows = windows_of(corpus, window)
-        if kind != "skip chain":
-            windows = [replace(each, links=each.links[:0]) for each in windows]
-        windowed[split] = SkipTagging(chains[split], windows, seconds)
-    problems: Mapping[str, Tagging | SkipTagging] = windowed or chains
 
-    def counts(weights: Weights, split: str = "dev") -> np.ndarray:
-        return data.counts(split, problems[split].predict(weights))
+def train_chains(run: Run, window: int, seconds: float, epochs: int) -> Iterator[Row]:
+    """Train the plain chain, and go on from it with links and without. Yield each one's counts."""
+    data = TaggingData(run)
+    chains = {split: data.tagging(split) for split in data.splits}
 
-    history, _ = Loop(online_trainer(problems["train"], settings), settings, counts).run()
-    row: Row = {
-        split: counts(history.best["averaged"].weights, split).tolist() for split in HELD_OUT
+    def trained(
+        problems: Mapping[str, Tagging | SkipTagging], epochs: int, start: Weights | None
+    ) -> tuple[Weights, Row]:
+        def counts(weights: Weights, split: str = "dev") -> np.ndarray:
+            return data.counts(split, problems[split].predict(weights))
+
+        settings = run.settings.model_copy(update={"epochs": epochs})
+        trainer = online_trainer(problems["train"], settings, start=start)
+        weights = Loop(trainer, settings, counts).run()[0].best["averaged"].weights
+        return weights, {split: counts(weights, split).tolist() for split in HELD_OUT}
+
+    chain, row = trained(chains, _CHAIN_EPOCHS, None)
+    yield {"method": "chain"} | row
+    windows = {split: windows_of(corpus, window) for split, corpus in data.splits.items()}
+    unlinked = {
+        s: [replace(each, links=each.links[:0]) for each in own] for s, own in windows.items()
     }
-    if kind == "skip chain":
-        expiries = [expired for own in windowed.values() for expired in own.expiries]
-        links = sum(len(each.links) for each in windowed["test"].windows)
-        row |= {"test_links": links, "decodings": len(expiries), "expired": sum(expiries)}
-    yield {"method": kind} | row
+    for method, own in (("chain, updated by window", unlinked), ("skip chain", windows)):
+        problems = {split: SkipTagging(chains[split], own[split], seconds) for split in chains}
+        _, row = trained(problems, epochs, weights_from(nonzero(chain), problems["train"].shape))
+        if own is windows:
+            expiries = [expired for each in problems.values() for expired in each.expiries]
+            links = sum(len(each.links) for each in windows["test"])
+            row |= {"test_links": links, "decodings": len(expiries), "expired": sum(expiries)}
+        yield {"method": method} | row

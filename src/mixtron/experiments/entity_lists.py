@@ -1,9 +1,10 @@
-"""Reranking a tagger's n-best lists with whole-entity features (Collins 2002, ACL)."""
+"""A tagger's n-best lists, with the features of their whole entities (Collins 2002, ACL)."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import cast
 
 import numpy as np
 from scipy import sparse
@@ -11,11 +12,14 @@ from scipy import sparse
 from mixtron.corpus.schemes import Spans, convert, spans_of
 from mixtron.corpus.table import Column, Corpus, offsets_of, tokens_of
 from mixtron.evaluation.counts import agreement, per_sentence, span_counts
+from mixtron.experiments.execute import fold_models, load_splits
+from mixtron.experiments.runs import Run
 from mixtron.features.entities import entity_keys
 from mixtron.features.keys import ABSENT
 from mixtron.features.murmur import hash_strings
 from mixtron.structures.candidates import Ranking
 from mixtron.tasks.tagging.model import Tagger
+from mixtron.training.jackknife import folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +65,16 @@ class Lists:
         return span_counts(self._gold, self.labels, self._text[1])
 
     @cached_property
+    def boundary_counts(self) -> np.ndarray:
+        """The same, where a span is correct if its extent is, whatever its type."""
+        untyped = (own.renamed(lambda label: label[0]) for own in (self._gold, self.labels))
+        return span_counts(next(untyped), next(untyped), self._text[1])
+
+    def chosen_labels(self, chosen: np.ndarray) -> Column:
+        """Label the corpus by one candidate of each list."""
+        return self.labels.take(tokens_of(self._text[1], chosen)[0])
+
+    @cached_property
     def errors(self) -> np.ndarray:
         """The number of wrong labels in each candidate."""
         return per_sentence(np.flatnonzero(~agreement(self._gold, self.labels)), self._text[1])
@@ -96,18 +110,38 @@ class Lists:
         often = np.bincount(met % max(len(distinct), 1), minlength=len(distinct)) >= min_sentences
         return distinct[often & (distinct != ABSENT)]
 
-    def vectors(self, known: np.ndarray) -> sparse.csr_array:
-        """Make features [candidate, known key], less the first's: only differences matter."""
-        keys, _, holds = self._entities
+    def _features(self, known: np.ndarray) -> sparse.csr_array:
+        """Make the features [entity, known key]."""
+        keys, _, _ = self._entities
         at = np.searchsorted(known, keys)
         entity, k = np.nonzero((np.append(known, np.uint64(ABSENT))[at] == keys) & (keys != ABSENT))
-        features = sparse.csr_array(
+        return sparse.csr_array(
             (np.ones(len(entity), np.float32), (entity, at[entity, k])), (len(keys), len(known))
         )
-        return (holds - holds[self.offsets[self._sentences]]) @ features
+
+    def vectors(self, known: np.ndarray) -> sparse.csr_array:
+        """Count features [candidate, known key], less the first's: only differences matter."""
+        holds = self._entities[2]
+        return (holds - holds[self.offsets[self._sentences]]) @ self._features(known)
+
+    def indicators(self, known: np.ndarray) -> sparse.csr_array:
+        """Do likewise, but count a feature at most once in a candidate, as boosting needs."""
+        present = (self._entities[2] @ self._features(known)).sign()
+        return present - present[self.offsets[self._sentences]]
 
     def ranking(self, vectors: sparse.csr_array, scale: float) -> Ranking:
         """Make the problem, with the tagger's log-probability times `scale` as one more feature."""
         behind = scale * (self.scores - self.scores[self.offsets[self._sentences]])
         whole = sparse.hstack([sparse.csr_array(behind[:, None]), vectors], "csr", np.float32)
         return Ranking(whole, self.errors, self.offsets)
+
+
+def jackknifed_lists(run: Run, size: int) -> dict[str, Lists]:
+    """List each split's best labellings, by the taggers of a run's upstream jackknife."""
+    splits = load_splits(run.corpus)
+    *of_folds, tagger = (cast(Tagger, fold_models(fold)["label"]) for fold in run.upstream)
+    unseen = list(zip(map(splits["train"].select, folds(splits["train"])), of_folds, strict=True))
+    return {
+        split: Lists.of(corpus, unseen if split == "train" else [(corpus, tagger)], size)
+        for split, corpus in splits.items()
+    }
