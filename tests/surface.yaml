@@ -46,7 +46,7 @@ command_line:
   inspect: path --top --json --plugin --format --encoding --word-column --label-column --pos-column
     --head-column --deprel-column --sentence-column --separator --tag-separator --comments --no-comments
     --skip-lines --skip-malformed --label-names --label-cut --label-map
-  init: path
+  init: path --sample
   reproduce: ''
 config_keys:
   top: averaging best collins2002 delay deviations fields fragments hashing kernels logistic mcdonald2010

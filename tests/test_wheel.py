@@ -34,7 +34,11 @@ def test_it_plans_a_shipped_config_in_an_empty_folder(tmp_path):
     assert "present_ablation" in python(
         "-m", "mixtron", "reproduce", "--configfile=mixtron.yaml", "-n"
     )
-    for needed in ("report/page.html.jinja", "data/workflow/profiles/slurm", "data/config/sweeps"):
+    for needed in (
+        "report/page/vendor/tablesort.min.js",
+        "data/workflow/profiles/slurm",
+        "data/config/sweeps",
+    ):
         assert (site / "mixtron" / needed).exists()
     assert not list(site.rglob("environment.yml"))  # it installs the checkout
     assert [path.name for path in (site / "mixtron/data/results").iterdir()] == ["reference"]

@@ -28,6 +28,7 @@ jobs:
           cache-dependency-path: requirements/*.lock
       - if: matrix.cpu
         run: echo "NUMBA_CPU_NAME=${{ matrix.cpu }}" >> "$GITHUB_ENV"
+      - run: sudo scripts/system_tools.sh
       - run: ./check
 
   oldest-glibc:

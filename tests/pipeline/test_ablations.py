@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from reading import assert_they_fit, opened
 from reproducing import reproduce, table, trained_at
 
 import mixtron
@@ -18,7 +19,7 @@ sweeps:
     variants: {plain: {without: [gazetteer, induced]}, fragile: {features: fragile.txt}}
     search: {c: {low: 0.001, high: 1, log: true}}
     trials: 2
-  folded: {base: {features: words, epochs: 1}, grid: {order: [0]}, folds: 3}
+  folded: {base: {features: "<b></script>&.txt", epochs: 1}, variants: {"<i>$": {order: 0}}, folds: 3}
 """
 PLUGIN = """
 from pathlib import Path
@@ -36,8 +37,10 @@ def swept(tmp_path_factory, toy):
         "fragile.py": PLUGIN,
         "fragile.txt": "word[0].fragile",
         "mine.txt": 'include words\nword[0].matches("^[A-Z]")',
+        "<b></script>&.txt": "word[0]",
         "names.txt": "new york\tLOC\n",
     }
+    (folder / "<b><").mkdir()
     for name, text in files.items():
         (folder / name).write_text(text)
     said = reproduce(folder, "--configfile", "mine.yaml", "--keep-going", "--retries=0", code=1)
@@ -81,3 +84,13 @@ def test_any_runs_model_loads_and_gives_the_scores_of_each_named_test_set(swept)
     for name, file in (("one", "test.conll"), ("two", "dev.conll")):
         found = mixtron.score(folder / file, model.predict(folder / file), task="ner")
         assert found["f1"] == pytest.approx(base[f"test_{name}"], abs=1e-3)
+
+
+def test_users_text_stays_text_in_the_browser_and_in_latex(swept, tmp_path):
+    with opened(swept[0] / "results/mine/report.html") as page:
+        assert "features=<b></script>&.txt" in page.inner_text("#run-table")
+        assert page.get_by_role("cell", name="<i>$").count() == 2
+        assert page.locator("td b, td i, .note b").count() == 0
+    assert_they_fit(
+        [path.read_text() for path in swept[0].glob("results/mine/tables/*.tex")], tmp_path
+    )

@@ -8,6 +8,7 @@ import sys
 import pandas as pd
 import pytest
 import yaml
+from reading import assert_they_fit, opened
 from reproducing import reproduce, table, trained_at
 
 import mixtron
@@ -215,3 +216,48 @@ def test_one_failure_in_a_job_loses_no_other_run(demo, tmp_path, monkeypatch):
     assert len(trained_at(tmp_path)) == 1
     (log,) = tmp_path.glob("results/logs/train_run/missing-*.log")
     assert "error" in log.read_text()
+
+
+def test_the_reports_controls_work_by_keyboard_and_every_verdict_leads_somewhere(demo):
+    with opened(demo[0] / "results/demo/report.html") as page:
+        for target in page.eval_on_selector_all("a", "links => links.map(link => link.hash)"):
+            assert page.locator(f'[id="{target[1:]}"]').count() == 1
+        rows = page.locator("#run-table tbody tr:visible")
+        assert rows.count() == len(table(demo[0], "runs"))
+
+        page.get_by_role("link", name="Runs", exact=True).nth(1).press("Enter")
+        assert {tuple(row.split("\t")[1:3]) for row in rows.all_inner_texts()} == {
+            ("demo-pos", "perceptron")
+        }
+        assert page.locator("#legend label").all_inner_texts() == ["averaged", "last"]
+        assert "weights\taveraged\tlast" in page.inner_text("#comparison")
+
+        page.locator("#legend input").first.press("Space")
+        assert page.evaluate("[0, 1].map(i => Chart.getChart('curves').isDatasetVisible(i))") == [
+            False,
+            True,
+        ]
+        page.hover("#curves")
+        page.wait_for_timeout(200)
+        assert (
+            page.evaluate("Chart.getChart('curves').tooltip.dataPoints[0].dataset.label") == "last"
+        )
+
+        page.press("#reset", "Enter")
+        page.fill("#filter", "demo-ner shards=4 LAST")
+        wanted = table(demo[0], "runs").query(
+            "corpus == 'demo-ner' and shards == 4 and weights == 'last'"
+        )
+        page.locator("#run-table th", has_text="test").press("Enter")
+        shown = [float(row.split("\t")[-2]) for row in rows.all_inner_texts()]
+        assert shown == pytest.approx(sorted(wanted["test"]), abs=0.006)
+
+        page.set_viewport_size({"width": 360, "height": 700})
+        page.wait_for_timeout(200)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_every_table_of_the_demo_fits_a_page(demo, tmp_path):
+    tables = [path.read_text() for path in demo[0].glob("results/demo/tables/*.tex")]
+    assert len(tables) > 10 and all(r"\label{tab:" in text for text in tables)
+    assert_they_fit(tables, tmp_path)

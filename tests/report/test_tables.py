@@ -3,7 +3,7 @@ from markdown_it import MarkdownIt
 
 from mixtron.report.reference import TOLERANCE, differences
 from mixtron.report.sections import Table
-from mixtron.report.tables import as_markdown, as_text, display, write_table
+from mixtron.report.tables import as_latex, as_markdown, as_text, display, write_table
 
 
 def test_text_stays_text_in_every_format(tmp_path):
@@ -64,3 +64,15 @@ def test_a_markdown_reader_finds_every_cell_as_it_was_given():
     sides = [token.attrs["style"] for token in tokens if token.type == "th_open"]
     assert sides == ["text-align:left", "text-align:right", "text-align:left"]
     assert as_text(table).splitlines()[4].split()[:2] == ["007", "1.50"]
+
+
+def test_a_table_for_a_paper():
+    rows = [
+        {"corpus": "c", "method": method, "metric": "error", "test": test, "none": None}
+        for method, test in (("a", "10.25 ± 0.10"), ("b", "9.50*"), ("oracle", "1.00"))
+    ]
+    latex = as_latex(display("my_table", "Scores.", rows, {key: key for key in rows[0]}))
+    assert r"\begin{table}" in latex and r"\label{tab:my-table}" in latex
+    assert "method & test \\\\" in latex and "In every row, corpus: c; metric: error." in latex
+    assert r"b & \textbf{9.50}\rlap{{*}}\phantom{~$\pm$~0.10} \\" in latex
+    assert latex.count("textbf") == 1

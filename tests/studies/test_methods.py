@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from reading import assert_they_fit
 from reproducing import reproduce, table
 
 import mixtron
@@ -76,3 +77,9 @@ def test_fields_are_scored_as_the_predictions_read(made):
     )
     untyped = mixtron.score(path, task="pos", label_cut="^[BI]-")
     assert found["token"] == pytest.approx(untyped["accuracy"], abs=1e-3)
+
+
+def test_their_tables_fit_a_page(made, tmp_path):
+    assert_they_fit(
+        [path.read_text() for path in made[1].glob("results/small/tables/*.tex")], tmp_path
+    )

@@ -164,3 +164,16 @@ def test_an_endless_paragraph_is_answered_while_it_is_read(mentions):
         pytest.fail("it read on, far past what it needs")
 
     assert next(annotation.annotate(mentions, blocks()))[0]["tokens"][1]["text"] == "it"
+
+
+def test_a_model_of_records_takes_a_line_at_a_time_and_cuts_only_at_spaces(write):
+    records = (
+        f"<street> {n} Elm St., </street> <town> Town{n}, </town> <zip> {n}0001 </zip>"
+        for n in range(1, 9)
+    )
+    model = mixtron.train(write("\n".join(records)), task="ner", format="fields", features="fields")
+    found = model.annotate("12 Oak St., Salem, 97301\r\n7 N. Main St., Troy, 12180")
+    assert [[(span["label"], span["text"]) for span in own["spans"]] for own in found] == [
+        [("street", "12 Oak St.,"), ("town", "Salem,"), ("zip", "97301")],
+        [("street", "7 N. Main St.,"), ("town", "Troy,"), ("zip", "12180")],
+    ]

@@ -298,6 +298,10 @@ def init(
     path: Annotated[
         str, Argument(metavar="[FILE]", help="By default mixtron.yaml.", show_default=False)
     ] = ".",
+    sample: Annotated[
+        bool,
+        Option("--sample", help="Write the tutorial's corpus and config, to the folder sample."),
+    ] = False,
 ) -> None:
     """Write a commented config to start from.
 
@@ -305,9 +309,9 @@ def init(
     Examples:
       mixtron init && mixtron reproduce --configfile mixtron.yaml
     """
-    from mixtron.cli.init import run
+    from mixtron.cli.init import run, write_sample
 
-    run(path)
+    (write_sample if sample else run)(path)
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

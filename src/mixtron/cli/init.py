@@ -21,3 +21,13 @@ def run(path: str) -> None:
     log.info(
         "wrote %s; run it with: mixtron reproduce --configfile %s", target, shlex.quote(str(target))
     )
+
+
+def write_sample(path: str) -> None:
+    """Copy the sample corpus and its config to a new folder: `sample`, unless another is named."""
+    folder = Path("sample" if path == "." else path)
+    if os.path.lexists(folder):
+        raise InputError("this exists already; name another folder", folder)
+    for source in (bundled.CONFIG / "sample").iterdir():
+        atomic.write(folder / source.name, source.read_bytes())
+    log.info("wrote a model-labelled corpus and a config to %s", folder)

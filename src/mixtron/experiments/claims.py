@@ -25,6 +25,7 @@ class Claim:
     text: str
     expects: Literal["positive", "nothing", "no gain"] = "positive"
     origin: Literal["paper", "ours"] = "paper"
+    figure: str = ""  # of its study, that shows it; by default the first
 
     def boundary(self, found: Estimate, margin: float) -> float:
         """Return the nearest difference at which the claim turns from true to false."""
@@ -54,15 +55,16 @@ class Finding:
     claim: Claim
     measure: str  # what `found` is a difference of
     found: Estimate
-    arms: Sequence[ArmResult]  # whose convergence it rests on
+    arms: Sequence[ArmResult]  # that it rests on
     margin: float = 0.0
     timed: bool = False  # it rests on clocks, so it differs from run to run
     by_split: dict[str, Estimate] | None = None  # for a difference of scores
+    needs_convergence: bool = True
 
     @property
     def cut_short(self) -> bool:
         """Whether an epoch cap stopped one of its arms while that was still improving."""
-        return any(arm.cut_short for arm in self.arms)
+        return self.needs_convergence and any(arm.cut_short for arm in self.arms)
 
     @property
     def verdict(self) -> str:

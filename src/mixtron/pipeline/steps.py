@@ -137,11 +137,8 @@ def judge(snapshot: Snapshot) -> None:
 def report(snapshot: Snapshot) -> None:
     """Write the table of runs, the report and its summary."""
     from mixtron.report.page import write_report
-    from mixtron.report.runs import write_runs
 
-    plan = snapshot.plan()
-    write_runs(plan)
-    write_report(plan)
+    write_report(snapshot.plan())
 
 
 def salvage(snapshot: Snapshot) -> None:

@@ -49,7 +49,7 @@ def claims_table(plan: Plan, evidence: Sequence[Evidence]) -> Table:
     }
     notes = [CUT_SHORT] if any(row["cut_short"] for row in rows) else []
     caption = "The claims, corpus by corpus, with 95% intervals."
-    return tabulated(plan, "claims", caption, rows, columns, _ALONE, *notes)
+    return tabulated(plan, "claims", caption, rows, columns, _ALONE, *notes, detail=("paper", "of"))
 
 
 def _row(info: CorpusInfo, evidence: Evidence) -> Row:

@@ -3,6 +3,7 @@
 matplotlib is imported where it is used, so that planning a pipeline does not load it.
 """
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ REPLICATES = (
     "Lines are means over replicates, and bands span them. A line ends in a dot where training"
     " stopped by itself, and in an open arrowhead where the cap stopped it."
 )
+_PAGE_INCHES, _COLUMN_INCHES, _PANEL_INCHES, _STRIP_INCHES = 7.2, 3.3, 1.9, 0.62
 _STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 9,
@@ -38,35 +40,70 @@ _STYLE: Any = {
 
 
 @contextmanager
-def drawing(path: Path, title: str, height: float = 3.2, **grid: Any) -> Iterator[Any]:
-    """Yield the axes; then put one legend beneath them all, and save `path` with both suffixes."""
+def drawing(
+    path: Path, title: str, height: float = 3.2, *, strips: bool = False, **grid: Any
+) -> Iterator[Any]:
+    """Yield the axes, and then save the figure at `path`, with one legend beneath all its panels.
+
+    The PNG is as wide as a page. The PDF is for one column of a paper, so its panels are stacked.
+    `strips` are low panels that are read down each column of the grid.
+    """
     import matplotlib
     from matplotlib.figure import Figure
 
-    from mixtron.report.fonts import make_legible
-
     with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(7.2, height), layout="constrained")
+        figure = Figure(figsize=(_PAGE_INCHES, height), layout="constrained")
         figure.suptitle(title, fontsize=10)
         yield figure.subplots(**grid)
-        entries: dict[str, Any] = {}
-        for axes in figure.axes:
-            entries |= {
-                name: line for line, name in zip(*axes.get_legend_handles_labels(), strict=True)
-            }
-        for columns in (4, 3, 2, 1) if entries else ():  # as many as fit
-            figure.legends.clear()
-            legend = figure.legend(
-                entries.values(), entries, loc="outside lower center", ncols=columns
-            )
-            make_legible(figure)
-            if legend.get_window_extent().width < figure.bbox.width:
-                break
+        _save(figure, path, "png")
+        _stack(figure, title, height, strips)
+        _save(figure, path, "pdf")
+
+
+def _save(figure: Any, path: Path, suffix: str) -> None:
+    from mixtron.report.fonts import make_legible
+
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        entries |= {
+            name: line for line, name in zip(*axes.get_legend_handles_labels(), strict=True)
+        }
+    for columns in (4, 3, 2, 1) if entries else ():  # as many as fit
+        figure.legends.clear()
+        legend = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
         make_legible(figure)
-        for suffix, metadata in (("png", None), ("pdf", {"CreationDate": None})):
-            with atomic.writing(path.with_name(f"{path.name}.{suffix}")) as stream:
-                figure.savefig(stream, format=suffix, dpi=160, metadata=metadata)
-            figure.set_layout_engine(None)  # laying it out again would be a third of the time
+        if legend.get_window_extent().width < figure.bbox.width:
+            break
+    if entries and suffix == "pdf":
+        figure.set_figheight(
+            figure.get_figheight() + legend.get_window_extent().height / figure.dpi
+        )
+    make_legible(figure)
+    with atomic.writing(path.with_name(f"{path.name}.{suffix}")) as stream:
+        figure.savefig(
+            stream,
+            format=suffix,
+            dpi=160,
+            metadata={"CreationDate": None} if suffix == "pdf" else None,
+        )
+
+
+def _stack(figure: Any, title: str, height: float, strips: bool) -> None:
+    """Narrow a figure to one column, with its panels stacked, each with its own labels."""
+    panels = sorted(figure.axes, key=lambda axes: strips * axes.get_subplotspec().colspan.start)
+    if panels[0].get_gridspec().ncols > 1:
+        rows = figure.add_gridspec(len(panels), 1)
+        for index, axes in enumerate(panels):
+            if axes.get_shared_y_axes().joined(axes, panels[0]):
+                axes.set_ylabel(axes.get_ylabel() or panels[0].get_ylabel())
+            axes.set_subplotspec(rows[index])
+            axes.tick_params(labelleft=True, labelbottom=True)
+        each = max(_PANEL_INCHES, 0.17 * len(panels[0].get_yticks()) + 0.6)
+        height = len(panels) * (_STRIP_INCHES if strips else each)
+    elif len(panels) == 1:
+        height = 1.25 * _PANEL_INCHES
+    figure.suptitle(textwrap.fill(title, 48), fontsize=9)
+    figure.set_size_inches(_COLUMN_INCHES, height)
 
 
 def log_axis(axis: Any, ticks: Sequence[float] | None = None) -> None:
@@ -77,7 +114,7 @@ def log_axis(axis: Any, ticks: Sequence[float] | None = None) -> None:
     else:
         low, high = axis.get_view_interval()
         subs = (
-            (1,) if high / low > 3000 else (1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 4, 5, 7)
+            (1,) if high / low > 150 else (1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 4, 5, 7)
         )
         axis.get_major_locator().set_params(subs=subs)
     axis.minorticks_off()

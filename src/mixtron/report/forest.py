@@ -1,7 +1,6 @@
 """The forest plot of the verdicts."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -17,19 +16,22 @@ CAPTION = (
     " diamond with its thick line is the pooled difference. The claim is true in the shaded range."
 )
 _COLOURS = {"holds": COLOURS[0], "fails": COLOURS[1], "inconclusive": "#555555"}
-_ROW_INCHES = 0.58
+_ROW_INCHES = 0.82
 
 
 def draw_forest(path: Path, verdicts: Sequence[Verdict], rows: Sequence[Row]) -> None:
     """Draw a strip for each claim, given its verdict and its row of the table."""
-    height = 0.8 + _ROW_INCHES * len(rows)
-    with drawing(path, "Which of the claims hold", height, nrows=len(rows), squeeze=False) as grid:
-        previous = None
-        for axes, verdict, row in zip(grid[:, 0], verdicts, rows, strict=True):
+    columns = 2 if len(rows) > 4 else 1
+    lines = -(-len(rows) // columns)
+    grid = {"nrows": lines, "ncols": columns, "squeeze": False}
+    with drawing(
+        path, "Which of the claims hold", 0.8 + _ROW_INCHES * lines, strips=True, **grid
+    ) as panels:
+        in_order = panels.T.ravel()
+        for axes, verdict, row in zip(in_order, verdicts, rows, strict=False):
             _draw_strip(axes, verdict, row)
-            if row["_title"] != previous:
-                axes.set_title(row["_title"], loc="left", fontweight="bold", pad=3)
-            previous = row["_title"]
+        for spare in in_order[len(rows) :]:
+            spare.remove()
 
 
 def _draw_strip(axes: Any, verdict: Verdict, row: Row) -> None:
@@ -55,7 +57,8 @@ def _draw_strip(axes: Any, verdict: Verdict, row: Row) -> None:
     axes.spines["left"].set_visible(False)
     axes.grid(visible=False)
     axes.tick_params(labelsize=7, pad=1, length=2)
-    axes.set_ylabel(textwrap.fill(row["text"], 30), rotation=0, ha="right", va="center", size=8)
-    place = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "center"}
-    axes.annotate(verdict.word, (1, 0.75), (6, 0), c=colour, weight="bold", size=8, **place)
-    axes.annotate(textwrap.fill(row["measure"], 24), (1, 0.1), (6, 0), size=6.5, **place)
+    whose = "" if row["origin"] == "paper" else " (ours)"
+    axes.set_title(row["text"] + whose, loc="left", size=8, pad=2)
+    axes.set_xlabel(
+        f"{verdict.word.upper()}   {row['measure']}", loc="left", size=7, c=colour, labelpad=1
+    )

@@ -9,7 +9,6 @@ from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import is_done
 from mixtron.report import verdicts
 from mixtron.report.page import write_report
-from mixtron.report.runs import write_runs
 
 _MOST_NAMED = 10
 
@@ -33,7 +32,6 @@ def write_what_there_is(whole: Plan) -> str:
         plan.config.study(name).present(plan, design).save(plan.section(name))
     if plan.papers:
         verdicts.present(plan).save(plan.section("claims"))
-    write_runs(plan)
     write_report(plan)
     return " ".join([*plan.gaps, f"The rest is in {plan.folder / 'report.html'}"])
 

@@ -21,11 +21,12 @@ _SPECIAL = str.maketrans(
         "[": "{[}",
         "*": "{*}",
         "±": r"$\pm$",
+        "²": r"$^2$",
         "†": r"$^\dagger$",
     }
 )
 # What every engine sets in its default font: ASCII, and most of Latin-1 and Latin Extended-A.
-_SAFE = " -~±†§°–—‘’“”…À-ÏÑ-Ýß-ïñ-ýÿ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-žȘ-ț"  # noqa: RUF001
+_SAFE = " -~±²†§°–—‘’“”…À-ÏÑ-Ýß-ïñ-ýÿ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-žȘ-ț"  # noqa: RUF001
 _CONTROL = "\x00-\x1f\x7f-\x9f"  # which TeX cannot even read
 _RUNS = re.compile(f"([{_SAFE}]+)|([{_CONTROL}]+)|[^{_SAFE}{_CONTROL}]+")
 _DEFINITIONS = [

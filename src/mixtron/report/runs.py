@@ -1,11 +1,12 @@
 """The table of every run."""
 
 import logging
+from dataclasses import replace
 
 from mixtron.config.settings import NEWER_SETTINGS
 from mixtron.experiments.design import text_of
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import DETAILS, RunResult, trained_settings
+from mixtron.experiments.results import DETAILS, Row, RunResult, trained_settings
 from mixtron.report.tables import display, write_table
 from mixtron.tasks import TASKS
 
@@ -14,8 +15,8 @@ log = logging.getLogger(__name__)
 _SCORES = ("dev", "test", *(f"test_{name}" for name in DETAILS), "colliding_percent")
 
 
-def write_runs(plan: Plan) -> None:
-    """Write a row for each run and kind of weights. For POS tagging, scores are accuracy."""
+def write_runs(plan: Plan) -> list[Row]:
+    """Write and return a row for each run and kind of weights. For POS, scores are accuracy."""
     rows = []
     for run in plan.ordinary_runs:
         scores = RunResult(run.folder).scores
@@ -23,7 +24,10 @@ def write_runs(plan: Plan) -> None:
         if trained.shards < run.settings.shards:
             cause = f"its sentences make only {trained.shards} of {run.settings.shards} shards"
             log.warning("%s: %s", run.name, cause)
-        settings = trained.model_dump() | {"without": text_of(run.settings.without)}
+        settings = {
+            key: text_of(value) if isinstance(value, tuple) else value
+            for key, value in trained.model_dump().items()
+        }
         rows += [
             {
                 "corpus": plan.by_key[run.corpus].name,
@@ -43,4 +47,6 @@ def write_runs(plan: Plan) -> None:
         ]
     columns = {key: key for key in ("folder", "weights", "metric", "dev", "test", "chosen_epoch")}
     caption = "Every run. runs.tsv has all settings and scores."
-    write_table(plan.folder / "tables", rows, display("runs", caption, rows, columns))
+    shown = replace(display("runs", caption, rows, columns), best=[])  # they are not all rivals
+    write_table(plan.folder / "tables", rows, shown)
+    return rows

@@ -17,6 +17,23 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     notes: list[str] = field(default_factory=list)
+    best: list[tuple[int, int]] = field(default_factory=list)  # the row and column of best scores
+    detail: list[str] = field(default_factory=list)  # headings that a paper has no room for
+
+
+@dataclass
+class Answer:
+    """A verdict in words, and where its evidence is."""
+
+    claim: str  # its name
+    heading: str  # that it stands under
+    is_the_papers: bool
+    verdict: str
+    text: str
+    evidence: str
+    table: str
+    figure: str
+    runs: list[tuple[str, str]]  # each one's name and kind of weights
 
 
 @dataclass
@@ -26,6 +43,7 @@ class Section:
     title: str
     tables: list[Table] = field(default_factory=list)
     figures: dict[str, str] = field(default_factory=dict)  # captions, by name
+    answers: list[Answer] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
         """Write it as JSON."""

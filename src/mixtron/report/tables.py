@@ -5,16 +5,19 @@ pandas and tabulate are imported where they are used, so that planning a pipelin
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from mixtron.experiments.results import Row
-from mixtron.report import latex
+from mixtron.report.latex_table import latex_float
 from mixtron.report.sections import Table
 from mixtron.storage import atomic
 
-_NUMBER = re.compile(r"[-+]?[\d.,]+( ± [\d.]+)?[*†]?|\[[-+\d., ]*\]|")
+_SCORE = re.compile(r"\d+\.\d+")
+_SCORE_HEADING = re.compile(r"dev|test( (?![PR]$).*)?|last|averaged|.* F|.* right \(%\)")
+_NUMBER = re.compile(r"[-+<]?[\d.,]+( ± [\d.]+)?[*†]?|\[[-+\d., ]*\]|")
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
@@ -46,7 +49,25 @@ def display(name: str, caption: str, rows: Sequence[Row], columns: dict[str, Any
         return number(value) if value is None or isinstance(value, float) else str(value)
 
     cells = [[" ".join(cell(row, source).split()) for source in columns.values()] for row in rows]
-    return Table(name, caption, list(columns), cells)
+    filled = [i for i in range(len(columns)) if not cells or any(row[i] for row in cells)]
+    header, *body = ([line[i] for i in filled] for line in [list(columns), *cells])
+    return Table(name, caption, header, body, best=list(_best_cells(header, body, rows)))
+
+
+def _best_cells(
+    header: list[str], body: list[list[str]], rows: Sequence[Row]
+) -> Iterator[tuple[int, int]]:
+    """Find the best of each column of scores, among one corpus's rows. An oracle is no rival."""
+    rivals = defaultdict(list)
+    for index, row in enumerate(rows):
+        if row.get("method") != "oracle":
+            rivals[row.get("corpus"), row.get("metric"), row.get("problem")].append(index)
+    for column in (i for i, heading in enumerate(header) if _SCORE_HEADING.fullmatch(heading)):
+        for (_, metric, _), own in rivals.items():
+            scores = {i: float(found[0]) for i in own if (found := _SCORE.match(body[i][column]))}
+            if len(set(scores.values())) > 1:
+                best = (min if "error" in str(metric) else max)(scores.values())
+                yield from ((i, column) for i, score in scores.items() if score == best)
 
 
 def numeric_columns(table: Table) -> list[bool]:
@@ -102,11 +123,4 @@ def as_markdown(table: Table) -> str:
 
 def as_latex(table: Table) -> str:
     """Lay a table out as a LaTeX float, which any engine can compile."""
-    # tabulate's booktabs style would escape our escapes, so its raw style is given the rules.
-    grid = _grid(table, "latex_raw", latex.escape)
-    for rule in ("top", "mid", "bottom"):
-        grid = grid.replace(r"\hline", rf"\{rule}rule", 1)
-    caption = latex.escape(" ".join([table.caption, *table.notes]))
-    body = f"{grid}\n\\caption{{{caption}}}"
-    lines = [r"% Needs \usepackage{booktabs}.", r"\begin{table*}\centering\small"]
-    return "\n".join([*lines, *latex.definitions(body), body, r"\end{table*}", ""])
+    return latex_float(table, numeric_columns(table))

@@ -39,10 +39,12 @@ def tabulated(
     columns: dict[str, Any],
     *notes: str,
     shown: Sequence[Row] | None = None,
+    detail: Sequence[str] = (),
 ) -> Table:
     """Write a table's files, and return it as people read it.
 
-    `shown` are the rows that they read, if not all. A generated corpus always gets a note.
+    `shown` are the rows that they read, if not all, and `detail` the columns that LaTeX leaves
+    out. A generated corpus always gets a note.
     """
     table = display(name, caption, rows if shown is None else shown, columns)
     spread = [_SPREAD for row in table.rows for cell in row if " ± " in cell]
@@ -50,5 +52,6 @@ def tabulated(
     infos = (CorpusInfo(plan.corpora[corpus]) for corpus in corpora)
     generated = (info.note for info in infos if info.status == "generated")
     table.notes = list(dict.fromkeys([*spread, *notes, *generated, *plan.gaps]))
+    table.detail = list(detail)
     write_table(plan.folder / "tables", rows, table)
     return table

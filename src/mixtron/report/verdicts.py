@@ -1,20 +1,23 @@
 """The table of verdicts: one for each claim, pooled over corpora."""
 
+import math
 import statistics
 
 from mixtron.evaluation.pooling import FEWEST_TO_GENERALISE
 from mixtron.evaluation.power import MOST_TEXTS, WANTED
+from mixtron.experiments.claims import LOG_RATIO
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import Row
 from mixtron.experiments.verdicts import Verdict, verdicts_on
 from mixtron.report.claims import CUT_SHORT, claims_table, evidence_in, measure_of
 from mixtron.report.forest import CAPTION, draw_forest
-from mixtron.report.sections import Section
+from mixtron.report.sections import Answer, Section
 from mixtron.report.tables import number, span, starred
 from mixtron.report.tabulating import tabulated
 
 _RULE = (
-    "Differences are pooled by a random-effects model, with 95% intervals, and corpora that share"
+    "A difference is in points of score, or for time, epochs and mistakes 100 ln of a ratio."
+    " They are pooled by a random-effects model, with 95% intervals, and corpora that share"
     " their text count as one. A claim holds or fails if its interval is clear of zero, or of its"
     " margin, and its p is still below 0.05 after Holm's correction for the paper's other claims."
 )
@@ -51,9 +54,54 @@ def present(plan: Plan) -> Section:
     notes += [_left_out(row) for row in rows if row["left_out"]]
     used = (plan.corpora[each.corpus].spec.dataset for each in evidence)
     notes += ["Generated toy text, not real corpora." for name in used if name == "generated"]
-    table = tabulated(plan, "verdicts", "Which of the claims hold.", rows, columns, *notes)
+    table = tabulated(
+        plan,
+        "verdicts",
+        "Which of the claims hold.",
+        rows,
+        columns,
+        *notes,
+        detail=("of", "published", "texts needed"),
+    )
     draw_forest(plan.folder / "figures" / "verdicts", verdicts, rows)
-    return Section("Verdicts", [table, claims_table(plan, evidence)], {"verdicts": CAPTION})
+    answers = [_answer(plan, verdict, row) for verdict, row in zip(verdicts, rows, strict=True)]
+    return Section(
+        "Verdicts", [table, claims_table(plan, evidence)], {"verdicts": CAPTION}, answers
+    )
+
+
+def _answer(plan: Plan, verdict: Verdict, row: Row) -> Answer:
+    pool = verdict.pool
+    design, arms = (
+        plan.designs[pool.paper],
+        [r.arm for each in pool.used for r in each.finding.arms],
+    )
+    figure = f"{pool.claim.figure or design.figures[0]}-{arms[0].group}"
+    runs = list(dict.fromkeys((run.name, arm.weights) for arm in arms for run in arm.runs))
+    words = row["_title"], row["origin"] == "paper", verdict.word, row["text"], in_words(row)
+    return Answer(pool.claim.name, *words, design.name, figure, runs)
+
+
+def in_words(row: Row) -> str:
+    """Say in whole sentences what a row of the table has found."""
+    what, is_ratio, _ = row["measure"].partition(f", {LOG_RATIO}")
+
+    def told(value: float) -> str:
+        return f"{math.exp(value / 100):.2f}" if is_ratio else f"{value:+.2f}"
+
+    corpora = f"{row['corpora']} {'corpus' if row['corpora'] == 1 else 'corpora'}"
+    amount = f"the {'ratio of' if is_ratio else 'difference in'} {what}"
+    interval = f", with a 95% interval from {told(row['low'])} to {told(row['high'])}"
+    interval *= not math.isnan(row["low"])
+    sentences = [f"On {corpora}, {amount} is {told(row['difference'])}{interval}."]
+    if row["paper_difference"] is not None:
+        place = "inside" if row["paper_inside"] else "outside"
+        sentences.append(f"The paper's {row['paper_difference']:+.2f} is {place} it.")
+    if row["cut_short"]:
+        sentences.append("The epoch cap stopped its runs too early to tell.")
+    elif needed := _needed(row):
+        sentences.append(f"It would take {needed} independent texts to settle it.")
+    return " ".join(sentences)
 
 
 def _row(plan: Plan, verdict: Verdict) -> Row:
@@ -82,7 +130,7 @@ def _row(plan: Plan, verdict: Verdict) -> Row:
         "paper_difference": published,
         "paper_inside": None if published is None else interval.low <= published <= interval.high,
         "texts_needed": verdict.texts_needed,
-        "measure": measures.pop() if len(measures) == 1 else "points of score",
+        "measure": measures.pop() if len(measures) == 1 else "score",
         "timed": any(each.finding.timed for each in pool.used),
         "cut_short": pool.cut_short,
         "text": claim.text,

@@ -58,6 +58,8 @@ class Conventions:
         self.splits_elisions = self.knows("l'") and self.knows("d'")
         self.splits_currency = self._share(r"^\p{Sc}\d") < 0.001
         self.splits_percent = self._share(r"\d%$") < 0.0005
+        # Addresses and citations are cut only at spaces, and come one on a line.
+        self.is_of_records = self._share(r"\w,$") > 0.05
 
     def _share(self, pattern: str) -> float:
         """Give the share of the known words that a pattern is found in."""

@@ -60,6 +60,8 @@ class Splitter:
 
     def breaks(self, before: str, after: str, *, is_first: bool) -> bool:
         """Tell whether a sentence ends between two runs, of which the first may have begun it."""
+        if self.conventions.is_of_records:
+            return False
         if not (stop := _STOP.search(before)) or _TRAILING.fullmatch(after):
             return False
         if _TITLE.fullmatch(before) or (after[0].islower() and ACRONYM.fullmatch(before)):
@@ -106,7 +108,8 @@ class SentenceStream:
         self._space = (self._space + space)[: MAX_RAW_TOKEN_CHARACTERS + 1]
         if self._space != " ":
             self._line += len(_LINE_END.findall(space))
-            if len(self._space) > MAX_RAW_TOKEN_CHARACTERS or _PARAGRAPH_END.search(self._space):
+            end = _LINE_END if self._splitter.conventions.is_of_records else _PARAGRAPH_END
+            if len(self._space) > MAX_RAW_TOKEN_CHARACTERS or end.search(self._space):
                 yield from self._settle(ends_sentence=True)
 
     def _next_run(self, run: str, start: int) -> Iterator[Sentence]:
@@ -121,7 +124,10 @@ class SentenceStream:
     def _settle(self, ends_sentence: bool) -> Iterator[Sentence]:
         """Add the waiting run's tokens to the sentence, and give the sentence if it is over."""
         run = self._run
-        for start, end in self._splitter.tokeniser.extents(run, ends_sentence):
+        is_whole = run and self._splitter.conventions.is_of_records
+        for start, end in (
+            [(0, len(run))] if is_whole else self._splitter.tokeniser.extents(run, ends_sentence)
+        ):
             if len(self._sentence.tokens) == MAX_RAW_SENTENCE_TOKENS:
                 yield self._finished()
             self._sentence.tokens.append(run[start:end])

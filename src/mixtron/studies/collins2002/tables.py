@@ -53,7 +53,17 @@ def present(plan: Plan, design: StudyDesign) -> Section:
     columns["iterations"] = lambda row: number(row["iterations"], 0)
     columns |= named("paper_dev", "paper_test", "paper_iterations")
     notes += design_notes(design)
-    section.tables.append(tabulated(plan, design.name, caption, rows, columns, *notes))
+    section.tables.append(
+        tabulated(
+            plan,
+            design.name,
+            caption,
+            rows,
+            columns,
+            *notes,
+            detail=("test P", "test R", "paper iterations"),
+        )
+    )
     return section
 
 

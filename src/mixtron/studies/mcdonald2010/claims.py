@@ -20,6 +20,7 @@ from mixtron.experiments.results import ArmResult, GroupResults
 
 SHORTFALL = 1.0  # "reaching" a dev score is coming this near to it
 KNEE = range(25, 51)  # shards
+_BY_SHARDS = "mcdonald2010-shards"
 
 ONE_SHARD = Claim("one-shard-is-not-enough", "One shard is not enough")
 ONE_SHOT = Claim("one-shot-falls-short", "One-shot mixing falls short of serial training")
@@ -32,12 +33,19 @@ BEATS_LAST = Claim(
 FASTER = Claim("iterative-faster-than-serial", "Iterative mixing is faster than serial training")
 SAME_SCORE = Claim("mixings-barely-differ", "Error and uniform mixing score alike", "nothing")
 SAME_MISTAKES = Claim(
-    "mixings-make-the-same-mistakes", "Error and uniform mixing make as many mistakes", "nothing"
+    "mixings-make-the-same-mistakes",
+    "Error and uniform mixing make as many mistakes",
+    "nothing",
+    figure="mcdonald2010-mistakes",
 )
-MORE_EPOCHS = Claim("more-shards-more-epochs", "More shards need more epochs")
+MORE_EPOCHS = Claim("more-shards-more-epochs", "More shards need more epochs", figure=_BY_SHARDS)
 # "Time stops improving at about 25-50 shards" says two things.
-IMPROVES = Claim("time-improves-to-25-50", "Time still improves up to 25-50 shards")
-STOPS = Claim("time-stops-improving", "Time stops improving beyond 25-50 shards", "no gain")
+IMPROVES = Claim(
+    "time-improves-to-25-50", "Time still improves up to 25-50 shards", figure=_BY_SHARDS
+)
+STOPS = Claim(
+    "time-stops-improving", "Time stops improving beyond 25-50 shards", "no gain", figure=_BY_SHARDS
+)
 
 
 def main_shards(results: GroupResults) -> int:
@@ -77,7 +85,14 @@ def _compare_mistakes(first: ArmResult, second: ArmResult) -> Finding:
         ]
     )
     found = estimate_from_replicates(log_ratio(*totals.T))
-    return Finding(SAME_MISTAKES, f"training mistakes, {LOG_RATIO}", found, (), MARGIN_PERCENT)
+    return Finding(
+        SAME_MISTAKES,
+        f"training mistakes, {LOG_RATIO}",
+        found,
+        (first, second),
+        MARGIN_PERCENT,
+        needs_convergence=False,
+    )
 
 
 def _shard_counts(results: GroupResults, main: int) -> Iterator[Finding]:

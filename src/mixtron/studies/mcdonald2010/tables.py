@@ -59,11 +59,29 @@ def present(plan: Plan, design: StudyDesign) -> Section:
     kept = "final weights" if study.protocol == "published" else "the epoch that dev chose"
     caption = f"McDonald et al. 2010: the four systems, ours with {kept}, and as published."
     filled = [key for key in shown[0] if any(row[key] for row in shown)]
-    table = tabulated(plan, design.name, caption, rows, named(*filled), *notes, shown=shown)
+    table = tabulated(
+        plan,
+        design.name,
+        caption,
+        rows,
+        named(*filled),
+        *notes,
+        shown=shown,
+        detail=("averaged P", "averaged R"),
+    )
     section.tables.append(table)
     caption = "Epochs and seconds to come near the serial learner's dev score."
     note = "Modelled time is counted work, with a core for each shard and no network."
-    tabulated(plan, f"{design.name}-times", caption, times, named(*times[0]), note, *uncounted)
+    tabulated(
+        plan,
+        f"{design.name}-times",
+        caption,
+        times,
+        named(*times[0]),
+        note,
+        *uncounted,
+        detail=("workers measured", "measured seconds", "target"),
+    )
     return section
 
 

@@ -95,5 +95,5 @@ def _draw_differences(path: Path, info: CorpusInfo, changes: list[Row]) -> None:
             axes.hlines(range(len(shown)), lows, highs, colors=COLOURS[0])
             axes.plot(points, range(len(shown)), "o", c=COLOURS[0])
             axes.set_xlabel(f"{split} {info.metric_name}, minus the base's")
-        panels[0].set_yticks(range(len(shown)), [row["_name"][:50] for row in shown])
+        panels[0].set_yticks(range(len(shown)), [row["_name"][:32] for row in shown])
         panels[0].set_ylim(len(shown) - 0.4, -0.6)

@@ -1,15 +1,19 @@
 """The self-contained report, and the summary that a run prints when it ends."""
 
 import base64
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
+from importlib.resources import files
 from typing import Any
 
 import jinja2
 
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import RunResult, corpus_record, read_json, trial_files
+from mixtron.report.corpus_info import CorpusInfo
+from mixtron.report.page.explorer import explorable
+from mixtron.report.runs import write_runs
 from mixtron.report.sections import Section, Table
 from mixtron.report.tables import as_text, numeric_columns
 from mixtron.sources.registry import SPLITS, registry
@@ -19,26 +23,19 @@ _MOST_ROWS = 60  # longer tables are cut short in the page and on the console
 
 
 def write_report(plan: Plan) -> None:
-    """Put the studies' sections together as report.html and summary.txt."""
+    """Write the table of runs, and put the studies' sections together as a page and a summary."""
+    runs = write_runs(plan)
     sections = [Section.load(plan.section(name)) for name in plan.designs]
     for section in sections:
         section.tables = [_shortened(table) for table in section.tables]
-    judged = Section.load(plan.section("claims")) if plan.papers else None
-    verdicts = judged.tables[0] if judged else None
-    rows = (
-        [dict(zip(verdicts.header, row, strict=True)) for row in verdicts.rows] if verdicts else []
-    )
-    titles = {name: plan.config.study(name).title for name in (d.name for d in plan.papers)}
-    tally = Counter(row["verdict"] for row in rows if row["paper"] in titles.values())
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row["paper"]].append(row)
+    judged = Section.load(plan.section("claims")) if plan.papers else Section("Verdicts")
+    tally = Counter(answer.verdict for answer in judged.answers if answer.is_the_papers)
 
     def image(name: str) -> str:
         return base64.b64encode((plan.folder / "figures" / f"{name}.png").read_bytes()).decode()
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("mixtron.report", "."),
+        loader=jinja2.PackageLoader("mixtron.report", "page"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -46,21 +43,44 @@ def write_report(plan: Plan) -> None:
     )
     html = environment.get_template("page.html.jinja").render(
         name=plan.config.name,
-        generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
-        titles=titles,
+        opening=_opening(plan, sections),
         gaps=plan.gaps,
-        claims=judged,
-        verdicts=grouped,
+        generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
+        judged=judged,
         tally=tally,
         sections=sections,
-        deviations={paper.name: plan.config.study(paper.name).deviations for paper in plan.papers},
+        runs=explorable(plan, runs),
+        run_count=len(runs),
+        deviations={
+            s.title: s.deviations for s in (plan.config.study(p.name) for p in plan.papers)
+        },
         corpora=_corpora(plan),
         provenance=_provenance(plan),
         image=image,
         numeric_columns=numeric_columns,
+        asset=lambda name: (files("mixtron.report") / "page" / name).read_text(encoding="utf-8"),
     )
+    verdicts = judged.tables[0] if judged.tables else None
     atomic.write(plan.folder / "summary.txt", _summary(plan, sections, verdicts, tally))
     atomic.write(plan.folder / "report.html", html)
+
+
+def _opening(plan: Plan, sections: list[Section]) -> list[str]:
+    """Say what each study did, and on what."""
+    sentences = []
+    for design, section in zip(plan.designs.values(), sections, strict=True):
+        study, is_paper = plan.config.study(design.name), design in plan.papers
+        infos = [
+            CorpusInfo(plan.corpora[name], study.published() if is_paper else {})
+            for name in design.corpora
+        ]
+        corpora = "; ".join(info.title for info in infos) or "generated data"
+        if is_paper:
+            protocol = "its own protocol" if study.protocol == "published" else "our protocol"
+            sentences.append(f"We reproduced {section.title}, by {protocol}, on {corpora}.")
+        else:
+            sentences.append(f"{section.title}: run on {corpora}.")
+    return sentences
 
 
 def _shortened(table: Table) -> Table:
