@@ -4,4 +4,14 @@ run: [best]
 skip_missing: true
 
 best:
-  corpora: [conll2000-np, conll2000-chunk, conll2002-es, conll2002-nl, conll2003, ewt-upos, ewt-parse]
+  corpora:
+    [conll2000-np, conll2000-chunk, conll2002-es, conll2002-nl, conll2003, wnut17, ewt-upos, ewt-parse]
+  outside:  # the second track; docs/data.md has these lexicons' terms
+    conll2003:
+      - &english {clusters: spacy-clusters-en, vectors: spacy-vectors-en, order: 1}
+    wnut17:
+      - {<<: *english, outside_bias: auto}
+    conll2002-es:
+      - {clusters: spacy-clusters-es, vectors: spacy-vectors-es}
+    conll2002-nl:
+      - {vectors: spacy-vectors-nl}

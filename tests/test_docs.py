@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -10,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from mixtron import bundled
+from mixtron import __version__, bundled
 from mixtron.config.settings import Settings
 from mixtron.experiments.config import Config
 from mixtron.experiments.plan import Plan
 from mixtron.features import attributes
-from mixtron.features.template_files import preset_names
+from mixtron.features.template_files import preset_names, template_text
 from mixtron.features.templates import parse_templates
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.sources.registry import OwnCorpus, registry
@@ -23,7 +24,7 @@ from mixtron.studies import STUDIES
 from mixtron.studies.sweep import Sweep
 
 DOCS = bundled.ROOT / "docs"
-RECORDS = [Settings, Config, OwnCorpus, Sweep, *STUDIES.values()]
+RECORDS = [Settings, Config, OwnCorpus, *STUDIES.values()]
 
 
 def examples(page, language):
@@ -36,9 +37,10 @@ def examples(page, language):
     ("page", "names"),
     [
         ("configuration.md", [name for record in RECORDS for name in record.model_fields]),
-        ("configuration.md", [path.stem for path in (bundled.CONFIG / "sweeps").iterdir()]),
+        ("sweeps.md", list(Sweep.model_fields)),
+        ("sweeps.md", [path.stem for path in (bundled.CONFIG / "sweeps").iterdir()]),
         ("features.md", [*preset_names(), *attributes.ATTRIBUTES]),
-        ("data.md", list(registry().corpora)),
+        ("data.md", [*registry().corpora, *registry().lexicons]),
     ],
 )
 def test_every_name_is_documented(page, names):
@@ -46,7 +48,9 @@ def test_every_name_is_documented(page, names):
 
 
 @pytest.mark.parametrize(
-    "page", [bundled.ROOT / "README.md", *DOCS.iterdir()], ids=lambda p: p.name
+    "page",
+    [bundled.ROOT / "README.md", bundled.CONFIG / "README.md", *DOCS.glob("*.md")],
+    ids=lambda p: p.name,
 )
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
@@ -72,9 +76,11 @@ def test_the_commands_and_the_python_run(toy, tmp_path):
 def test_the_configs_and_templates_are_valid(write):
     for name in ("train", "test"):
         write("a O\n", f"data/{name}.conll")
-    for text in examples("configuration.md", "yaml"):
+    for text in [*examples("configuration.md", "yaml"), *examples("sweeps.md", "yaml")]:
         assert Plan(ConfigFiles([write(text, "mine.yaml")], {}).config()).runs
-    assert parse_templates(examples("features.md", "text")[0], "docs").groups == [
+    included = template_text(str(write(examples("features.md", "text")[0], "mine.txt")))
+    assert parse_templates(included, "docs").groups[-2:] == ["conjunctions", "mine"]
+    assert parse_templates(examples("features.md", "text")[1], "docs").groups == [
         "words",
         "spelling",
     ]
@@ -95,3 +101,29 @@ def test_the_manual_has_the_reports_deviations():
     page = " ".join((DOCS / "reproducing.md").read_text().replace("`", "").split())
     assert [line for line in listed if line not in page] == []
     assert listed
+
+
+def test_the_tutorial_prints_what_it_shows(tmp_path):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for step in re.split(r"(?m)^\$ ", "".join(examples("tutorial.md", "console")))[1:]:
+        command, _, shown = step.partition("\n")
+        if command.startswith("cd "):
+            tmp_path /= command[3:]
+            continue
+        merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        said = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=environment, check=True, **merged
+        ).stdout
+        assert re.match(
+            ".*".join(map(re.escape, re.split(r"\.\.\.\n?", shown))), said, re.DOTALL
+        ), said
+
+
+def test_the_findings_are_those_of_the_reference():
+    """If not, run scripts/findings.py."""
+    pages = runpy.run_path(str(bundled.ROOT / "scripts/findings.py"))["pages"]()
+    assert {path: path.read_text() for path in pages} == pages
+
+
+def test_the_citation_is_of_this_version():
+    assert f"\nversion: {__version__}\n" in (bundled.ROOT / "CITATION.cff").read_text()

@@ -64,3 +64,10 @@ def test_trees_are_compared_by_their_heads():
     assert (found["difference"], found["types"]["det"]["difference"]) == (25, 50)
     (place,) = mixtron.list_errors(gold, wrong, task="parse")
     assert [place[side][0]["label"] for side in ("gold", "predicted")] == ["head 2, b", "root"]
+
+
+@pytest.mark.parametrize("wins", [1, 2, 5])
+def test_a_few_entities_are_no_evidence(wins):
+    gold = [["B-MISC" if n % 10 == 0 and n < 10 * wins else "O"] for n in range(200)]
+    found = mixtron.compare(gold, gold, [["O"]] * 200, task="ner")
+    assert found["p"] >= stats.binomtest(wins, wins).pvalue - 1e-6 and found["low"] < 0

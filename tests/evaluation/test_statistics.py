@@ -123,3 +123,13 @@ def test_power_is_how_often_a_t_test_succeeds():
     found = (stats.ttest_1samp(samples, 0).pvalue < 0.05).mean()
     assert found == pytest.approx(power(0.3, 0.4, texts, 0.05), abs=0.015)
     assert power(0.3, 0.4, texts - 1, 0.05) < 0.8 <= power(0.3, 0.4, texts, 0.05)
+
+
+@pytest.mark.parametrize("between", [0.1, 0.3])
+def test_they_cover_it_with_corpora_of_very_different_sizes(between):
+    rng, errors = np.random.default_rng(6), (0.03, 0.08, 0.08, 0.1, 0.12, 0.2)
+    found = [
+        pooled([Estimate(rng.normal(0, np.hypot(e, between)), e, 99) for e in errors])
+        for _ in range(4000)
+    ]
+    assert 93 <= coverage(found, 0) <= 97

@@ -37,3 +37,16 @@ def test_boosting_equals_its_naive_version_and_lowers_the_loss():
     assert model.weights == pytest.approx(weights)
     expected = (model.score_weight * scores + features @ weights).argmax(axis=1) + offsets[:-1]
     assert model.predict(scores.ravel(), matrix, offsets).tolist() == expected.tolist()
+
+
+def test_it_stops_when_the_lists_are_separated():
+    features, errors, offsets = (
+        sparse.eye_array(4, format="csr"),
+        np.array([1, 0, 1, 0]),
+        np.array([0, 2, 4]),
+    )
+    model = Boosting(np.zeros(4), features, errors, offsets)
+    model.run(5000, 1e-3)
+    assert np.isfinite(model.weights).all() and model.predict(
+        np.zeros(4), features, offsets
+    ).tolist() == [1, 3]

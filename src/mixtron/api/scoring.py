@@ -67,6 +67,8 @@ def compare_with(
 ) -> dict[str, Any]:
     """Do the work of `compare`."""
     truth, *guesses = _aligned(task, reading, gold, [None, a] if b is None else [a, b])
+    if not truth.tokens:
+        raise InputError("there is nothing to compare", truth.source)
     first, second = (
         (
             unit_counts(*task.units(truth, guess), truth.offsets),

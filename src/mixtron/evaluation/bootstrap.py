@@ -21,6 +21,11 @@ def blocks_in(counts: np.ndarray) -> int:
     return min(counts.shape[-2], _MOST_BLOCKS)
 
 
+def _by_block(counts: np.ndarray) -> np.ndarray:
+    starts = np.arange(blocks_in(counts)) * counts.shape[-2] // blocks_in(counts)
+    return np.add.reduceat(counts, starts, axis=-2).astype(np.float64)
+
+
 @cache
 def _times_drawn(blocks: int, sample: int) -> np.ndarray:
     random = np.random.default_rng(sample)
@@ -33,10 +38,8 @@ def resampled_scores(counts: np.ndarray, sample: int = 0) -> np.ndarray:
 
     Sets of sentences that have different numbers as their `sample` are drawn independently.
     """
-    blocks = blocks_in(counts)
-    starts = np.arange(blocks) * counts.shape[-2] // blocks
-    by_block = np.add.reduceat(counts, starts, axis=-2).astype(np.float64)
-    return f_score(np.tensordot(_times_drawn(blocks, sample), by_block, (1, -2)))
+    drawn = _times_drawn(blocks_in(counts), sample)
+    return f_score(np.tensordot(drawn, _by_block(counts), (1, -2)))
 
 
 def resampled_replicates(counts: Sequence[np.ndarray], *, folds: bool = False) -> list[np.ndarray]:
@@ -56,3 +59,8 @@ def difference(
     )
     blocks = sum(map(blocks_in, first)) if folds else blocks_in(first[0])
     return estimate(ours - theirs, blocks)
+
+
+def blocks_that_differ(first: np.ndarray, second: np.ndarray) -> int:
+    """Count the blocks in which two systems' counts [sentence, 3] are not the same."""
+    return int(_by_block(first - second).any(axis=1).sum())

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.evaluation.bootstrap import difference
+from mixtron.evaluation.bootstrap import blocks_that_differ, difference
 from mixtron.evaluation.counts import score_of
 from mixtron.evaluation.pooling import holm
 
@@ -27,7 +27,17 @@ def compared(first: Counts, second: Counts) -> dict[str, Any]:
 
 
 def _tested(first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
-    found = difference([first], [second])
-    # With no spread to judge by, as in one sentence, a difference is no evidence.
-    p_value = found.p_value() if len(first) > 1 else 1.0
-    return {**found.interval()._asdict(), "p": p_value, "a": score_of(first), "b": score_of(second)}
+    """Test one difference.
+
+    If the systems differ in only k blocks, even an exact test has no p below 2^(1 - k). The
+    bootstrap does not know that, so its error is widened until it agrees.
+    """
+    from scipy.special import stdtrit
+
+    found, differing = difference([first], [second]), blocks_that_differ(first, second)
+    if found.difference and found.p_value() < (least := 2.0 ** (1 - differing)):
+        distance = max(-float(stdtrit(found.degrees, least / 2)), 1e-9)
+        found = found._replace(error=abs(found.difference) / distance)
+    _, low, high = found.interval()
+    bounds = {"low": max(low, -100.0), "high": min(high, 100.0), "p": found.p_value()}
+    return {"difference": found.difference, **bounds, "a": score_of(first), "b": score_of(second)}

@@ -1,8 +1,8 @@
 """One estimate from several corpora, and allowing for the number of claims that are tested.
 
 Corpus i's difference is the overall effect, plus that corpus's own departure from it with variance
-tau^2, plus its error. Tau^2 is Paule and Mandel's (1982), and the interval is Hartung and Knapp's
-(2001), which keeps its coverage with few corpora.
+tau^2, plus its error. Tau^2 is Sidik and Jonkman's (2005), and the interval is Hartung and Knapp's
+(2001). Together they keep their coverage with few corpora, even of very different sizes.
 """
 
 import math
@@ -25,8 +25,8 @@ def of_one_text(estimates: Sequence[Estimate]) -> Estimate:
 def pooled(estimates: Sequence[Estimate]) -> Estimate:
     """Pool independent estimates by a random-effects model.
 
-    Two say next to nothing about tau^2. Their interval takes it as known, and so speaks only for
-    the corpora at hand.
+    Two say next to nothing about tau^2. Their interval takes Paule and Mandel's (1982) estimate
+    as known, and so speaks only for the corpora at hand.
     """
     if len(estimates) == 1:
         return estimates[0]
@@ -44,15 +44,11 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
 
 
 def _between_variance(differences: np.ndarray, variances: np.ndarray) -> float:
-    """Find the tau^2 at which Cochran's Q has the value that is expected of it."""
-    from scipy.optimize import brentq
-
-    def surplus(between: float) -> float:
-        weights = 1 / (variances + between)
-        deviations = differences - np.average(differences, weights=weights)
-        return float(weights @ deviations**2) - (len(differences) - 1)
-
-    return float(brentq(surplus, 0, 2 * differences.var(ddof=1))) if surplus(0) > 0 else 0.0
+    if len(differences) < FEWEST_TO_GENERALISE:
+        return max(float(differences.var(ddof=1) - variances.mean()), 0.0)
+    weights = 1 / (1 + variances / (differences.var() + _TINY))
+    deviations = differences - np.average(differences, weights=weights)
+    return float(weights @ deviations**2) / (len(differences) - 1)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

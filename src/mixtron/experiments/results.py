@@ -234,8 +234,25 @@ class ArmResult:
 
 
 def best_on_dev(results: Sequence[ArmResult]) -> ArmResult:
-    """Return the arm with the highest mean on dev."""
-    return max(results, key=lambda result: result.mean("dev"))
+    """Return the arm with the highest mean on dev.
+
+    One fold's dev is another's test. So among cross-validated arms each fold chooses for itself,
+    and the result has each fold's own choice, under the first's label.
+    """
+    best = max(results, key=lambda result: result.mean("dev"))
+    if not best.arm.folds:
+        return best
+    rivals = [
+        own
+        for own in results
+        if (own.arm.weights, len(own.arm.runs)) == (best.arm.weights, len(best.arm.runs))
+    ]
+    chosen = [
+        rivals[index].arm for index in np.argmax([own.values("dev") for own in rivals], axis=0)
+    ]
+    return ArmResult(
+        replace(chosen[0], runs=tuple(arm.runs[fold] for fold, arm in enumerate(chosen)))
+    )
 
 
 def _as_trained(arms: Iterable[Arm]) -> Iterable[Arm]:

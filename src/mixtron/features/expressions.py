@@ -24,8 +24,9 @@ def expression_function(step: str) -> Callable[[str], str | None]:
     parts = EXPRESSION.fullmatch(step)
     assert parts
     repeats = 1
-    for count in re.findall(r"\{(\d+)", parts["pattern"]):
-        if (repeats := repeats * max(int(count), 1)) > _MOST_REPEATS:
+    for count in re.finditer(r"(\)?)\{(\d+)", parts["pattern"]):
+        times = max(int(count[2]), 1)  # only a group's repeats can multiply others
+        if (repeats := repeats * times if count[1] else repeats + times) > _MOST_REPEATS:
             raise ValueError(f"{step:.60} repeats more than {_MOST_REPEATS:,} times")
     try:
         pattern = regex.compile(parts["pattern"])

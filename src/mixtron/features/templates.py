@@ -3,9 +3,11 @@
 A template yields one *predicate* per token, and a feature is a predicate paired with a label.
 """
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from mixtron.config.limits import MAX_TEMPLATES
 from mixtron.errors import InputError, unknown
@@ -109,6 +111,8 @@ def parse_templates(text: str, source: str) -> TemplateSet:
             if origin := ORIGIN.fullmatch(line):
                 group, file, shift = "", origin["file"] or source, int(origin["line"]) - number - 1
             elif (constant := _CRFPP_CONSTANT.fullmatch(line)) or _CRFPP_LINE.match(line):
+                if "%" not in line and _ATOM.search(line.partition("#")[0]):
+                    _warn_of_a_constant(*place)
                 found = _crfpp_templates(constant[1] if constant else line, group, number)
                 bare_bigram |= any(each.on_pairs and not each.atoms for each in found)
                 found = [each for each in found if each.atoms or not each.on_pairs]
@@ -124,6 +128,12 @@ def parse_templates(text: str, source: str) -> TemplateSet:
     if not templates:
         raise InputError("there are no templates in this file", source)
     return TemplateSet(tuple(templates), bare_bigram or not all_crfpp, source)
+
+
+@cache
+def _warn_of_a_constant(file: str, line: int) -> None:
+    cause = "this is read as CRF++'s, and so ignores its cells; start a bag's name in lower case"
+    logging.getLogger(__name__).warning("%s:%d: %s", file, line, cause)
 
 
 def _crfpp_templates(line: str, group: str, number: int) -> list[Template]:
@@ -151,7 +161,7 @@ def _macro(letter: str, row: str, column: str, expression: str | None) -> Atom:
 
 
 def _own_template(line: str, group: str, number: int) -> Template:
-    """Parse `[pair:] [BAG:] atoms`. Templates of one bag share their predicates."""
+    """Parse `[pair:] [bag:] atoms`. Templates of one bag share their predicates."""
     # An expression may hold any character, so it is set aside, and an empty one keeps its place.
     expressions = (match[0] for match in EXPRESSION.finditer(line))
     line = EXPRESSION.sub(r'\g<name>("")', line).partition("#")[0].strip()

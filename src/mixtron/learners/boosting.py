@@ -14,6 +14,8 @@ from scipy import optimize, special
 
 from mixtron.jit.kernels import kernel
 
+_SEPARATED = 1e-6  # a loss, below which the running sums would be lost in their rounding
+
 
 class _Sparse(NamedTuple):
     """A compressed sparse matrix of signs, for kernels."""
@@ -42,6 +44,8 @@ def _boost(
 ) -> None:
     """Run some rounds. Each updates W+ and W-, `sides[feature]`, only where a pair's loss moved."""
     for _ in range(rounds):
+        if whole < _SEPARATED:
+            return
         chosen = 0
         for feature in range(len(gains)):
             if gains[feature] > gains[chosen]:

@@ -21,14 +21,22 @@ def _by_row(results: Sequence[ArmResult]) -> Iterable[list[ArmResult]]:
 
 def tuned(results: Sequence[ArmResult]) -> list[ArmResult]:
     """Keep, for each row of a sweep, the trial with the best mean on dev."""
-    chosen = (best_on_dev(trials).arm for trials in _by_row(results))
+    rows = list(_by_row(results))
+    # If some runs have failed, no row may profit from a trial that another lacks.
+    common = set.intersection(*({own.arm.label.get(TRIAL) for own in trials} for trials in rows))
+    fair = (
+        [own for own in trials if own.arm.label.get(TRIAL) in common] or trials for trials in rows
+    )
+    chosen = (best_on_dev(trials).arm for trials in fair)
     return [ArmResult(replace(arm, label=untuned(arm.label))) for arm in chosen]
 
 
 def searched_values(result: ArmResult, searched: Iterable[str]) -> Row:
-    """Give the values that an arm has of the settings that were searched."""
-    values = result.settings.model_dump() | {"weights": result.arm.weights}
-    return {key: text_of(values[key]) for key in searched}
+    """Give the values that an arm has of the settings that were searched. Its folds may differ."""
+    of_runs = [
+        run.settings.model_dump() | {"weights": result.arm.weights} for run in result.arm.runs
+    ]
+    return {key: ", ".join(dict.fromkeys(text_of(own[key]) for own in of_runs)) for key in searched}
 
 
 def write_trials(plan: Plan, design: StudyDesign, searched: Sequence[str]) -> None:
@@ -41,7 +49,7 @@ def write_trials(plan: Plan, design: StudyDesign, searched: Sequence[str]) -> No
             **searched_values(result, searched),
             "metric": info.metric,
             "dev": info.in_metric(result.mean("dev")),
-            "chosen": result is best_on_dev(trials),
+            "chosen": not {*result.arm.runs}.isdisjoint(best_on_dev(trials).arm.runs),
         }
         for corpus in design.corpora
         for info in [CorpusInfo(plan.corpora[corpus])]
