@@ -150,9 +150,10 @@ json_keys:
     features
 tables:
   claims: paper claim corpus verdict difference low high order equivalence_margin measure timed
-    text corpus_status cut_short
+    text corpus_status cut_short origin same_text_as paper_difference dev_difference dev_low dev_high
+    test_difference test_low test_high dev_sentence_sd dev_replicate_sd
   collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev
-    paper_test paper_iterations test_unknown_accuracy variance corpus_status
+    paper_test paper_iterations test_unknown_accuracy variance corpus_status test_precision test_recall
   groups-differences: corpus task variant metric difference low high dev_difference dev_low dev_high
     variant_difference variant_low variant_high
   groups: corpus task variant metric dev test dev_sd test_sd seed_count test_las chosen_epoch
@@ -161,11 +162,13 @@ tables:
     measured_speedup modelled_seconds modelled_speedup workers_measured weights
   mcdonald2010: corpus task order system shards mixing weights metric dev test dev_sd test_sd
     seed_count epochs converged paper_dev paper_test test_las tags chosen_epoch corpus_status
+    dev_precision dev_recall test_precision test_recall
   runs: corpus task features without cutoff hash_bits order scheme legal projective tags learner
     weights optimizer variance c rate bound system shards mixing assignment rounds delay epochs
     patience tolerance score_every fraction refit seed metric chosen_epoch dev test test_accuracy
     test_precision test_recall test_unknown_accuracy test_las colliding_percent epochs_run converged
-    folder
+    folder fold shuffle permutation steady_epochs final_weights clusters vectors gazetteer induce
+    classes outside_bias
   scaling-measured: corpus ranks threads compute_cpu_ms mixing_ms exchange_ms wall_ms bytes modelled_ms
   scaling: corpus shards target epochs_run epochs_to_target compute_seconds mixing_seconds exchange_seconds
     modelled_seconds modelled_speedup system mixing weights metric dev received_bytes
