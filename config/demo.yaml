@@ -2,6 +2,7 @@
 name: demo
 run: [collins2002, mcdonald2010, scaling, theorems, groups, trees]
 seeds: [1, 2]
+keep_models: false
 
 collins2002:
   corpora: [demo-pos]

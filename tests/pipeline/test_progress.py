@@ -8,7 +8,8 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from mixtron.pipeline.progress import LogHandler
 
-FAILURE = {"event": LogEvent.JOB_ERROR, "rule_name": "fit", "log": ["a.log"], "rule_msg": None}
+JOB = {"event": LogEvent.JOB_INFO, "jobid": 1, "rule_name": "fit", "wildcards": {"run": "a"}}
+FAILURE = JOB | {"event": LogEvent.JOB_ERROR, "log": ["a.log"], "rule_msg": None}
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def snakemake():
 
 
 def test_listings_are_dropped_and_a_repeated_warning_is_shown_once(snakemake, capsys):
-    snakemake.info("a listing", extra={"event": LogEvent.JOB_INFO})
+    snakemake.info("a listing", extra=JOB)
     for _ in range(3):
         snakemake.warning("a warning")
     snakemake.error("an error")
@@ -45,3 +46,14 @@ def test_without_a_terminal_progress_takes_ten_lines(snakemake, capsys):
         snakemake.info("", extra={"event": LogEvent.PROGRESS, "done": done, "total": 500})
     lines = capsys.readouterr().err.splitlines()
     assert [int(re.search(r"\d+", line)[0]) for line in lines] == list(range(50, 501, 50))
+
+
+def test_progress_names_the_jobs_that_are_running(snakemake, capsys):
+    for event in (
+        JOB,
+        JOB | {"jobid": 2, "wildcards": {"run": "b"}},
+        {"event": LogEvent.JOB_FINISHED, "job_id": 1},
+        {"event": LogEvent.PROGRESS, "done": 1, "total": 2},
+    ):
+        snakemake.info("", extra=event)
+    assert capsys.readouterr().err == "1 of 2 jobs done; running fit b\n"

@@ -42,8 +42,8 @@ def touch(path, time):
     os.utime(path, (time, time))
 
 
-@pytest.mark.parametrize(("cores", "timed", "untimed"), [(1, 1, 1), (2, 2, 1), (6, 4, 2)])
-def test_runs_go_side_by_side_unless_their_time_is_shown(jobs_on, cores, timed, untimed):
+@pytest.mark.parametrize(("cores", "of_a_few_runs"), [(1, 1), (2, 1), (6, 2)])
+def test_runs_go_side_by_side_unless_cores_are_left_over(jobs_on, cores, of_a_few_runs):
     threads = {
         (run.corpus, run.settings.system): queue.threads
         for queue in jobs_on(cores).queues.values()
@@ -52,9 +52,9 @@ def test_runs_go_side_by_side_unless_their_time_is_shown(jobs_on, cores, timed, 
     assert threads == {
         ("demo-ner", "serial"): 1,
         ("demo-ner", "subsample"): 1,
-        ("demo-ner", "mix"): timed,
-        ("demo-ner", "iterative"): timed,
-        ("demo-pos", "iterative"): untimed,
+        ("demo-ner", "mix"): 1,
+        ("demo-ner", "iterative"): 1,
+        ("demo-pos", "iterative"): of_a_few_runs,
     }
 
 

@@ -32,11 +32,16 @@ def demo(tmp_path_factory):
 
 def test_the_demo_writes_what_the_contract_names(demo):
     folder, said = demo
-    for name in ("collins2002", "mcdonald2010", "claims", "runs"):
+    for name in ("collins2002", "mcdonald2010", "verdicts", "claims", "runs"):
         assert all(
             (folder / f"results/demo/tables/{name}.{s}").exists() for s in ("tsv", "md", "tex")
         )
-    for expected in ("perc-avg-cc0", "iterative", "generated toy text", "results/demo/report.html"):
+    for expected in (
+        "Perceptron, averaged",
+        "iterative",
+        "generated toy text",
+        "results/demo/report.html",
+    ):
         assert expected in said
     assert "rule train_run" not in said
     figures = {
@@ -202,7 +207,7 @@ def test_the_reference_is_refreshed_and_compared(demo):
 
 def test_snakemakes_own_report_has_captions(demo):
     reproduce(demo[0], *DEMO, "--report", "snakemake.html")
-    assert "bootstrap interval" in (demo[0] / "snakemake.html").read_text()
+    assert "95% interval and a verdict" in (demo[0] / "snakemake.html").read_text()
 
 
 def test_one_failure_in_a_job_loses_no_other_run(demo, tmp_path, monkeypatch):

@@ -51,20 +51,20 @@ def test_what_no_font_has_is_transliterated_with_one_warning(tmp_path, installed
     drawn(tmp_path / "first", ["北京" * 6, "上海" * 6, "天津" * 6, "重庆" * 6])
     texts = drawn(tmp_path / "second", NAMES)
     for shown in ("Москва", "Ελλάδα", "العربية", "BeiJing", "hindi", ":rocket:", "a<U+007F>b"):
-        assert texts.count(shown) == 2  # at a tick and in the legend
+        assert texts.count(shown) == 3  # at a tick of each panel, and in the legend
     assert len(warned) == 1 and "fonts-noto-cjk" in warned[0]
 
 
 def test_an_installed_font_is_used_and_a_damaged_one_passed_over(installed, warned, write):
     damaged = write("no font", "Sans-Regular.ttf")
     installed += [str(damaged), f"{get_data_path()}/fonts/ttf/STIXGeneral.ttf"]
-    assert drawn(damaged.parent / "figure", ["の"]).count("の") == 3
+    assert drawn(damaged.parent / "figure", ["の"]).count("の") == 4
     assert not warned
 
 
 def test_latex_is_given_a_transliteration_only_where_it_may_need_one():
     latex = as_latex(Table("t", "Корпус", ["name"], [["Corun\u0303a"], ["北京_1"]]))
-    assert " Coruña " in latex and r"\mixtronword{北京}{BeiJing}\_1" in latex
+    assert "\nCoruña " in latex and r"\mixtronword{北京}{BeiJing}\_1" in latex
     assert r"\caption{\mixtronword{Корпус}{Korpus}}" in latex
     assert "mixtronword" not in as_latex(Table("t", "Coruña", ["name"], [["a"]]))
 
@@ -73,6 +73,11 @@ def test_latex_is_given_a_transliteration_only_where_it_may_need_one():
 def test_latex_compiles_and_drops_no_character(engine, tmp_path):
     if not shutil.which(engine):
         pytest.skip(f"{engine} is not installed")
+    if (
+        engine == "lualatex"
+        and not subprocess.run(["kpsewhich", "luaotfload-main.lua"], capture_output=True).stdout
+    ):
+        pytest.skip("lualatex is installed without its font loader")
     codes = [*range(1, 0x250), *range(0x2010, 0x2030)]
     rows = [[name] for name in [*NAMES, *(chr(code) for code in codes if not chr(code).isspace())]]
     table = as_latex(Table("t", " ".join(NAMES), ["имя"], rows))

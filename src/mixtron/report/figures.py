@@ -75,6 +75,9 @@ def _save(figure: Any, path: Path, suffix: str) -> None:
         if legend.get_window_extent().width < figure.bbox.width:
             break
     if entries and suffix == "pdf":
+        figure.set_figwidth(
+            max(_COLUMN_INCHES, legend.get_window_extent().width / figure.dpi + 0.1)
+        )
         figure.set_figheight(
             figure.get_figheight() + legend.get_window_extent().height / figure.dpi
         )

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 
-from mixtron import __version__
 from mixtron.config.settings import Settings
 from mixtron.errors import InputError
 from mixtron.learners.catalogue import LEARNERS
@@ -25,6 +24,7 @@ from mixtron.training.history import History
 
 log = logging.getLogger(__name__)
 
+_TRAINS_AS = "0.1.0"  # the release since which an epoch gives the same weights
 CHECKPOINT_FORMAT = Format("checkpoint", 2)  # version 1 has dense weights, and is still read
 _SECONDS_BETWEEN = 30.0
 _MOST_OVERHEAD = 0.05  # a large state is saved less often
@@ -61,7 +61,7 @@ class Checkpoint:
 
     @cached_property
     def _fingerprint(self) -> str:
-        said = [__version__, self._settings.as_stored(), list(self._kinds)]
+        said = [_TRAINS_AS, self._settings.as_stored(), list(self._kinds)]
         digest = hashlib.sha256(json.dumps(said).encode())
         for array in self._identity():
             digest.update(np.ascontiguousarray(array).ravel().data)
