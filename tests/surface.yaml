@@ -155,7 +155,7 @@ tables:
   collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev
     paper_test paper_iterations test_unknown_accuracy variance corpus_status test_precision test_recall
   groups-differences: corpus task variant metric difference low high dev_difference dev_low dev_high
-    variant_difference variant_low variant_high
+    variant_difference variant_low variant_high p_holm
   groups: corpus task variant metric dev test dev_sd test_sd seed_count test_las chosen_epoch
     colliding_percent chosen_at_cap converged
   mcdonald2010-times: corpus order system shards mixing target epochs_to_target measured_seconds
@@ -177,13 +177,28 @@ tables:
   theorems: perceptron shards mixing metric weighted_mistakes mistake_bound mistakes epochs_run
     margin radius holds
   best: corpus task order settings metric dev test dev_sd test_sd test_las seed_count paper_test
-    paper_source
+    paper_source outside_resources
   delay-regret: corpus task loss delay metric steps online fixed regret regret_high fixed_low
     rate guarantee step delay_tokens
   delay: corpus task learner delay shards metric dev test dev_sd test_sd seed_count difference
     low high step delay_tokens
   kernels: corpus task kernel weights metric dev test support tokens degree
   reranking: corpus task method nbest metric dev dev_sd test test_sd difference low high scale
+    train boundary_test boundary_difference boundary_low boundary_high
   skipchain: corpus task method metric dev dev_sd test test_sd difference low high test_links
     decodings expired
   voting: corpus task problem method metric test test_sd first_epoch first_epoch_sd
+  verdicts: paper claim origin verdict difference low high corpora texts generalises p p_holm
+    equivalence_margin paper_difference paper_inside texts_needed measure timed cut_short text
+    corpus_names left_out all_difference all_low all_high
+  averaging: corpus task way weights metric milliseconds megabytes largest_difference
+  deviations: corpus task system deviation weights metric dev test dev_sd test_sd seed_count difference
+    low high epochs_run
+  fields: corpus task method fraction metric dev test dev_sd test_sd seed_count records token
+    token_sd record record_sd paper_test
+  fragments: corpus task method metric dev dev_sd test test_sd difference low high scale support
+  hashing: corpus task hash buckets metric bias bias_formula sd sd_formula far_percent
+  optimum: corpus task weights epoch metric objective above_percent optimum_low optimum_high planes
+  pipelining-regret: stream delay metric steps regret regret_sd regret_over_root guarantee
+  pipelining: corpus features delay metric templates threads serial_seconds seconds speedup same_weights
+  reranking-headroom: corpus task text metric entities missed within_reach type_only mended broken

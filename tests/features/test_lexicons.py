@@ -95,6 +95,8 @@ def test_a_file_as_people_save_it_is_the_clean_one(write, kind, saved):
         ("vectors", "a 1 2\nb 1 nan\n", ":2: a number of this vector is not finite"),
         ("vectors", "5 2\n", ": there are no vectors"),
         ("gazetteer", "a\nb\tX\tY\n", ":2: expected a phrase"),
+        ("gazetteer", "Rome,LOC\nNew York,LOC\n", ":1: this looks like CSV"),
+        ("gazetteer", "a\n\tLOC\n", ":2: there is no phrase"),
         ("gazetteer", "a " * 101, ":1: a phrase of over 100 words"),
     ],
 )
@@ -177,3 +179,10 @@ def test_a_bias_against_o_trades_precision_for_recall(cli, ner, tmp_path, learne
 def test_an_automatic_bias_needs_dev():
     with pytest.raises(InputError, match="needs a dev set"):
         trained(outside_bias="auto")
+
+
+@pytest.mark.parametrize("kind", ["clusters", "gazetteer"])
+def test_a_spreadsheets_quotes_are_taken_off(write, kind):
+    quoted = (re.sub(r"[^\t]+", r'"\g<0>"', line) for line in FILES[kind])
+    clean, other = write("\n".join(FILES[kind]), "clean"), write("\n".join(quoted), "other")
+    assert digest(trained(**{kind: clean})) == digest(trained(**{kind: other}))

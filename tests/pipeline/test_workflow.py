@@ -52,12 +52,11 @@ def test_the_demo_writes_what_the_contract_names(demo):
     page = (folder / "results/demo/report.html").read_text()
     assert re.findall(r'<h2 id="(\w+)"', page) == [
         "verdicts",
-        "tables",
-        "figures",
+        "runs",
         "deviations",
         "provenance",
     ]
-    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert not re.search(r' (src|href)="(?!data:|#)', page)
 
 
 METHODS = """
@@ -112,9 +111,13 @@ def test_a_variant_is_also_set_against_the_base_at_its_own_grid_point(methods):
 
 
 def test_released_table_columns_stay(methods):
-    for name, released in SURFACE["tables"].items():
-        (path, *_) = sorted(methods.glob(f"results/[dm]*/tables/{name}.tsv"))
-        assert list(pd.read_csv(path, sep="\t").columns) == released.split(), name
+    """The tables of the other studies are checked where those are run."""
+    paths = [p for p in methods.glob("results/[dm]*/tables/*.tsv") if p.stem in SURFACE["tables"]]
+    assert len({path.stem for path in paths}) == 21
+    for path in paths:
+        assert list(pd.read_csv(path, sep="\t").columns) == SURFACE["tables"][path.stem].split(), (
+            path
+        )
 
 
 def test_another_workflow_imports_ours_as_a_module(demo):

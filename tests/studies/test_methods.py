@@ -4,10 +4,12 @@ from itertools import product
 
 import numpy as np
 import pytest
+import yaml
 from reading import assert_they_fit
 from reproducing import reproduce, table
 
 import mixtron
+from mixtron import bundled
 from mixtron.studies.averaging.ways import WAYS
 from mixtron.studies.hashing.inner_products import formulas
 
@@ -83,3 +85,9 @@ def test_their_tables_fit_a_page(made, tmp_path):
     assert_they_fit(
         [path.read_text() for path in made[1].glob("results/small/tables/*.tex")], tmp_path
     )
+
+
+def test_their_columns_are_those_of_the_surface(made):
+    pinned = yaml.safe_load((bundled.ROOT / "tests/surface.yaml").read_text())["tables"]
+    for path in made[1].glob("results/small/tables/*.tsv"):
+        assert list(made[0](path.stem).columns) == pinned[path.stem].split(), path

@@ -1,8 +1,10 @@
 """Reading files of clusters, vectors, phrases and unlabelled text, a line at a time."""
 
+import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,8 +13,10 @@ from mixtron.corpus.text import line_blocks
 from mixtron.errors import InputError
 from mixtron.features.lexicons.settings import LexiconSource
 
-_CLUSTER = re.compile(r"([01]+)(?: *\t *([^\t]+?)(?: *\t *[0-9]+)?| +([^\t ]+)(?: +[0-9]+)?)")
+_CLUSTER = re.compile(r"([01]+)(?: *\t *([^\t]+?)(?: *\t[^\t]*)?| +([^\t ]+)(?: +[0-9]+)?)")
 _WORD2VEC_HEADER = re.compile(r"[0-9]+[ \t]+([0-9]+)")
+_QUOTED = re.compile(r'"([^"]|"")+"(\t|$)')
+_CSV_ROW = re.compile(r'[^\t]+[,;]"?[A-Za-z][\w-]*"?')
 _TOKEN = re.compile(r"\w+(?:[-'.]\w+)*|\S")
 
 
@@ -21,7 +25,7 @@ def _lines(path: str) -> Iterator[tuple[int, str]]:
     done, is_empty = 0, True
     for block in line_blocks(path):
         for number, raw in enumerate(block.strings(), done + 1):
-            if line := raw.strip(" \t"):
+            if line := raw.rstrip(" \t").lstrip(" "):
                 is_empty = False
                 yield number, line
         done += len(block)
@@ -29,10 +33,22 @@ def _lines(path: str) -> Iterator[tuple[int, str]]:
         raise InputError("this file is empty", path)
 
 
+def _unquoted(line: str) -> str:
+    """Take off the quotes that a spreadsheet puts round a row's cells."""
+    is_quoted = _QUOTED.match(line)
+    return (
+        "\t".join(next(csv.reader([line[: csv.field_size_limit()]], delimiter="\t")))
+        if is_quoted
+        else line
+    )
+
+
 def read_clusters(path: str) -> Iterator[tuple[str, str]]:
     """Yield each word with its path in the tree of clusters."""
     for number, line in _lines(path):
-        if not (cells := _CLUSTER.fullmatch(line)):
+        if not (
+            cells := _CLUSTER.fullmatch(_unquoted(line) if line[0] == '"' else line.lstrip("\t"))
+        ):
             cause = f"expected bits such as 0110, a tab, a word and perhaps a count: {line!r:.60}"
             raise InputError(cause, path, number)
         yield cells[2] or cells[3], cells[1]
@@ -71,13 +87,21 @@ def _is_number(text: str) -> bool:
 
 def read_phrases(path: str) -> Iterator[tuple[str, str]]:
     """Yield each phrase, in lower case with single spaces, with its type or else ""."""
-    for number, line in _lines(path):
-        phrase, _, kind = line.partition("\t")
+    lines = _lines(path)
+    first = list(islice(lines, 20))
+    if len(first) > 1 and all(_CSV_ROW.fullmatch(line) for _, line in first):
+        raise InputError(
+            "this looks like CSV; put a tab between a phrase and its type", path, first[0][0]
+        )
+    for number, line in chain(first, lines):
+        phrase, _, kind = _unquoted(line).partition("\t")
         words, kind = list(filter(None, phrase.lower().split(" "))), kind.strip(" \t")
         if "\t" in kind:
             raise InputError(
                 "expected a phrase, a tab and a type, but found more tabs", path, number
             )
+        if not words:
+            raise InputError("there is no phrase before the tab", path, number)
         if len(words) > MAX_PHRASE_WORDS:
             raise InputError(f"a phrase of over {MAX_PHRASE_WORDS} words", path, number)
         yield " ".join(words), kind
