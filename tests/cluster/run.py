@@ -11,7 +11,33 @@ from pathlib import Path
 import pandas as pd
 import slurm
 
-REPRODUCE = [sys.executable, "-m", "mixtron", "reproduce", "--configfile", "config/demo.yaml"]
+REPRODUCE = [
+    sys.executable,
+    "-m",
+    "mixtron",
+    "reproduce",
+    "--configfile",
+    "config/demo.yaml",
+    "own.yaml",
+]
+OWN_FILES = {  # a user's attribute, update rule and lexicon, which the nodes must find too
+    "own.yaml": """
+name: demo
+run: [collins2002, mcdonald2010, scaling, theorems, groups, trees, own]
+plugins: [own.py]
+sweeps:
+  own: {corpora: demo-ner, seeds: 1, base: {features: own.txt, learner: halved, gazetteer: names.txt}}
+""",
+    "own.py": """
+from mixtron.features.attributes import ATTRIBUTES, Attribute
+from mixtron.learners.catalogue import LEARNERS, Learner
+from mixtron.learners.rules import Perceptron
+ATTRIBUTES.register("length", Attribute(lambda text: str(len(text))))
+LEARNERS.register("halved", Learner(lambda settings, examples: Perceptron(0.5)))
+""",
+    "own.txt": "include words\nword[0].length",
+    "names.txt": "Rube\tPER",
+}
 ON_SLURM = [
     *("--profile", "workflow/profiles/slurm-no-accounting"),
     *("--default-resources", "slurm_partition=test"),
@@ -28,6 +54,8 @@ TABLES = (
     "claims",
     "groups",
     "groups-differences",
+    "own",
+    "verdicts",
     "runs",
 )
 
@@ -56,6 +84,8 @@ def check(scratch):
     local, remote, state = (scratch / name for name in ("local", "remote", "state"))
     for folder in (local, remote, state):
         folder.mkdir()
+        for name, text in OWN_FILES.items():
+            (folder / name).write_text(text)
     with slurm.cluster(state):
         # The local run takes up the time that the one on Slurm spends waiting.
         with started(local, "--cores=1") as local_run, started(remote, *ON_SLURM) as run:
