@@ -275,7 +275,7 @@ corpora:
     format: fields
     counts: {train: [500, 11609]}
     labels: 26
-  us-addresses:
+  us-addresses: &addresses
     title: US addresses, fields
     dataset: us50
     task: ner
@@ -284,6 +284,11 @@ corpora:
     format: field-lines
     counts: {train: [51, 337], test: [690, 4648]}
     labels: 16
+  us-addresses-joined:
+    <<: *addresses
+    title: US addresses, with one field for the street
+    # Only the training file gives the street's kind, such as Road, a field of its own.
+    label_map: {B-4: I-3, I-4: I-3}
   wsj-parse:
     title: WSJ sample, dependencies
     dataset: dependency_treebank

@@ -128,8 +128,9 @@ choices:
   presets: arc-labels arcs collins-chunk fields hmm ner ratnaparkhi rich-arcs rich-chunk rich-ner
     rich-pos words
   corpora: wsj-pos conll2000-chunk conll2000-np conll2002-es conll2002-nl ewt-upos ewt-xpos cltt-xpos
-    cltt-upos wnut17 nerkor-ner nerkor-xpos nerkor-upos brown-pos cora us-addresses wsj-parse
-    ewt-parse cltt-parse pdt-parse conll2003 ptb-pos rm-np demo-pos demo-chunk demo-ner demo-parse
+    cltt-upos wnut17 nerkor-ner nerkor-xpos nerkor-upos brown-pos cora us-addresses us-addresses-joined
+    wsj-parse ewt-parse cltt-parse pdt-parse conll2003 ptb-pos rm-np demo-pos demo-chunk demo-ner
+    demo-parse
   scheme: input io iob1 iob2 iobes bilou
   tags: gold predicted
   weights: averaged last

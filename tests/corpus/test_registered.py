@@ -84,6 +84,10 @@ def addresses(text):
     return [as_iob2(re.findall(r"(.+)\|(\d)", block)) for block in text.split("\n\n")]
 
 
+def joined_addresses(text):
+    return addresses(re.sub(r"\|3\n(.+)\|4", r"\1|3", text))
+
+
 PLUS = "# global.columns = FORM UPOS XPOS CONLL:NER\n{}\tPROPN\t[/N]\tB-LOC\n#a\tX\t[X]\tV\n"
 TREE = "1\t{}\t_\tNOUN\tNN\t_\t0\troot\t_\t_\n"
 WORD_TAG_HEAD = "{}\tNN\t0\n\nb\tNN\t0\n"
@@ -108,6 +112,7 @@ INDEPENDENT = {
     "nerkor-xpos": ("label", nerkor("XPOS"), PLUS),
     "brown-pos": ("label", brown, "\t{}/fw-np-tl 1/2/cd it's/pps+bez-nc\n"),
     "cora": ("label", citations, "<location> {} , </location> <pages> 1 </pages>.\n"),
+    "us-addresses-joined": ("label", joined_addresses, "{} |3\nRoad, |4\nAK |6\n"),
     "us-addresses": ("label", addresses, "{} Road, |3\nAK |6\n"),
     "conll2003": ("pos label", columns(0, 1, 3), "{} NNP I-NP I-LOC\n"),
     "ptb-pos": ("label", leaves, "( (S (NN {})))\n"),

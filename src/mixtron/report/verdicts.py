@@ -5,7 +5,7 @@ import statistics
 
 from mixtron.evaluation.pooling import FEWEST_TO_GENERALISE
 from mixtron.evaluation.power import MOST_TEXTS, WANTED
-from mixtron.experiments.claims import LOG_RATIO
+from mixtron.experiments.claims import ALPHA, LOG_RATIO
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import Row
 from mixtron.experiments.verdicts import Verdict, verdicts_on
@@ -94,9 +94,14 @@ def in_words(row: Row) -> str:
     interval = f", with a 95% interval from {told(row['low'])} to {told(row['high'])}"
     interval *= not math.isnan(row["low"])
     sentences = [f"On {corpora}, {amount} is {told(row['difference'])}{interval}."]
+    if (row["equivalence_margin"] or 0) > 0:
+        margin = told(row["equivalence_margin"]).lstrip("+")
+        sentences.append(f"A {'ratio' if is_ratio else 'difference'} up to {margin} is no change.")
     if row["paper_difference"] is not None:
         place = "inside" if row["paper_inside"] else "outside"
-        sentences.append(f"The paper's {row['paper_difference']:+.2f} is {place} it.")
+        sentences.append(f"The paper's {row['paper_difference']:+.2f} is {place} the interval.")
+    if row["verdict"] == "inconclusive" and row["p"] < ALPHA:
+        sentences.append("Alone that would decide it, but not among the paper's other claims.")
     if row["cut_short"]:
         sentences.append("The epoch cap stopped its runs too early to tell.")
     elif needed := _needed(row):

@@ -41,7 +41,7 @@ class Fields(CorpusStudy):
     """Learning curves of three field segmenters."""
 
     measures = ("token", "record")
-    usual_corpora = ("us-addresses", "cora")
+    usual_corpora = ("us-addresses", "us-addresses-joined", "cora")
 
     fractions: tuple[Annotated[Positive, Field(le=1)], ...] = Field(
         (0.02, 0.1, 0.3, 1.0), min_length=1

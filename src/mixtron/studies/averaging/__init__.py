@@ -67,5 +67,6 @@ def _draw(path: Path, title: str, rows: list[Row]) -> None:
             for index, ((way,), own) in enumerate(grouped(rows, "way").items()):
                 sizes, costs = ([row[name] for row in own] for name in ("weights", key))
                 axes.plot(sizes, costs, c=COLOURS[index], marker=MARKERS[index], label=way)
-            axes.set(xlabel="weights", ylabel=key, xscale="log")
+            axes.set(xlabel="weights", ylabel=key)
+            log_axis(axes.xaxis)
             log_axis(axes.yaxis)

@@ -77,5 +77,6 @@ def _draw(path: Path, title: str, rows: list[Row]) -> None:
             far.plot(buckets, [row["far_percent"] for row in own], ls=":", **look)
         far.set(xlabel="buckets", ylabel="off by over 0.05 (%)")
         panels[0].set_yscale("symlog", linthresh=0.01)
+        panels[0].yaxis.set_major_formatter("{x:g}")
         log_axis(panels[1].yaxis)
-        log_axis(far.xaxis, buckets[::2])
+        log_axis(far.xaxis, buckets[::3])

@@ -88,7 +88,9 @@ class Reranking(CorpusStudy):
         columns = named("corpus") | {"method": lambda row: _NAMES[row["method"]], "list": "nbest"}
         columns |= named("train") | COMPARISON | {"boundary F": "boundary_test"}
         columns["its change"] = lambda row: number(row["boundary_difference"], sign="+")
-        scores = tabulated(plan, "reranking", caption, rows, columns, note)
+        scores = tabulated(
+            plan, "reranking", caption, rows, columns, note, detail=("train", "its change")
+        )
         caption = (
             "The gold entities of dev, and what the averaged perceptron's reranking does to them."
         )

@@ -1,0 +1,301 @@
+"""Write docs/findings.md, and the README's verdicts, from the tables in results/reference."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mixtron import bundled
+from mixtron.experiments.claims import LOG_RATIO
+from mixtron.report.verdicts import in_words
+
+PAPERS = {"collins2002": "Collins 2002", "mcdonald2010": "McDonald, Hall and Mann 2010"}
+_README_BLOCK = re.compile(r"(?<=findings\.py -->\n).*(?=<!-- end of the verdicts)", re.DOTALL)
+
+
+def table(name: str, query: str = "") -> Any:
+    """Load a table of the reference, or some of its rows."""
+    frame = pd.read_csv(bundled.ROOT / f"results/reference/{name}.tsv", sep="\t")
+    return frame.query(query) if query else frame
+
+
+def link(text: str, name: str) -> str:
+    """Link to a table of the reference."""
+    return f"[{text}](../results/reference/{name}.md)"
+
+
+def verdicts() -> list[dict[str, Any]]:
+    """Load the verdicts of `full`, with None for what the paper does not give."""
+    rows = table("full/verdicts").to_dict("records")
+    for row in rows:
+        row["texts_needed"] = None if pd.isna(row["texts_needed"]) else int(row["texts_needed"])
+        row["paper_difference"] = (
+            None if pd.isna(row["paper_difference"]) else row["paper_difference"]
+        )
+    return list(rows)
+
+
+def tally() -> str:
+    """Count the verdicts on the papers' claims."""
+    words = [row["verdict"] for row in verdicts() if row["origin"] == "paper"]
+    holds, fails, unsettled = map(words.count, ("holds", "fails", "inconclusive"))
+    return (
+        f"Of the papers' {len(words)} claims, {holds} hold, {fails} fail{'s' * (fails == 1)} and"
+        f" {unsettled} {'is' if unsettled == 1 else 'are'} inconclusive"
+    )
+
+
+def headline() -> Iterator[str]:
+    """Yield the README's lines."""
+    yield f"{tally()}, when pooled over the corpora of `config/full.yaml`:\n"
+    yield "| Paper | Claim | Verdict | Points or ratio, with 95% interval |\n|---|---|---|--:|"
+    for row in (row for row in verdicts() if row["origin"] == "paper"):
+        found = [row[key] for key in ("difference", "low", "high")]
+        size = "{:+.2f} [{:+.2f}, {:+.2f}]".format(*found)
+        if LOG_RATIO in row["measure"]:
+            size = "{:.2f}x [{:.2f}, {:.2f}]".format(*np.exp(np.array(found) / 100))
+        paper = re.split("[ ,]", PAPERS[row["paper"]])[0]
+        yield f"| {paper} | {row['text']} | {row['verdict']} | {size} |"
+
+
+def papers() -> Iterator[str]:
+    """Yield the paragraphs on the two papers."""
+    yield "## The two papers"
+    yield (
+        f"{tally()}. These are the {link('verdicts', 'full/verdicts')} of `full`, under each"
+        " paper's own protocol, on stand-in corpora. [How a verdict is reached](verdicts.md) says"
+        f" what each difference is of, and {link('the claims', 'full/claims')} has each corpus."
+    )
+    for paper, title in PAPERS.items():
+        yield f"### {title}"
+        for row in (row for row in verdicts() if row["paper"] == paper):
+            whose = " (our own question)" * (row["origin"] == "ours")
+            yield f"- **{row['text']}{whose}: {row['verdict']}.** {in_words(row)}"
+        yield f"The scores are in {link('the table', f'full/{paper}')}."
+    yield "![F by training time](../results/reference/full/mcdonald2010-time-conll2002-es.png)"
+    query = "shards in (1, 10) and mixing == 'uniform' and system in ('serial', 'iterative')"
+    rows = table("licensed/mcdonald2010", query)
+    yield (
+        f"Of the papers' own corpora we have only {link('CoNLL-2003', 'licensed/mcdonald2010')}. On"
+        " its dev set, with last and with averaged weights, serial training scores {:.1f} and {:.1f},"
+        " and iterative mixing {:.1f} and {:.1f}. With other features, the paper published {}, {}, {}"
+        " and {}.".format(*rows["dev"], *rows["paper_dev"])
+    )
+    wnut = table("full/mcdonald2010", "corpus == 'wnut17' and system == 'serial'")
+    yield (
+        "On WNUT-17 every system is poor, for want of recall. Serial training has a precision of"
+        " {:.0f} and a recall of {:.0f} on dev, and averaging makes those {:.0f} and {:.0f}.".format(
+            *wnut[["dev_precision", "dev_recall"]].to_numpy().ravel()
+        )
+    )
+    yield (
+        f"What each of our deviations changes is in {link('one table', 'full/deviations')}. The"
+        f" default run has {link('verdicts', 'default/verdicts')} of its own, on fewer corpora."
+    )
+
+
+def change(row: Any, prefix: str = "") -> str:
+    """Word a row's difference with its interval."""
+    found = (row[prefix + key] for key in ("difference", "low", "high"))
+    return "{:+.1f} [{:+.1f}, {:+.1f}]".format(*found)
+
+
+def by_corpus(rows: Any, prefix: str = "") -> str:
+    """Word some rows' differences, each with its corpus."""
+    return "; ".join(f"{change(row, prefix)} on `{row['corpus']}`" for _, row in rows.iterrows())
+
+
+def study(name: str, text: str) -> str:
+    """Start a paragraph with a link to a study's table."""
+    return f"**{link(name, f'methods/{name}')}.** {text}"
+
+
+def token_methods() -> Iterator[str]:
+    """Yield a paragraph on each study of how weights are learned and kept."""
+    errors = table("methods/voting", "corpus == 'wsj-pos' and problem == 'multiclass'")
+    yield study(
+        "voting",
+        "On POS tags the error is {voted:.1f}% by the vote, {averaged:.1f}% by the average,"
+        " {last:.1f}% by the last weights and {random:.1f}% by random ones. Naive Bayes has"
+        " {naive Bayes:.1f}%.".format_map(errors.set_index("method")["test"]),
+    )
+    query = "corpus == 'conll2000-np' and weights == 'averaged' and degree <= 2"
+    kernels = table("methods/kernels", query)["test"]
+    yield study(
+        "kernels",
+        "On NP chunks, degree 2 takes the token error from {:.1f}% to {:.1f}%.".format(*kernels),
+    )
+    changes = table("methods/logistic-differences", "variant == 'grid'")["difference"]
+    yield study(
+        "logistic",
+        "Hashing into 14, 18 and 22 bits changes F by {:+.1f}, {:+.1f} and {:+.1f}.".format(
+            *changes
+        ),
+    )
+    hashing = table("methods/hashing")
+    misfit, signed = (
+        (hashing["sd"] / hashing["sd_formula"] - 1).abs().max(),
+        hashing["hash"] == "signed",
+    )
+    yield study(
+        "hashing",
+        f"Every standard deviation is within {misfit:.0%} of its formula. The largest bias is"
+        f" {hashing[signed]['bias'].abs().max():.3f} with signs, and {hashing[~signed]['bias'].max():.1f} without.",
+    )
+    ways = table("methods/averaging")
+    largest = ways[ways["weights"] == ways["weights"].max()]
+    yield study(
+        "averaging",
+        f"The three ways agree to {ways['largest_difference'].max():.0e}. With {largest['weights'].max():,} weights,"
+        " the running sum takes {:.0f} ms and the counter trick {:.0f}, and every vector would take"
+        " too much memory to store.".format(*largest["milliseconds"]),
+    )
+    gaps = table("methods/optimum", "weights == 'averaged'").iloc[[2, -1]]
+    yield study(
+        "optimum",
+        "The averaged weights' objective is {:.0f}% above the optimum after {:.0f} epochs, and {:.2f}%"
+        " after {:.0f}.".format(*gaps[["above_percent", "epoch"]].to_numpy().ravel()),
+    )
+
+
+def delays() -> Iterator[str]:
+    """Yield the paragraphs on delayed updates."""
+
+    def lost(query: str) -> str:
+        changes = -table("methods/delay", f"learner != 'logistic' and {query}")["difference"]
+        return f"{changes.min():.1f} to {changes.max():.1f}"
+
+    yield study(
+        "delay",
+        f"On NP chunks the structured learners lose {lost('delay == 100')} F with a delay of 100"
+        f" sentences, and {lost('delay == 1000')} with 1,000. Mixing 10 shards for as many epochs"
+        f" loses {lost('shards == 10')}.",
+    )
+    speedups = table("methods/pipelining").groupby("features")["speedup"].max()
+    regrets = table("methods/pipelining-regret").groupby("stream", sort=False)
+    powers = [
+        np.polyfit(*np.log(own[["delay", "regret"]].to_numpy()).T, 1)[0] for _, own in regrets
+    ]
+    yield study(
+        "pipelining",
+        "At the best delay, two threads are {linear:.2f} times as fast as one with linear features,"
+        " and {quadratic:.2f} times with quadratic ones.".format_map(speedups)
+        + f" On generated examples, {link('regret', 'methods/pipelining-regret')} grows as the delay"
+        " to the power {:.2f} when they are independent, and {:.2f} in the adversary's order, where"
+        " the theory has 0.5.".format(*powers),
+    )
+
+
+def structured_methods() -> Iterator[str]:
+    """Yield a paragraph on each study of whole outputs."""
+    fields = table("methods/fields", "fraction == 1").groupby("corpus", sort=False)
+    scores = (
+        "On `{}`, field F is {:.1f} for the HMM, {:.1f} for the perceptron and {:.1f} for the CRF,"
+        " which puts {:.1f}% of the tokens in the right field.".format(
+            corpus, *own["test"], own["token"].iloc[-1]
+        )
+        for corpus, own in fields
+    )
+    yield study(
+        "fields",
+        " ".join(scores)
+        + " For Cora, ParsCit's published F is 95. The plain addresses suffer from a"
+        " [mismatch between their two files](data.md#corpora).",
+    )
+    rerankers = pd.concat([table("methods/reranking"), table("licensed/reranking")])
+    names = {
+        "reranked": "the averaged perceptron",
+        "voted": "the voted perceptron",
+        "boosted": "boosting",
+    }
+    gains = (
+        f"For {name}: {by_corpus(rerankers[rerankers['method'] == key])}."
+        for key, name in names.items()
+    )
+    oracles = rerankers.query("method == 'oracle' and nbest == 20")["difference"]
+    fates = table("methods/reranking-headroom").groupby("text").sum(numeric_only=True)
+    total = fates.sum()
+    yield study(
+        "reranking",
+        f"These are the changes in F. {' '.join(gains)} An oracle gains {oracles.min():.0f} to"
+        f" {oracles.max():.0f}, but {link('most of its lead', 'methods/reranking-headroom')} needs"
+        " knowledge that the rerankers lack. Of the entities that only it finds on the Spanish and"
+        f" Dutch dev sets, {fates.loc['new', 'within_reach'] / total['within_reach']:.0%} never occur in training, and"
+        f" {total['type_only'] / total['within_reach']:.0%} need only another type. The averaged perceptron mends"
+        f" {total['mended']} entities there, and breaks {total['broken']}. Its change in boundary F, which"
+        f" the paper scored, is {by_corpus(rerankers[rerankers['method'] == 'reranked'], 'boundary_')}.",
+    )
+    kernels = table("methods/fragments", "method.str.endswith('kernel')")
+    yield study("fragments", f"Reranking under a kernel changes the score by {by_corpus(kernels)}.")
+    chains = pd.concat([table("methods/skipchain"), table("licensed/skipchain")]).groupby("method")
+    yield study(
+        "skipchain",
+        f"Against the plain chain, it changes F by {by_corpus(chains.get_group('skip chain'))}. The same"
+        f" further training without links changes it by {by_corpus(chains.get_group('chain, updated by window'))}.",
+    )
+
+
+def methods() -> Iterator[str]:
+    """Yield the paragraphs on the other methods."""
+    yield "## The other methods"
+    yield (
+        "[Methods](methods.md#the-other-methods) describes these studies. Scores are on test, and"
+        " brackets hold 95% intervals."
+    )
+    yield from (*token_methods(), *delays(), *structured_methods())
+    bounds, wrong = table("default/theorems"), table("default/theorems-counter-example")["wrong"]
+    yield (
+        f"**{link('theorems', 'default/theorems')}.** On generated data, all mistakes stay within"
+        f" {(bounds['weighted_mistakes'] / bounds['mistake_bound']).max():.0%} of their bound. On the"
+        " paper's four examples, one-shot mixing ends with {} wrong, and iterative mixing with {}."
+        " {} has the schedules that no theorem covers.".format(
+            *wrong, link("Another table", "default/theorems-other-schedules")
+        )
+    )
+
+
+def beyond() -> Iterator[str]:
+    """Yield the paragraphs on the best scores."""
+    yield "## Beyond the papers"
+    rows = table("best/best", "paper_test > 0")
+    own = rows[rows["outside_resources"] == "none"]
+    yield (
+        f"With nothing but the corpus, {(own['test'] > own['paper_test']).sum()} of {len(own)}"
+        f" {link('test scores', 'best/best')} are above the published one beside them, though few of"
+        " the comparisons are [like for like](methods.md#beyond-the-papers). With public clusters and vectors:"
+    )
+    for row in rows[rows["outside_resources"] != "none"].itertuples():
+        yield f"- `{row.corpus}` has F {row.dev:.2f} on dev and {row.test:.2f} on test, where {row.paper_source} published {row.paper_test:.2f}."
+
+
+def pages() -> dict[Path, str]:
+    """Give the text that each page should have."""
+    opening = [
+        "# Findings",
+        "`scripts/findings.py` writes this page from the tables in `results/reference/`.",
+    ]
+    paragraphs = [*opening, *papers(), *methods(), *beyond()]
+    wrapped = (
+        textwrap.fill(
+            text,
+            100,
+            subsequent_indent="  " * text.startswith("- "),
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for text in paragraphs
+    )
+    readme = bundled.ROOT / "README.md"
+    return {
+        bundled.ROOT / "docs/findings.md": "\n\n".join(wrapped) + "\n",
+        readme: _README_BLOCK.sub(lambda _: "\n".join(headline()) + "\n", readme.read_text()),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text)
