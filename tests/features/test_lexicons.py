@@ -186,3 +186,9 @@ def test_a_spreadsheets_quotes_are_taken_off(write, kind):
     quoted = (re.sub(r"[^\t]+", r'"\g<0>"', line) for line in FILES[kind])
     clean, other = write("\n".join(FILES[kind]), "clean"), write("\n".join(quoted), "other")
     assert digest(trained(**{kind: clean})) == digest(trained(**{kind: other}))
+
+
+def test_a_lexicon_that_matches_nothing_gets_a_warning(cli, write, tmp_path):
+    given = "train", write("Rome B-LOC\n"), "-o", tmp_path / "m", "--task", "ner", "--gazetteer"
+    assert "is there a tab" in cli(*given, write("Rome LOC", "spaces")).err
+    assert "warning" not in cli(*given, write("Rome\tLOC", "tabs")).err

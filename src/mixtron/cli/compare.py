@@ -30,3 +30,5 @@ def run(
     header = [TASKS[task].metric_title, "A", "B", "A - B", "95% interval", "p"]
     print(tabulate(rows, header, colalign=["left", *["right"] * 5], disable_numparse=True))
     print(f"\nA paired bootstrap of {found['sentences']:,} sentences. The types' p are Holm's.")
+    if any(own["high"] - own["low"] >= 100 for own in (found, *found["types"].values())):
+        print("A very wide interval means that the systems differ in too few places to tell.")

@@ -55,6 +55,10 @@ class Lexicon:
             for suffix, own in zip(self.suffixes, codes.T, strict=True)
         }
 
+    def covers_any(self, corpus: Corpus) -> bool:
+        """Tell whether any of a corpus's tokens gets a class from it."""
+        return next(iter(self.columns(corpus, "").values())).types != [UNLISTED]
+
     def _find(self, keys: np.ndarray) -> np.ndarray:
         """Give the entry of each key, or -1."""
         nearest = self.keys.searchsorted(keys) % len(self.keys)

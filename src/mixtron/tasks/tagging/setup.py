@@ -1,5 +1,6 @@
 """Setting a tagger up for training."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 
@@ -29,6 +30,8 @@ from mixtron.tasks.tagging.ranks import common_extractor
 from mixtron.tasks.task import Size
 from mixtron.training.learners import online_trainer
 from mixtron.training.setup import Precomputed
+
+log = logging.getLogger(__name__)
 
 
 class TaggerSetup:
@@ -160,6 +163,10 @@ def blank_extractor(
 ) -> Extractor:
     """Make the extractor that some settings ask for, with its lexicons and no predicates yet."""
     lexicons = {own: given.lexicon(own, train) for own in settings.lexicons(settings.without)}
+    for source, lexicon in lexicons.items():
+        if not lexicon.covers_any(train):
+            advice = "; is there a tab before each type?" * (source.kind == "gazetteer")
+            log.warning("%s: nothing in it occurs in the training text%s", source.path, advice)
     without = settings.other_groups_left_out
     return Extractor.for_corpus(train, settings.features, without, labels, lexicons)
 
