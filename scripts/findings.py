@@ -177,9 +177,7 @@ def delays() -> Iterator[str]:
     )
     speedups = table("methods/pipelining").groupby("features")["speedup"].max()
     regrets = table("methods/pipelining-regret").groupby("stream", sort=False)
-    powers = [
-        np.polyfit(*np.log(own[["delay", "regret"]].to_numpy()).T, 1)[0] for _, own in regrets
-    ]
+    powers = [np.polyfit(np.log(own["delay"]), np.log(own["regret"]), 1)[0] for _, own in regrets]
     yield study(
         "pipelining",
         "At the best delay, two threads are {linear:.2f} times as fast as one with linear features,"

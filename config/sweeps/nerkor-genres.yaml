@@ -1,7 +1,7 @@
 # Train on Hungarian news, and test on two other genres. Each group of features is left out in turn,
 # word classes that are induced from the training text among them, and each variant is tuned on dev.
 name: nerkor-genres
-seeds: [1, 2]
+seeds: [1, 2, 3]
 
 corpora:
   news:

@@ -86,6 +86,15 @@ def test_any_runs_model_loads_and_gives_the_scores_of_each_named_test_set(swept)
         assert found["f1"] == pytest.approx(base[f"test_{name}"], abs=1e-3)
 
 
+def test_each_named_test_set_shows_its_own_difference(swept):
+    scores, changes = (table(swept[0], name, "mine") for name in ("tuned", "tuned-differences"))
+    shown = (swept[0] / "results/mine/tables/tuned-differences.md").read_text()
+    for name in ("one", "two"):
+        difference = changes[f"test_{name}_difference"][1]
+        assert difference == pytest.approx(scores[f"test_{name}"].diff()[1], abs=1e-3)
+        assert f"test {name} interval" in shown and f"{difference:+.2f}" in shown
+
+
 def test_users_text_stays_text_in_the_browser_and_in_latex(swept, tmp_path):
     with opened(swept[0] / "results/mine/report.html") as page:
         assert "features=<b></script>&.txt" in page.inner_text("#run-table")

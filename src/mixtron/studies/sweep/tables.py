@@ -18,12 +18,6 @@ from mixtron.studies.sweep.figures import draw
 from mixtron.studies.sweep.labels import BASE, GRID, untuned
 from mixtron.studies.sweep.trials import searched_values, tuned, write_trials
 
-_INTERVALS = {
-    "dev": lambda row: number(row["dev_difference"], sign="+"),
-    "dev interval": lambda row: span(row["dev_low"], row["dev_high"]),
-    "test": lambda row: number(row["difference"], sign="+"),
-    "test interval": lambda row: span(row["low"], row["high"]),
-}
 _OWN_EFFECT = {
     "variant's effect": lambda row: number(row["variant_difference"], sign="+"),
     "its interval": lambda row: (
@@ -66,9 +60,10 @@ def present(plan: Plan, design: StudyDesign) -> Section:
 
     key = {name: name for name in ("corpus", "variant", *axes, "metric")}
     columns: dict[str, Any] = key | named(*searched) | {"dev": SCORES["dev"]}
-    columns |= {f"test {name}": _marked(f"test_{name}") for name in tests} or {
-        "test": _marked("test")
-    }
+    test_keys = {f"test {name}": f"test_{name}" for name in tests}
+    if any(row.keys().isdisjoint(test_keys.values()) for row in scores):
+        test_keys = {"test": "test"} | test_keys  # for the corpora whose test set has no name
+    columns |= {title: _marked(key) for title, key in test_keys.items()}
     if any(
         cell(row).endswith("*") for row in scores for cell in columns.values() if callable(cell)
     ):
@@ -85,11 +80,22 @@ def present(plan: Plan, design: StudyDesign) -> Section:
     section.tables.append(tabulated(plan, design.name, caption, scores, columns, *bases))
     caption = f"Sweep {design.name}: differences from the base, with simultaneous 95% intervals."
     name = f"{design.name}-differences"
-    columns, notes = key | _INTERVALS, []
+    columns, notes = key | _interval_columns("dev", "dev_"), []
+    for title, test in test_keys.items():
+        columns |= _interval_columns(title, _prefix(test))
     if axes and any(row["variant_difference"] is not None for row in changed):
         columns, notes = columns | _OWN_EFFECT, [_OWN_EFFECT_NOTE]
     section.tables.append(tabulated(plan, name, caption, changed, columns, *notes))
     return section
+
+
+def _interval_columns(title: str, prefix: str) -> dict[str, Callable[[Row], str]]:
+    """Make the columns of a difference and its interval, on a set that a corpus may lack."""
+    difference, low, high = (prefix + key for key in ("difference", "low", "high"))
+    return {
+        title: lambda row: number(row.get(difference), sign="+"),
+        f"{title} interval": lambda row: span(row[low], row[high]) if low in row else "",
+    }
 
 
 def _base_note(base: ArmResult, searched: list[str]) -> str:
@@ -137,13 +143,15 @@ def _on_named_tests(info: CorpusInfo, result: ArmResult) -> Row:
 
 def _marked(key: str) -> Callable[[Row], str]:
     """Make the column of a test score, starred where it differs from the base's."""
-    prefix = "" if key == "test" else f"{key}_"
 
     def cell(row: Row) -> str:
-        return (
-            starred(with_spread(row, key), row["_change"][f"{prefix}p_holm"] < ALPHA)
-            if key in row
-            else ""
-        )
+        if key not in row:
+            return ""
+        return starred(with_spread(row, key), row["_change"][f"{_prefix(key)}p_holm"] < ALPHA)
 
     return cell
+
+
+def _prefix(test: str) -> str:
+    """Give the prefix of a test set's columns among the differences."""
+    return "" if test == "test" else f"{test}_"
