@@ -2,6 +2,7 @@ import pytest
 
 from mixtron import InputError, bundled
 from mixtron.report.reference import differences
+from mixtron.studies import STUDIES
 
 CLAIMS = "claim\tverdict\tdifference\torder\na\tholds\t{}\t1\na\tholds\t2\t{}\n"
 
@@ -18,6 +19,8 @@ def test_rows_that_cannot_be_told_apart_are_an_error(write):
 
 
 def test_every_row_of_every_reference_has_a_key_of_its_own():
+    measures = [column for name in STUDIES for column in STUDIES[name].measures]
+    timed = [table for name in STUDIES for table in STUDIES[name].timed_tables]
     for path in bundled.ROOT.glob("results/reference/*/*.tsv"):
-        if path.stem != "mcdonald2010-times":
-            assert not list(differences(path, path, ("weighted_mistakes", "wrong", "regret")))
+        if path.stem not in timed:
+            assert not list(differences(path, path, measures))
