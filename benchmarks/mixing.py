@@ -1,7 +1,8 @@
 """Parallel training on NerKor, ours against ours: threads, MPI ranks and whole commands.
 
 Ranks may outnumber the cores, so their bytes, CPU time and memory are counted, and not their time.
-A whole command is given the epochs that it needs for a dev score, as an earlier run showed.
+A whole command is given the epochs that it needs for a dev score. Those come from the best score
+so far, as a mean over five seeds, since one seed's curve is too noisy to tell.
 """
 
 import json
@@ -12,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 from corpora import setup_on, splits_of, write_real
 from epochs import trained
 from timing import MIXTRON, heading, in_turn, process, row, timed, times
@@ -27,7 +29,8 @@ _PAPERS = (
     "--set=scheme=iob2",
     "--set=legal=false",
 )
-_PARALLEL = ("--threads=2", "--shards=50", "--set=mixing=per-weight")
+_PARALLEL = ("--threads=2", "--shards=24", "--set=mixing=per-weight", "--set=rounds=8")
+_SEEDS = range(4, 9)  # that schedule was chosen on seeds 1 to 3
 
 
 def _seconds(setup: TaggerSetup, threads: int) -> list[float]:
@@ -60,6 +63,13 @@ def measure_ranks(scratch: Path) -> None:
         row(shards, ranks, root["update_bytes"] / 1e6, received / 1e6, mixing, *peaks)
 
 
+def _best_so_far(command: tuple[object, ...], seed: int) -> np.ndarray:
+    words = [*map(str, command), "--epochs=20", f"--set=seed={seed}"]
+    said = subprocess.run(words, capture_output=True, text=True, check=True).stderr
+    scores = re.findall(r"(?m)^epoch.*dev F\S* (\S+)", said)
+    return np.maximum.accumulate([float(score) for score in scores])
+
+
 def measure_commands(scratch: Path, repeats: int) -> None:
     """Time `mixtron train` from the files to a model that has serial training's dev score."""
     train, dev = scratch / "train.txt", scratch / "dev.txt"
@@ -77,11 +87,9 @@ def measure_commands(scratch: Path, repeats: int) -> None:
         *_PAPERS,
     )
     commands = serial, (*serial, *_PARALLEL)
-    curves = []
-    for command in commands:
-        words = [*map(str, command), "--epochs=20"]
-        said = subprocess.run(words, capture_output=True, text=True, check=True).stderr
-        curves.append([float(score) for score in re.findall(r"(?m)^epoch.*dev F\S* (\S+)", said)])
+    curves = [
+        np.mean([_best_so_far(command, seed) for seed in _SEEDS], axis=0) for command in commands
+    ]
     heading("dev F", "serial: epochs", "seconds", "2 threads: epochs", "seconds", "speed-up")
     for target in (max(curves[0]), max(curves[0]) - 0.3):
         needed = [next((e for e, f in enumerate(c, 1) if f >= target), None) for c in curves]
@@ -91,7 +99,7 @@ def measure_commands(scratch: Path, repeats: int) -> None:
         sides = (
             partial(process, *c, f"--epochs={e}") for c, e in zip(commands, needed, strict=True)
         )
-        (one, _), (two, _) = in_turn(repeats, *sides)
+        (one, _), (two, _) = in_turn(2 * repeats + 1, *sides)
         row(target, needed[0], one, needed[1], two, times(one, two))
 
 

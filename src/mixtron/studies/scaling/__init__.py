@@ -50,7 +50,7 @@ class Scaling(ConvergingStudy):
         arms: list[Arm] = []
         probes = {}
         for corpus in context.corpora:
-            arms += mixing_arms(corpus, context.seeds[:1], systems, **values)
+            arms += mixing_arms(corpus, context.seeds, systems, **values)
             shards = max(_FEWEST_PROBED_SHARDS, context.workers)
             short = paper_settings(corpus, order=1, shards=shards, epochs=20, score_every=20)
             (probes[corpus.name],) = corpus.runs(short, [1])

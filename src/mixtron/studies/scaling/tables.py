@@ -7,7 +7,7 @@ import numpy as np
 from mixtron.experiments.claims import MARGIN_PERCENT, epochs_to_reach
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import UNCOUNTED, GroupResults, Row, RunResult
+from mixtron.experiments.results import UNCOUNTED, ArmResult, GroupResults, Row, RunResult
 from mixtron.parallel.clock import Network, received_bytes
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
@@ -23,7 +23,8 @@ def present(plan: Plan, design: StudyDesign) -> Section:
     notes = [
         "Times are modelled from counted work, over an assumed network of"
         f" {options.latency_microseconds:g} microseconds and {options.gigabytes_per_second:g} GB/s."
-        " A blank was not reached. The .tsv has the last weights too."
+        " Scores and costs are means over the seeds. A blank was not reached."
+        " The .tsv has the last weights too."
     ]
     measured: list[Row] = []
     modelled: list[Row] = []
@@ -83,20 +84,18 @@ def _modelled(
     target = results[0].mean("dev") - shortfall
     rows: list[Row] = []
     for result in results:
-        run, workers = result.seeds[0], result.workers
-        epochs = int(epochs_to_reach(result.dev_curve(run), target)) + 1
-        parts = run.modelled_epochs(workers, counted, network)
-        sent = received_bytes(run.curve, workers) if counted else run.curve["update_bytes"]
-        spent = {f"{part}_seconds": each for part, each in parts._asdict().items()}
-        spent["modelled_seconds"] = parts.total
+        epochs, workers = _epochs_to(result, target), result.workers
+        costs = [_costs(run, workers, epochs, counted, network) for run in result.seeds]
         reached = 1 if result.mean("dev") >= target else np.nan  # a factor, to blank the costs
+        spent = {key: np.mean([own[key] for own in costs]) * reached for key in costs[0]}
+        received = np.round(spent.pop("received_bytes"))
         row = {
             "corpus": info.corpus.name,
             "shards": workers,
             "target": info.in_metric(target),
-            "epochs_run": len(run.curve),
+            "epochs_run": max(len(run.curve) for run in result.seeds),
             "epochs_to_target": epochs * reached,
-            **{key: each[:epochs].sum() * reached for key, each in spent.items()},
+            **spent,
         }
         serial = (rows[0] if rows else row)["modelled_seconds"]
         row |= {"modelled_speedup": serial / row["modelled_seconds"], **result.arm.label}
@@ -105,8 +104,28 @@ def _modelled(
             "metric": info.metric,
             "dev": info.in_metric(result.mean("dev")),
         }
-        rows.append(row | {"received_bytes": sent[:epochs].sum().round() * reached})
+        rows.append(row | {"received_bytes": received})
     return rows
+
+
+def _epochs_to(result: ArmResult, target: float) -> int:
+    """Count the epochs until the best dev score so far, as a mean over seeds, is at the target.
+
+    Curves are flat near their top, so one seed's count can be twice another's.
+    """
+    curves = [np.fmax.accumulate(result.dev_curve(run)) for run in result.seeds]
+    longest = max(map(len, curves))
+    padded = [np.pad(curve, (0, longest - len(curve)), mode="edge") for curve in curves]
+    return int(epochs_to_reach(np.mean(padded, axis=0), target)) + 1
+
+
+def _costs(run: RunResult, workers: int, epochs: int, counted: bool, network: Network) -> Row:
+    """Add up the modelled seconds and the bytes of a run's first epochs."""
+    parts = run.modelled_epochs(workers, counted, network)
+    received = received_bytes(run.curve, workers) if counted else run.curve["update_bytes"]
+    by_epoch = {f"{part}_seconds": each for part, each in parts._asdict().items()}
+    by_epoch |= {"modelled_seconds": parts.total, "received_bytes": received}
+    return {key: each[:epochs].sum() for key, each in by_epoch.items()}
 
 
 def _knees(rows: list[Row]) -> str:
