@@ -15,6 +15,7 @@ from mixtron.features.stored import cached_features
 from mixtron.features.template_files import preset_names, template_text
 from mixtron.features.templates import parse_templates
 from mixtron.features.values import FIRST_TYPE, Values
+from mixtron.jit.threads import Threads
 
 
 def extracted(text, sentences):
@@ -172,3 +173,17 @@ def test_an_attribute_of_a_missing_value_is_missing():
     text = "word[0].prefix(2).lower.ending(1)\nword[0].suffix(2).short_shape word[0]"
     found = [[name.split("=")[1] for name in row] for row in names(text, [["A", "BCd"]])]
     assert found == [[], ["c", "Xx word[0]"]]
+
+
+@pytest.mark.parametrize("threads", [2, 3])
+def test_threads_give_the_ids_and_predicates_that_one_does(tables, monkeypatch, threads):
+    monkeypatch.setattr("mixtron.features.keys._CHUNK_TOKENS", 40)
+    blank = Extractor.for_corpus(tables["train"], "rich-ner", ())
+    (one, expected), (several, found) = (
+        blank.extended(tables["train"], Threads(count)) for count in (1, threads)
+    )
+    np.testing.assert_equal(found, expected)
+    np.testing.assert_equal(several.stored(), one.stored())
+    kept = several.extract(tables["dev"])
+    several.release_tables()
+    np.testing.assert_equal(kept, several.extract(tables["dev"]))

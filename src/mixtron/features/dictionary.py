@@ -10,9 +10,11 @@ from mixtron.config.limits import require_memory
 from mixtron.corpus.table import Column, Corpus
 from mixtron.features.keys import ABSENT, KeyMaker, KeyPlan, chained
 from mixtron.features.murmur import hash_strings
-from mixtron.features.numbering import Numbering, Predicates, distinct, find, table_of
+from mixtron.features.numbering import Chunk, Numbering, Predicates, distinct, find, table_of
 from mixtron.features.templates import Template
+from mixtron.features.values import Values
 from mixtron.jit.kernels import kernel
+from mixtron.jit.threads import ONE_THREAD, Threads
 from mixtron.storage.mapped import large_array
 
 _BYTES_PER_PREDICATE = 120  # that the next, larger table and its keys may take
@@ -29,6 +31,12 @@ def _make_keys(
         for atom, value in enumerate(predicates.values[index]):
             key = chained(key, hashes[np.uint32(value)]) if sites[k, atom] >= 0 else key
         predicates.keys[index] = key
+
+
+def _spelled_out(values: Values) -> tuple[list[str], np.ndarray]:
+    """List the distinct values of some views, and number each place in `hashes` by them, from 1."""
+    firsts, numbers = distinct(values.hashes)
+    return values.strings(firsts), numbers
 
 
 def id_array(corpus: Corpus, templates: Sequence[Template]) -> np.ndarray:
@@ -90,6 +98,10 @@ class Dictionary:
     def _table(self) -> np.ndarray:
         return table_of(self.keys, min(2 * len(self), len(self) + _MOST_EXPECTED))  # sparse is fast
 
+    def release_table(self) -> None:
+        """Free the hash table of its keys, until it is next needed."""
+        self.__dict__.pop("_table", None)
+
     def look_up(self, corpus: Corpus) -> np.ndarray:
         """Find a corpus's ids, [token, template]. A predicate that is not here is ABSENT."""
         ids = id_array(corpus, self.templates)
@@ -102,49 +114,58 @@ class Dictionary:
         else:
             numbering = Numbering(self.plan, maker)
             for tokens, codes in maker.codes():
-                numbering.fill(self._table, codes, ids[tokens])
+                chunk = numbering.recall(self._table, codes, ids[tokens], growing=False)
+                numbering.settle(self._table, chunk)
         return ids
 
-    def extended(self, corpus: Corpus) -> tuple["Dictionary", np.ndarray]:
+    def extended(
+        self, corpus: Corpus, threads: Threads = ONE_THREAD
+    ) -> tuple["Dictionary", np.ndarray]:
         """Return a dictionary that also has this corpus's predicates, and the corpus's ids."""
         ids = id_array(corpus, self.templates)
-        return self.with_predicates_of(corpus, ids), ids
+        return self.with_predicates_of(corpus, ids, threads), ids
 
-    def with_predicates_of(self, corpus: Corpus, ids: np.ndarray | None = None) -> "Dictionary":
+    def with_predicates_of(
+        self, corpus: Corpus, ids: np.ndarray | None = None, threads: Threads = ONE_THREAD
+    ) -> "Dictionary":
         """Return a dictionary that also has this corpus's predicates. Write to `ids`, if given."""
         if not self.templates:
             return self
         maker = KeyMaker(self.plan, corpus)
-        parts = self._grow(maker, corpus.tokens, ids)
+        spelled = threads.meanwhile(lambda: _spelled_out(maker.values))
+        table, parts = self._grow(maker, corpus.tokens, ids, threads)
         keys, origin, places = map(np.concatenate, zip(*parts, strict=True))
         del parts
-        firsts, values = distinct(maker.values.hashes)
+        strings, values = spelled()
         values[values != ABSENT] += len(self.strings) - 1
         places[len(self.origin) :] = values[places[len(self.origin) :]]
-        strings = self.strings + maker.values.strings(firsts)
-        grown = Dictionary(self.templates, origin, places, strings)
-        grown.__dict__.update(keys=keys, plan=self.plan)  # already computed
+        grown = Dictionary(self.templates, origin, places, self.strings + strings)
+        grown.__dict__.update(keys=keys, plan=self.plan, _table=table)  # already computed
         return grown
 
-    def _grow(self, maker: KeyMaker, tokens: int, ids: np.ndarray | None) -> list[Predicates]:
-        """Write a corpus's ids. List the known predicates, and then the new ones of each chunk."""
-        numbering, parts = (
-            Numbering(self.plan, maker),
-            [Predicates(self.keys, self.origin, self.values)],
-        )
-        table, size = np.zeros(0), len(self)
-        width = len(self.templates)
+    def _grow(
+        self, maker: KeyMaker, tokens: int, ids: np.ndarray | None, threads: Threads
+    ) -> tuple[np.ndarray, list[Predicates]]:
+        """Write a corpus's ids. Return the hash table, and all the predicates in parts."""
+        numbering, width, size = Numbering(self.plan, maker), len(self.templates), len(self)
+        parts = [Predicates(self.keys, self.origin, self.values)]
         expected = min(tokens * width // 16, _MOST_EXPECTED)  # to spare making smaller tables first
-        for chunk, codes in maker.codes():
-            own = np.empty((chunk.stop - chunk.start, width), "u4") if ids is None else ids[chunk]
-            if 2 * (most := size + own.size) > len(table):
+        table = table_of(self.keys, max(size, expected))
+
+        def recall(coded: tuple[slice, np.ndarray]) -> Chunk:
+            some, codes = coded
+            own = np.empty((codes.shape[1], width), np.uint32) if ids is None else ids[some]
+            return numbering.recall(table, codes, own, growing=True)
+
+        for chunk in threads.in_batches(recall, maker.codes()):
+            if 2 * (most := size + len(chunk.unseen)) > len(table):
                 purpose = f"a dictionary of over {size:,} predicates (hash_bits needs none)"
                 require_memory(_BYTES_PER_PREDICATE * size, purpose)
                 del table  # before the next is made
-                table = table_of(np.concatenate([part.keys for part in parts]), max(most, expected))
-            parts.append(numbering.fill(table, codes, own, size))
+                table = table_of(np.concatenate([part.keys for part in parts]), most)
+            parts.append(numbering.settle(table, chunk, size))
             size += len(parts[-1].keys)
-        return parts
+        return table, parts
 
     def keeping(self, ids: np.ndarray) -> tuple["Dictionary", np.ndarray]:
         """Return a dictionary of only these predicates and their strings, and their new ids."""

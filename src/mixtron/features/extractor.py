@@ -18,6 +18,7 @@ from mixtron.features.lexicons.table import Lexicon
 from mixtron.features.mentions import REACH
 from mixtron.features.template_files import template_text
 from mixtron.features.templates import ARC_ROLES, Template, TemplateSet, parse_templates
+from mixtron.jit.threads import ONE_THREAD, Threads
 from mixtron.storage.archive import Arrays, prefixed
 from mixtron.storage.mapped import large_array
 
@@ -130,13 +131,21 @@ class Extractor:
         ids = self.nodes.look_up(corpus), self.edges.look_up(corpus)
         return Features.of(*ids, corpus.offsets, isinstance(self.nodes, Buckets))
 
-    def extended(self, corpus: Corpus) -> tuple["Extractor", Features]:
+    def extended(
+        self, corpus: Corpus, threads: Threads = ONE_THREAD
+    ) -> tuple["Extractor", Features]:
         """Add a corpus's predicates, and find its features. Earlier ids stay as they are."""
         corpus = self._with_lexicons(corpus)
-        nodes, node_ids = self.nodes.extended(corpus)
-        edges, edge_ids = self.edges.extended(corpus)
+        nodes, node_ids = self.nodes.extended(corpus, threads)
+        edges, edge_ids = self.edges.extended(corpus, threads)
         features = Features.of(node_ids, edge_ids, corpus.offsets, isinstance(nodes, Buckets))
         return replace(self, nodes=nodes, edges=edges), features
+
+    def release_tables(self) -> None:
+        """Free the memory that looking predicates up takes, until it is next needed."""
+        for dictionary in (self.nodes, self.edges):
+            if isinstance(dictionary, Dictionary):
+                dictionary.release_table()
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Convert to a header and arrays, for a file."""

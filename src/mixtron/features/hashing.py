@@ -14,6 +14,7 @@ from mixtron.features.dictionary import Dictionary, id_array
 from mixtron.features.keys import ABSENT, KeyMaker
 from mixtron.features.templates import Template
 from mixtron.jit.kernels import kernel
+from mixtron.jit.threads import Threads
 
 NEGATIVE = np.uint32(1 << 31)  # set in an id whose predicate counts as -1
 NAMED_PER_BUCKET = 5
@@ -96,7 +97,7 @@ class Buckets:
                 ids[tokens] = signed_ids(keys, len(self.loads))
         return ids
 
-    def extended(self, corpus: Corpus) -> tuple["Buckets", np.ndarray]:
+    def extended(self, corpus: Corpus, threads: Threads) -> tuple["Buckets", np.ndarray]:
         """Return these same buckets, which never grow, and a corpus's ids."""
         return self, self.look_up(corpus)
 

@@ -32,6 +32,14 @@ class Predicates(NamedTuple):
         return cls(np.empty(count, np.uint64), np.empty(count, np.uint16), values)
 
 
+class Chunk(NamedTuple):
+    """Some tokens, with the ids that could be recalled for them."""
+
+    codes: np.ndarray  # [site, token]
+    unseen: np.ndarray  # the flat places in `ids` that have none yet
+    ids: np.ndarray  # [token, template]
+
+
 class _Memory(NamedTuple):
     """The ids of the templates that have one atom, as ids[starts[template] + code]."""
 
@@ -173,20 +181,22 @@ class Numbering:
         self._memory = _Memory(np.full(ends[-1], _UNSEEN), np.zeros(len(plan.seeds), np.int64))
         self._memory.starts[plan.singles] = ends[:-1]
 
-    def fill(
-        self, table: np.ndarray, codes: np.ndarray, ids: np.ndarray, next_id: int = 0
-    ) -> Predicates:
-        """Write a chunk's ids. With a `next_id`, enter the unknown predicates, and return them.
+    def recall(self, table: np.ndarray, codes: np.ndarray, ids: np.ndarray, growing: bool) -> Chunk:
+        """Write those of a chunk's ids that are known. Several threads may do so at once."""
+        keys = self._maker.keys(codes, self._joint)
+        joint_ids = np.empty(keys.shape, np.uint32)
+        _find(table, keys.ravel(), int(_UNSEEN) * growing, joint_ids.ravel())
+        _recall(self._maker.recipes, self._memory, codes, joint_ids, ids)
+        return Chunk(codes, (ids.ravel() == _UNSEEN).nonzero()[0], ids)
+
+    def settle(self, table: np.ndarray, chunk: Chunk, next_id: int = 0) -> Predicates:
+        """Write the other ids. With a `next_id`, enter the unknown predicates, and return them.
 
         Their values are places in the maker's `hashes`.
         """
-        recipes, keys = self._maker.recipes, self._maker.keys(codes, self._joint)
-        joint_ids = np.empty(keys.shape, np.uint32)
-        _find(table, keys.ravel(), int(_UNSEEN) * bool(next_id), joint_ids.ravel())
-        _recall(recipes, self._memory, codes, joint_ids, ids)
-        unseen = (ids.ravel() == _UNSEEN).nonzero()[0]
-        new = Predicates.room(len(unseen), recipes.sites.shape[1])
-        added = _settle(table, recipes, self._memory, codes, unseen, ids, next_id, new)
+        recipes = self._maker.recipes
+        new = Predicates.room(len(chunk.unseen), recipes.sites.shape[1])
+        added = _settle(table, recipes, self._memory, *chunk, next_id, new)
         return Predicates(
             new.keys[:added].copy(), new.origin[:added].copy(), new.values[:added].copy()
         )

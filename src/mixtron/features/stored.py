@@ -9,6 +9,7 @@ import numpy as np
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
 from mixtron.features.extractor import KINDS, Extractor, Features
+from mixtron.jit.threads import ONE_THREAD, Threads
 from mixtron.storage import atomic
 from mixtron.storage.archive import Format
 from mixtron.storage.locks import file_lock
@@ -18,7 +19,9 @@ log = logging.getLogger(__name__)
 FEATURES_FORMAT = Format("features", 2)  # version 1 has no checksums, so it is extracted again
 
 
-def cached_features(folder: Path, blank: Extractor, corpus: Corpus) -> tuple[Extractor, Features]:
+def cached_features(
+    folder: Path, blank: Extractor, corpus: Corpus, threads: Threads = ONE_THREAD
+) -> tuple[Extractor, Features]:
     """Map a corpus's features from a folder. If they are missing or damaged, store them anew."""
     with file_lock(folder / ".lock"):
         try:
@@ -26,11 +29,11 @@ def cached_features(folder: Path, blank: Extractor, corpus: Corpus) -> tuple[Ext
         except InputError as error:
             if (folder / "predicates.bin").exists():
                 log.info("%s; the features are extracted again", error)
-            extractor, features = blank.extended(corpus)
+            extractor, features = blank.extended(corpus, threads)
             _save(folder, extractor, features)
     # A run that learns more labels than the corpus has may use fewer of a preset's templates.
     same = len(extractor.templates.templates) == len(blank.templates.templates)
-    return (extractor, features) if same else blank.extended(corpus)
+    return (extractor, features) if same else blank.extended(corpus, threads)
 
 
 def _save(folder: Path, extractor: Extractor, features: Features) -> None:

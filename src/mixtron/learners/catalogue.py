@@ -68,8 +68,8 @@ class Learner:
     """A way of learning weights, and what the rest of the library must know about it.
 
     `maker` is a function, or "module:function". An online learner's takes (settings, examples) and
-    gives an update rule, as in rules.py. A batch learner's takes (problem, settings, start, pool)
-    and gives a `Trainer`, as in maxent.py.
+    gives an update rule, as in rules.py. A batch learner's takes (problem, settings, start,
+    threads) and gives a `Trainer`, as in maxent.py.
     """
 
     maker: str | Callable[..., Any]

@@ -15,6 +15,7 @@ from mixtron.inference.forward_backward import forward_backward
 from mixtron.inference.lattice import Lattice
 from mixtron.jit.kernels import inline_kernel, kernel
 from mixtron.jit.primitives import LANES, load, prefetch, store, zeros
+from mixtron.jit.threads import Threads
 from mixtron.learners.likelihood import Likelihood, PenalisedLikelihood
 from mixtron.learners.token_rows import (
     TokenRows,
@@ -23,7 +24,7 @@ from mixtron.learners.token_rows import (
     store_part,
     sum_as_chain,
 )
-from mixtron.learners.trainer import Pool, Trainer
+from mixtron.learners.trainer import Trainer
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import LOOK_AHEAD, Weights
 
@@ -139,10 +140,12 @@ def _groups(ids: np.ndarray, threads: int) -> list[np.ndarray]:
 class GlobalLikelihood(Likelihood):
     """The CRF's likelihood. As in CRFsuite, a sentence's first label has no transition weight."""
 
-    def __init__(self, problem: Tagging, cutoff: int, start: Weights | None, pool: Pool) -> None:
+    def __init__(
+        self, problem: Tagging, cutoff: int, start: Weights | None, threads: Threads
+    ) -> None:
         rows, features, width = problem.rows, problem.features, problem.shape.width
         super().__init__(problem, cutoff, start, unused_row=rows.pairs + rows.labels)
-        chains, self._pool = [problem.structure() for _ in range(pool.count)], pool
+        chains, self._threads = [problem.structure() for _ in range(threads.count)], threads
         self._workers = [(chain.lattice, zeros(2, width)) for chain in chains]
         histories, offsets, templates = rows.labels + 1, features.offsets, features.nodes.shape[1]
         places, signs = self.places[:, :templates].copy(), features.signs[:, :templates].copy()
@@ -167,8 +170,8 @@ class GlobalLikelihood(Likelihood):
             zeros(tokens, width), zeros(tokens * bool(features.edges.size), histories, width)
         )
         self._transitions = zeros(_CHUNKS, 1, histories, width)
-        self._groups: list[np.ndarray | TokenRows] = [*_groups(features.edges, pool.count)]
-        for group in _groups(features.nodes, pool.count):
+        self._groups: list[np.ndarray | TokenRows] = [*_groups(features.edges, threads.count)]
+        for group in _groups(features.nodes, threads.count):
             whole = len(group) == templates
             own_signs = signs.take(group, 1) if signs.size else signs
             own = self._data.nodes if whole else TokenRows(places.take(group, 1), own_signs)
@@ -197,12 +200,14 @@ class GlobalLikelihood(Likelihood):
             else:
                 _add_edges(data, group, first, residuals.pairs[:tokens], gradient)
 
-        self._pool.spread(find, range(len(chunks)))
-        self._pool.spread(add, self._groups)
+        self._threads.spread(find, range(len(chunks)))
+        self._threads.spread(add, self._groups)
         return sum(losses)
 
 
-def trainer(problem: Tagging, settings: Settings, start: Weights | None, pool: Pool) -> Trainer:
+def trainer(
+    problem: Tagging, settings: Settings, start: Weights | None, threads: Threads
+) -> Trainer:
     """Make the trainer of a CRF."""
-    likelihood = GlobalLikelihood(problem, settings.cutoff, start, pool)
+    likelihood = GlobalLikelihood(problem, settings.cutoff, start, threads)
     return PenalisedLikelihood(likelihood, settings.variance)

@@ -16,7 +16,8 @@ only that term. Each weight is the log of the factor that its feature brings.
 import numpy as np
 
 from mixtron.config.settings import Settings
-from mixtron.learners.trainer import Pool, Progress, Trainer
+from mixtron.jit.threads import Threads
+from mixtron.learners.trainer import Progress, Trainer
 from mixtron.storage.archive import Arrays
 from mixtron.structures.chain_rows import active_rows
 from mixtron.structures.tagging import Tagging
@@ -96,6 +97,8 @@ class HiddenMarkov:
         """Do nothing, since counting takes one epoch and is never resumed."""
 
 
-def trainer(problem: Tagging, settings: Settings, start: Weights | None, pool: Pool) -> Trainer:
+def trainer(
+    problem: Tagging, settings: Settings, start: Weights | None, threads: Threads
+) -> Trainer:
     """Make the trainer of an HMM."""
     return HiddenMarkov(problem)

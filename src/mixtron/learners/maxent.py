@@ -18,6 +18,7 @@ from mixtron.jit.primitives import (
     total,
     zeros,
 )
+from mixtron.jit.threads import Threads
 from mixtron.learners.likelihood import IterativeScaling, Likelihood, PenalisedLikelihood
 from mixtron.learners.token_rows import (
     TokenRows,
@@ -27,7 +28,7 @@ from mixtron.learners.token_rows import (
     store_part,
     sum_token_rows,
 )
-from mixtron.learners.trainer import Pool, Trainer
+from mixtron.learners.trainer import Trainer
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights
 
@@ -101,7 +102,9 @@ class LocalLikelihood(Likelihood):
         return _accumulate(self._rows, self.gold, values, gradient, self._padding, self._scratch)
 
 
-def trainer(problem: Tagging, settings: Settings, start: Weights | None, pool: Pool) -> Trainer:
+def trainer(
+    problem: Tagging, settings: Settings, start: Weights | None, threads: Threads
+) -> Trainer:
     """Make the trainer of a MaxEnt tagger, by GIS or by L-BFGS."""
     if settings.optimizer == "gis":
         return IterativeScaling(LocalLikelihood(problem, max(settings.cutoff, 1), start))

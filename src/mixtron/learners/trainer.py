@@ -1,8 +1,7 @@
 """What every way of training offers: one epoch at a time, and a state to resume from."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from mixtron.storage.archive import Arrays
 from mixtron.structures.weights import Weights
@@ -62,12 +61,3 @@ class Trainer(Protocol):
 
     def restore(self, state: Arrays) -> None:
         """Go on from what `state` gave."""
-
-
-class Pool(Protocol):
-    """The threads that a batch learner may use."""
-
-    count: int
-
-    def spread(self, work: Callable[[int, Any], None], items: Sequence[Any]) -> None:
-        """Call work(thread, item) for every item, on whichever thread is free."""

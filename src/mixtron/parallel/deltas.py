@@ -131,6 +131,21 @@ class Coalescer:
         return [result[start:end] for start, end in pairwise([0, *self._ends.tolist()[:-1]])]
 
 
+@kernel
+def _keep(changes: np.ndarray, wanted: np.ndarray, kept: np.ndarray) -> int:
+    count = np.uint64(0)
+    for change in changes:
+        kept[count] = change
+        count += np.uint64(wanted[change.row])
+    return int(count)
+
+
+def in_rows(changes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Select the changes to the rows that are marked as wanted."""
+    kept = np.empty_like(changes)
+    return kept[: _keep(changes, wanted, kept)]
+
+
 def concatenated(records: list[np.ndarray], dtype: np.dtype) -> np.ndarray:
     """Copy records end to end. They go as bytes, since numpy copies records slowly."""
     if len(records) == 1:

@@ -36,7 +36,7 @@ CELL = np.dtype(
 )
 _EXACT_BELOW = 2.0**24  # past this, adding 1 to a float32 changes nothing
 _AT_ONCE = 1 << 16  # deltas, for which room is made as if all were new
-_PLACES_PER_CELL = 4  # in the index, when the cells are full
+_PLACES_PER_CELL = 2  # in the index, when the cells are full
 
 
 class _Table(NamedTuple):

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from mixtron.jit.threads import Threads
 from mixtron.learners.online import OnlineLearner, UpdateOptions
-from mixtron.parallel.threads import Threads
 from mixtron.structures.interface import Problem
 from mixtron.structures.weights import NO_UPDATES, Weights, apply, joined, zero_weights
 

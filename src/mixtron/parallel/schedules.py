@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from mixtron.config.settings import Settings
+from mixtron.jit.threads import Threads
 from mixtron.learners.online import Pass, UpdateOptions
 from mixtron.learners.rules import objective, weight_scale
 from mixtron.learners.trainer import COUNTED, Progress
@@ -21,7 +22,6 @@ from mixtron.parallel.deltas import DELTA, changes_of
 from mixtron.parallel.mixing import Mix, per_weight_mix, per_weight_rounds, shares_mix
 from mixtron.parallel.shards import own_shards, visiting_order
 from mixtron.parallel.shared_weights import SharedWeights
-from mixtron.parallel.threads import Threads
 from mixtron.parallel.workers import Done, Job, Workers
 from mixtron.storage.archive import Arrays
 from mixtron.structures.interface import Problem, decoding_reads
@@ -61,7 +61,10 @@ class IterativeMixing:
         self._threads = Threads(min(communicator.threads, -(-self.shards // communicator.size)))
         self._shared = SharedWeights(problem.shape, communicator, self._threads)
         options = UpdateOptions(settings.delay, settings.bound, self.batched)
-        self._workers = Workers(problem, rule, options, self._threads, self._shared.ranges)
+        # Mixed weights are not whole numbers, so a narrow copy of them would go unused.
+        is_mixed = self.shards > 1 and self.workers_hold_mix
+        shape = problem.shape._replace(narrow=0) if is_mixed else problem.shape
+        self._workers = Workers(problem, shape, rule, options, self._threads, self._shared.ranges)
         given = NO_UPDATES if start is None else scaled(nonzero(start), 1 / weight_scale(rule, 0))
         self._start = changes_of(given["row"], given["column"], given["value"])
         self._seen, self._adds_up = 0, settings.adds_up_shards
@@ -183,7 +186,8 @@ class IterativeMixing:
 
     def lent_weights(self, kind: str) -> Weights:
         """Give the same weights without a copy, to be read before the next epoch."""
-        if kind == "last" and self.workers_hold_mix and self._scale(kind) == 1:
+        is_at_hand = self.workers_hold_mix and not self._workers.partial
+        if kind == "last" and is_at_hand and self._scale(kind) == 1:
             return self._workers.weights
         return self._shared.lent_weights(kind, self._scale(kind))
 

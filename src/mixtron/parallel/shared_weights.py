@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from mixtron.jit.kernels import kernel
+from mixtron.jit.threads import Threads
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import CHANGE, DELTA, concatenated, ranges_of
 from mixtron.parallel.mixing import Mix
 from mixtron.parallel.mixture import CELL, Mixture
-from mixtron.parallel.threads import Threads
 from mixtron.storage.archive import Arrays
 from mixtron.structures.weights import (
     LOOK_AHEAD,
@@ -18,7 +18,7 @@ from mixtron.structures.weights import (
     Weights,
     prefetch_weight,
     set_weight,
-    snapshot,
+    trimmed,
     zero_weights,
 )
 
@@ -38,7 +38,8 @@ class SharedWeights:
     """This rank's ranges of the mixed weights, and the way to the other ranks'."""
 
     def __init__(self, shape: Shape, communicator: Communicator, threads: Threads) -> None:
-        self._shape, self._communicator, self._threads = shape, communicator, threads
+        self._shape = shape._replace(narrow=0)  # of the tables that it hands out
+        self._communicator, self._threads = communicator, threads
         self.ranges = communicator.size * threads.count
         self.cpu_seconds = 0.0  # spent mixing so far, by all of this rank's threads
         self._collect = communicator.collector(self._answer)
@@ -94,7 +95,7 @@ class SharedWeights:
 
     def weights(self, kind: str, scale: float) -> Weights:
         """Gather the last or the averaged weights on the root rank, times a scale."""
-        return snapshot(self._written(zero_weights(self._shape), kind, scale))
+        return trimmed(self._written(zero_weights(self._shape), kind, scale))
 
     def lent_weights(self, kind: str, scale: float) -> Weights:
         """Gather them into the table of the last call, all of whose weights still have cells."""

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mixtron.jit.threads import Threads
 from mixtron.learners.online import OnlineLearner, Pass, UpdateOptions, apply_noting, rewind
-from mixtron.parallel.deltas import Coalescer
+from mixtron.parallel.deltas import Coalescer, in_rows
 from mixtron.parallel.shared_weights import overwrite
-from mixtron.parallel.threads import Threads
-from mixtron.structures.interface import Problem
-from mixtron.structures.weights import Weights, joined, zero_weights
+from mixtron.structures.interface import Problem, rows_in_use
+from mixtron.structures.weights import Shape, Weights, joined, zero_weights
 
 
 class Job(NamedTuple):
@@ -40,8 +40,10 @@ class Done(NamedTuple):
 class _Worker(OnlineLearner):
     """A learner that runs one shard after another from the same weights."""
 
-    def __init__(self, problem: Problem, rule: Any, options: UpdateOptions, ranges: int) -> None:
-        super().__init__(problem.structure(), rule, zero_weights(problem.shape), options)
+    def __init__(
+        self, problem: Problem, shape: Shape, rule: Any, options: UpdateOptions, ranges: int
+    ) -> None:
+        super().__init__(problem.structure(), rule, zero_weights(shape), options)
         self._coalesce, self.mixing_seconds = Coalescer(ranges), 0.0
 
     def run(self, jobs: Iterator[Job], undo: bool) -> dict[int, Done]:
@@ -71,13 +73,26 @@ def _followed_by(first: Pass, second: Pass) -> Pass:
 
 
 class Workers:
-    """One rank's threads, each with a private copy of the weights."""
+    """One rank's threads, each with a private copy of the weights.
+
+    Where other ranks have some of the `ranges`, they have some of the examples too. The copies are
+    then `partial`: true only in the rows that this rank's examples use.
+    """
 
     def __init__(
-        self, problem: Problem, rule: Any, options: UpdateOptions, threads: Threads, ranges: int
+        self,
+        problem: Problem,
+        shape: Shape,
+        rule: Any,
+        options: UpdateOptions,
+        threads: Threads,
+        ranges: int,
     ) -> None:
-        self._workers = [_Worker(problem, rule, options, ranges) for _ in range(threads.count)]
-        self._threads = threads
+        self._workers = [
+            _Worker(problem, shape, rule, options, ranges) for _ in range(threads.count)
+        ]
+        self._threads, self.partial = threads, ranges > threads.count
+        self._rows = rows_in_use(problem) if self.partial else None
 
     @property
     def weights(self) -> Weights:
@@ -111,7 +126,7 @@ class Workers:
         def catch_up(thread: int) -> None:
             started, worker = time.thread_time(), self._workers[thread]
             for some in changes:
-                overwrite(worker.weights, some)
+                overwrite(worker.weights, some if self._rows is None else in_rows(some, self._rows))
             worker.mixing_seconds += time.thread_time() - started
 
         self._threads.on_each(catch_up)

@@ -68,13 +68,13 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
 def extract(snapshot: Snapshot, run_json: str) -> None:
     """Store the training features that a run shares with others."""
     from mixtron.experiments.execute import load_splits, precomputed
+    from mixtron.jit.threads import ONE_THREAD
     from mixtron.tasks.tagging.setup import blank_extractor
 
     (run,) = _runs(run_json)
     train, given = load_splits(run.corpus, run.fold)["train"], precomputed(run)
-    given.extract(
-        blank_extractor(run.settings, train, len(train.column("label").types), given), train
-    )
+    blank = blank_extractor(run.settings, train, len(train.column("label").types), given)
+    given.extract(blank, train, ONE_THREAD)
 
 
 def make_lexicon(snapshot: Snapshot, run_json: str, key: str) -> None:

@@ -48,6 +48,15 @@ def decoding_reads(problem: Any) -> np.ndarray:
     return np.ones(len(problem), np.int64)
 
 
+@singledispatch
+def rows_in_use(problem: Any) -> np.ndarray:
+    """Mark the rows of the weights that a problem's examples may read or update.
+
+    An MPI rank keeps only those up to date. A structure that does not register this gets all.
+    """
+    return np.ones(problem.shape.rows, np.bool_)
+
+
 class Problem(Protocol):
     """A training set for some structure."""
 

@@ -12,6 +12,7 @@ from mixtron.inference.arborescence import new_graph
 from mixtron.inference.eisner import new_chart
 from mixtron.inference.kbest_trees import best_trees
 from mixtron.jit.primitives import LANES
+from mixtron.jit.threads import ONE_THREAD, Threads
 from mixtron.structures.arc_scores import new_scorer
 from mixtron.structures.interface import decoding_reads
 from mixtron.structures.tree import Tree, parse, parse_all
@@ -73,10 +74,15 @@ class Parsing:
             guess=np.zeros(words + 1, np.int32),
         )
 
-    def predict(self, weights: Weights) -> np.ndarray:
+    def predict(self, weights: Weights, threads: Threads = ONE_THREAD) -> np.ndarray:
         """Find the best head of every word."""
         heads = np.zeros(self.features.offsets[-1], np.int32)
-        parse_all(self.structure(), weights, heads)
+
+        def parse_some(offsets: np.ndarray) -> None:
+            some = replace(self, features=self.features._replace(offsets=offsets))
+            parse_all(some.structure(), weights, heads)
+
+        threads.on_sentences(parse_some, self.features.offsets)
         return np.delete(heads, self._roots)
 
     def predict_k_best(self, weights: Weights, k: int) -> Iterator[list[tuple[list[int], float]]]:

@@ -16,10 +16,11 @@ from mixtron.inference.local import LocalNormaliser
 from mixtron.inference.trigram import beam_bytes, new_beam
 from mixtron.inference.viterbi import new_trellis
 from mixtron.jit.primitives import LANES, zeros
+from mixtron.jit.threads import ONE_THREAD, Threads
 from mixtron.structures.chain import Chain, best_path, fill_lattice, label_all
 from mixtron.structures.chain_rows import ChainRows, active_rows, count_pairs, shape_of
 from mixtron.structures.cutoff import EVERYTHING, Allowed
-from mixtron.structures.interface import decoding_reads
+from mixtron.structures.interface import decoding_reads, rows_in_use
 from mixtron.structures.local_chain import label_locally, without_legality
 from mixtron.structures.weights import Shape, Weights, unseen
 
@@ -104,11 +105,16 @@ class Tagging:
             np.zeros(longest, np.int32),
         )
 
-    def predict(self, weights: Weights) -> np.ndarray:
+    def predict(self, weights: Weights, threads: Threads = ONE_THREAD) -> np.ndarray:
         """Find the best label of every token."""
         labels = np.empty(self.features.offsets[-1], np.int32)
         label = label_locally if self.locally_normalised and not self.separate else label_all
-        label(self.structure(), unseen(weights), labels)
+
+        def label_some(offsets: np.ndarray) -> None:
+            some = replace(self, features=self.features._replace(offsets=offsets))
+            label(some.structure(), unseen(weights), labels)
+
+        threads.on_sentences(label_some, self.features.offsets)
         return labels
 
     def predict_k_best(self, weights: Weights, k: int) -> Iterator[list[tuple[list[int], float]]]:
@@ -150,3 +156,18 @@ def _reads(problem: Tagging) -> np.ndarray:
     transitions = (0, 8, 24)[problem.rows.order]  # about so many rows survive pruning
     rows = nodes.shape[1] + edges.shape[1] * problem.rows.labels + transitions
     return np.diff(offsets) * rows * -(-problem.rows.labels // LANES)
+
+
+@rows_in_use.register
+def _rows(problem: Tagging) -> np.ndarray:
+    rows, features = problem.rows, problem.features
+    in_use = np.zeros(rows.end, np.bool_)
+    fixed, nodes, edges = np.split(in_use, [rows.nodes, rows.edges])
+    fixed[:] = True
+    for by_predicate, ids in (
+        (nodes, features.nodes),
+        (edges.reshape(-1, rows.labels + 1), features.edges),
+    ):
+        for column in ids.T:  # one at a time, since numpy widens the ids that it indexes by
+            by_predicate[column] = True
+    return in_use

@@ -97,6 +97,11 @@ def snapshot(weights: Weights) -> Weights:
     return unseen(copy)._replace(sparse=sparse)
 
 
+def trimmed(weights: Weights) -> Weights:
+    """View weights that are complete, with no room for new slots."""
+    return unseen(weights)._replace(values=weights.values[: weights.used[0]])
+
+
 def joined(logs: Iterable[np.ndarray]) -> np.ndarray:
     """Copy logs end to end. They go as plain words, since numpy copies records slowly."""
     return np.concatenate([updates.view(np.uint32) for updates in logs]).view(UPDATE)

@@ -10,7 +10,6 @@ import numpy as np
 from mixtron.config.settings import Settings
 from mixtron.learners.trainer import Progress, Trainer
 from mixtron.parallel.communicator import Communicator
-from mixtron.parallel.threads import Threads
 from mixtron.structures.weights import Weights, snapshot
 from mixtron.training.checkpoint import Checkpoint
 from mixtron.training.history import Best, Epoch, History, Stop
@@ -34,7 +33,6 @@ class Loop:
 
     def __post_init__(self) -> None:
         self.history = History(self.settings)
-        self._threads = Threads(min(self.communicator.threads, len(self.kinds)))
 
     def run(self) -> tuple[History, Stop]:
         """Train until there is a reason to stop."""
@@ -73,16 +71,10 @@ class Loop:
         elif last or number % self.settings.score_every == 0:
             # A copy costs more than labelling dev does, and only the best epoch's is needed.
             lend = getattr(self.trainer, "lent_weights", None)
-            weights = {kind: (lend or self.trainer.weights)(kind) for kind in self.kinds}
-            dev_counts, counts = self.dev_counts, {}
-
-            def score(thread: int, kind: str) -> None:
-                counts[kind] = dev_counts(weights[kind])
-
-            self._threads.spread(score, self.kinds)
             may_be_kept = last or not self.settings.final_weights
             for kind in self.kinds:
-                dev_score = self.history.offer(kind, number, weights[kind], counts[kind])
+                weights = (lend or self.trainer.weights)(kind)
+                dev_score = self.history.offer(kind, number, weights, self.dev_counts(weights))
                 if lend and may_be_kept and (best := self.history.best[kind]).epoch == number:
                     best.weights = snapshot(best.weights)
                 yield kind, dev_score

@@ -11,6 +11,7 @@ from mixtron.features.extractor import Extractor, Features
 from mixtron.features.lexicons.building import build_lexicon
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.lexicons.table import Lexicon
+from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
 from mixtron.parallel.communicator import Communicator
 from mixtron.structures.weights import Shape, Weights
@@ -23,7 +24,7 @@ class Precomputed:
 
     init: TrainedModel | None = None  # to go on from
     # Gives what `Extractor.extended` gives for the training corpus, perhaps from a cache.
-    extract: Callable[[Extractor, Corpus], tuple[Extractor, Features]] = Extractor.extended
+    extract: Callable[[Extractor, Corpus, Threads], tuple[Extractor, Features]] = Extractor.extended
     jackknife: Sequence[dict[str, TrainedModel]] = ()  # what `Task.fit_fold` gave, for each fold
     lexicon: Callable[[LexiconSource, Corpus], Lexicon] = build_lexicon  # or takes it from a cache
     # Several ranks each extract only their own shards, unless `extract` has them all at hand.

@@ -18,6 +18,7 @@ from mixtron.errors import InputError
 from mixtron.evaluation.attachment import attachment_counts
 from mixtron.evaluation.counts import per_sentence
 from mixtron.features.template_files import template_text
+from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample
@@ -59,7 +60,7 @@ class ParserSetup:
             design = replace(design, taggers=taggers[FOLDS])
             tags = {name: _jackknifed(train, name, taggers) for name in tags}
         self.design, self._train, self._tagged = design, train, design.tagged(train, tags)
-        self._dev = None
+        self._dev, self._threads = None, Threads(given.communicator.threads)
         if dev is not None and given.communicator.is_root:
             self.task.check_held_out(train, dev)
             self._dev = design.parsing_of(self._with_tags(dev)), dev
@@ -99,7 +100,7 @@ class ParserSetup:
     def dev_counts(self, weights: Weights) -> np.ndarray:
         assert self._dev
         parsing, gold = self._dev
-        return attachment_counts(gold, parsing.predict(weights))
+        return attachment_counts(gold, parsing.predict(weights, self._threads))
 
     def check_input(self, corpus: Corpus) -> None:
         self._with_tags(corpus)

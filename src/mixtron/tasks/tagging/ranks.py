@@ -32,6 +32,7 @@ class _RootsDictionary:
     def look_up(self, corpus: Corpus) -> np.ndarray:
         """Find a corpus's ids, by way of a dictionary of that corpus alone."""
         own, ids = Dictionary.empty(self.templates).extended(corpus)
+        own.release_table()
         if len(own.keys):
             by_key = np.argsort(own.keys)
             nearest = by_key[np.searchsorted(own.keys[by_key], self.keys) % len(by_key)]

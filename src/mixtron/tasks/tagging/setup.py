@@ -11,10 +11,10 @@ from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, hashed
+from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample
-from mixtron.parallel.threads import Threads
 from mixtron.structures.chain_rows import shape_of
 from mixtron.structures.interface import Unextracted
 from mixtron.structures.tagging import Tagging
@@ -49,6 +49,7 @@ class TaggerSetup:
         init = given.init
         assert isinstance(task, TaggingTask) and isinstance(init, Tagger | None)
         self.task, self.settings = task, settings
+        self._threads = Threads(given.communicator.threads)
         labelling, gold = task.labelling(train, settings, init.design.labelling if init else None)
         labelling.announce(train)
         self._bias = settings.outside_bias if labelling.scheme else 0.0
@@ -57,7 +58,7 @@ class TaggerSetup:
         if dev is not None:
             task.check_held_out(train, dev)
         if init is not None:
-            extractor, features = init.design.extractor.extended(train)
+            extractor, features = init.design.extractor.extended(train, self._threads)
         else:
             labels = len(labelling.labels)
             blank = blank_extractor(settings, train, labels, given)
@@ -66,7 +67,7 @@ class TaggerSetup:
             if _is_extracted_by_rank(settings, blank, given):
                 extractor, features = common_extractor(blank, train, given.communicator), None
             else:
-                extractor, features = given.extract(blank, train)
+                extractor, features = given.extract(blank, train, self._threads)
         card = ModelCard(name, settings, ColumnPlan.of(train))
         self.design = TaggerDesign(card, labelling, extractor)
         self._start = init.weights_in(self.design) if init else None
@@ -78,6 +79,8 @@ class TaggerSetup:
         self._dev = None
         if dev is not None and given.communicator.is_root:
             self._dev = self.design.tagging_of(dev), dev.column("label")
+        elif features is not None:
+            extractor.release_tables()
 
     @property
     def problem(self) -> Tagging:
@@ -126,7 +129,7 @@ class TaggerSetup:
         tagging, gold = self._dev
         if bias:
             tagging = replace(self.design, outside_bias=bias).tagging(tagging.features)
-        return self.counts(gold, tagging.predict(weights), tagging.features.offsets)
+        return self.counts(gold, tagging.predict(weights, self._threads), tagging.features.offsets)
 
     def _bias_for(self, weights: Weights) -> float:
         if isinstance(self._bias, float):
