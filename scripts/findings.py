@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mixtron import bundled
-from mixtron.experiments.claims import LOG_RATIO
+from mixtron.report.claims import interval_of, size_of
 from mixtron.report.verdicts import in_words
 
 PAPERS = {"collins2002": "Collins 2002", "mcdonald2010": "McDonald, Hall and Mann 2010"}
@@ -32,6 +32,7 @@ def verdicts() -> list[dict[str, Any]]:
     """Load the verdicts of `full`, with None for what the paper does not give."""
     rows = table("full/verdicts").to_dict("records")
     for row in rows:
+        row["left_out"] = "" if pd.isna(row["left_out"]) else row["left_out"]
         row["texts_needed"] = None if pd.isna(row["texts_needed"]) else int(row["texts_needed"])
         row["paper_difference"] = (
             None if pd.isna(row["paper_difference"]) else row["paper_difference"]
@@ -52,14 +53,14 @@ def tally() -> str:
 def headline() -> Iterator[str]:
     """Yield the README's lines."""
     yield f"{tally()}, when pooled over the corpora of `config/full.yaml`:\n"
-    yield "| Paper | Claim | Verdict | Points or ratio, with 95% interval |\n|---|---|---|--:|"
+    yield "| Paper | Claim | Verdict | Points or ratio, with 95% interval | Corpora |"
+    yield "|---|---|---|--:|--:|"
     for row in (row for row in verdicts() if row["origin"] == "paper"):
-        found = [row[key] for key in ("difference", "low", "high")]
-        size = "{:+.2f} [{:+.2f}, {:+.2f}]".format(*found)
-        if LOG_RATIO in row["measure"]:
-            size = "{:.2f}x [{:.2f}, {:.2f}]".format(*np.exp(np.array(found) / 100))
+        size = f"{size_of(row)} {interval_of(row)}"
         paper = re.split("[ ,]", PAPERS[row["paper"]])[0]
-        yield f"| {paper} | {row['text']} | {row['verdict']} | {size} |"
+        left_out = len(row["left_out"].split(",")) if row["left_out"] else 0
+        corpora = f"{row['corpora']} of {row['corpora'] + left_out}"
+        yield f"| {paper} | {row['text']} | {row['verdict']} | {size} | {corpora} |"
 
 
 def papers() -> Iterator[str]:
@@ -101,12 +102,21 @@ def papers() -> Iterator[str]:
 def change(row: Any, prefix: str = "") -> str:
     """Word a row's difference with its interval."""
     found = (row[prefix + key] for key in ("difference", "low", "high"))
-    return "{:+.1f} [{:+.1f}, {:+.1f}]".format(*found)
+    return "{:+z.1f} [{:+z.1f}, {:+z.1f}]".format(*found)
 
 
 def by_corpus(rows: Any, prefix: str = "") -> str:
     """Word some rows' differences, each with its corpus."""
     return "; ".join(f"{change(row, prefix)} on `{row['corpus']}`" for _, row in rows.iterrows())
+
+
+def change_table(lines: dict[str, tuple[Any, str]]) -> str:
+    """Tabulate differences by corpus. Each line has a title, its rows and their columns' prefix."""
+    cells = {
+        title: {row["corpus"]: change(row, prefix) for _, row in rows.iterrows()}
+        for title, (rows, prefix) in lines.items()
+    }
+    return str(pd.DataFrame(cells).T.rename_axis("Change in F").to_markdown())
 
 
 def study(name: str, text: str) -> str:
@@ -132,7 +142,7 @@ def token_methods() -> Iterator[str]:
     changes = table("methods/logistic-differences", "variant == 'grid'")["difference"]
     yield study(
         "logistic",
-        "Hashing into 14, 18 and 22 bits changes F by {:+.1f}, {:+.1f} and {:+.1f}.".format(
+        "Hashing into 14, 18 and 22 bits changes F by {:+z.1f}, {:+z.1f} and {:+z.1f}.".format(
             *changes
         ),
     )
@@ -210,30 +220,31 @@ def structured_methods() -> Iterator[str]:
         "voted": "the voted perceptron",
         "boosted": "boosting",
     }
-    gains = (
-        f"For {name}: {by_corpus(rerankers[rerankers['method'] == key])}."
-        for key, name in names.items()
-    )
     oracles = rerankers.query("method == 'oracle' and nbest == 20")["difference"]
     fates = table("methods/reranking-headroom").groupby("text").sum(numeric_only=True)
     total = fates.sum()
     yield study(
         "reranking",
-        f"These are the changes in F. {' '.join(gains)} An oracle gains {oracles.min():.0f} to"
+        f"The rerankers gain little. An oracle gains {oracles.min():.0f} to"
         f" {oracles.max():.0f}, but {link('most of its lead', 'methods/reranking-headroom')} needs"
         " knowledge that the rerankers lack. Of the entities that only it finds on the Spanish and"
         f" Dutch dev sets, {fates.loc['new', 'within_reach'] / total['within_reach']:.0%} never occur in training, and"
         f" {total['type_only'] / total['within_reach']:.0%} need only another type. The averaged perceptron mends"
-        f" {total['mended']} entities there, and breaks {total['broken']}. Its change in boundary F, which"
-        f" the paper scored, is {by_corpus(rerankers[rerankers['method'] == 'reranked'], 'boundary_')}.",
+        f" {total['mended']} entities there, and breaks {total['broken']}.",
     )
+    by_method = rerankers.groupby("method")
+    lines = {name: (by_method.get_group(key), "") for key, name in names.items()}
+    boundaries = "the averaged perceptron, on boundaries alone, as in the paper"
+    yield change_table(lines | {boundaries: (by_method.get_group("reranked"), "boundary_")})
     kernels = table("methods/fragments", "method.str.endswith('kernel')")
     yield study("fragments", f"Reranking under a kernel changes the score by {by_corpus(kernels)}.")
     chains = pd.concat([table("methods/skipchain"), table("licensed/skipchain")]).groupby("method")
-    yield study(
-        "skipchain",
-        f"Against the plain chain, it changes F by {by_corpus(chains.get_group('skip chain'))}. The same"
-        f" further training without links changes it by {by_corpus(chains.get_group('chain, updated by window'))}.",
+    yield study("skipchain", "Both of these go on from the trained chain, and are set against it.")
+    yield change_table(
+        {
+            "the skip chain": (chains.get_group("skip chain"), ""),
+            "the same training without links": (chains.get_group("chain, updated by window"), ""),
+        }
     )
 
 
@@ -278,7 +289,9 @@ def pages() -> dict[Path, str]:
     ]
     paragraphs = [*opening, *papers(), *methods(), *beyond()]
     wrapped = (
-        textwrap.fill(
+        text
+        if text.startswith("|")
+        else textwrap.fill(
             text,
             100,
             subsequent_indent="  " * text.startswith("- "),

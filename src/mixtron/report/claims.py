@@ -1,14 +1,16 @@
 """The table of what each corpus shows of each claim."""
 
+import math
 from collections.abc import Iterator, Sequence
 
+from mixtron.experiments.claims import LOG_RATIO
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import GroupResults, Row
 from mixtron.experiments.texts import texts_of
 from mixtron.experiments.verdicts import Evidence
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Table
-from mixtron.report.tables import number, span
+from mixtron.report.tables import number
 from mixtron.report.tabulating import tabulated
 
 _ALONE = "Each verdict here is of one corpus alone, with no allowance for the number of claims."
@@ -43,9 +45,7 @@ def claims_table(plan: Plan, evidence: Sequence[Evidence]) -> Table:
         "corpus": lambda row: f"{row['_corpus']} ({row['corpus_status']})",
         "claim": "text",
         "verdict": "verdict",
-        "difference": lambda row: number(row["difference"], sign="+"),
-        "interval": lambda row: span(row["low"], row["high"]),
-        "of": measure_of,
+        **SIZE_COLUMNS,
     }
     notes = [CUT_SHORT] if any(row["cut_short"] for row in rows) else []
     caption = "The claims, corpus by corpus, with 95% intervals."
@@ -83,8 +83,34 @@ def _row(info: CorpusInfo, evidence: Evidence) -> Row:
     }
 
 
-def measure_of(row: Row) -> str:
-    """Say what a row's difference is of, with its margin."""
-    margin = row["equivalence_margin"]
-    measure = f"{row['measure']}; margin {margin:g}" if margin else str(row["measure"])
-    return f"{measure}; cut short" if row["cut_short"] else measure
+def is_ratio(row: Row) -> bool:
+    """Tell whether a row's difference is the logarithm of a ratio."""
+    return LOG_RATIO in row["measure"]
+
+
+def size_of(row: Row, key: str = "difference") -> str:
+    """Format one of a row's differences for people, who read a ratio as such."""
+    if is_ratio(row) and not math.isnan(row[key]):
+        return f"{math.exp(row[key] / 100):.2f}x"
+    return number(row[key], sign="+")
+
+
+def interval_of(row: Row, prefix: str = "") -> str:
+    """Format a row's interval likewise, or give a blank if it has none."""
+    low, high = (size_of(row, prefix + end).removesuffix("x") for end in ("low", "high"))
+    return f"[{low}, {high}]" if low else ""
+
+
+def quantity_of(row: Row) -> str:
+    """Say what a row's difference or ratio is of."""
+    return str(row["measure"].removesuffix(f", {LOG_RATIO}"))
+
+
+def _measure(row: Row) -> str:
+    parts = [f"ratio of {quantity_of(row)}" if is_ratio(row) else quantity_of(row)]
+    if row["equivalence_margin"]:
+        parts.append(f"margin {size_of(row, 'equivalence_margin').lstrip('+')}")
+    return "; ".join(parts + ["cut short"] * row["cut_short"])
+
+
+SIZE_COLUMNS = {"difference": size_of, "interval": interval_of, "of": _measure}

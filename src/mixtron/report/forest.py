@@ -9,6 +9,7 @@ import numpy as np
 
 from mixtron.experiments.results import Row
 from mixtron.experiments.verdicts import Verdict
+from mixtron.report.claims import is_ratio, quantity_of
 from mixtron.report.figures import COLOURS, drawing
 
 CAPTION = (
@@ -17,6 +18,7 @@ CAPTION = (
 )
 _COLOURS = {"holds": COLOURS[0], "fails": COLOURS[1], "inconclusive": "#555555"}
 _ROW_INCHES = 0.82
+_NEAR_ONE, _DOUBLINGS = np.arange(6, 19) / 10, 2.0 ** np.arange(-6, 11)  # ticks for ratios
 
 
 def draw_forest(path: Path, verdicts: Sequence[Verdict], rows: Sequence[Row]) -> None:
@@ -54,11 +56,15 @@ def _draw_strip(axes: Any, verdict: Verdict, row: Row) -> None:
     }[pool.claim.expects]
     axes.axvspan(*np.clip(true_in, left, right), color=COLOURS[5], alpha=0.15, lw=0)
     axes.set(xlim=(left, right), ylim=(-0.35, 1.2), yticks=[])
+    if is_ratio(row):
+        ratios = _NEAR_ONE if right - left < 60 else _DOUBLINGS
+        shown = [ratio for ratio in ratios if left <= 100 * math.log(ratio) <= right]
+        axes.set_xticks(100 * np.log(shown), [f"{ratio:g}x" for ratio in shown])
     axes.spines["left"].set_visible(False)
     axes.grid(visible=False)
     axes.tick_params(labelsize=7, pad=1, length=2)
     whose = "" if row["origin"] == "paper" else " (ours)"
     axes.set_title(row["text"] + whose, loc="left", size=8, pad=2)
     axes.set_xlabel(
-        f"{verdict.word.upper()}   {row['measure']}", loc="left", size=7, c=colour, labelpad=1
+        f"{verdict.word.upper()}   {quantity_of(row)}", loc="left", size=7, c=colour, labelpad=1
     )

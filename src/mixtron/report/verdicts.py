@@ -5,21 +5,31 @@ import statistics
 
 from mixtron.evaluation.pooling import FEWEST_TO_GENERALISE
 from mixtron.evaluation.power import MOST_TEXTS, WANTED
-from mixtron.experiments.claims import ALPHA, LOG_RATIO
+from mixtron.experiments.claims import ALPHA
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import Row
 from mixtron.experiments.verdicts import Verdict, verdicts_on
-from mixtron.report.claims import CUT_SHORT, claims_table, evidence_in, measure_of
+from mixtron.report.claims import (
+    CUT_SHORT,
+    SIZE_COLUMNS,
+    claims_table,
+    evidence_in,
+    interval_of,
+    is_ratio,
+    quantity_of,
+    size_of,
+)
 from mixtron.report.forest import CAPTION, draw_forest
 from mixtron.report.sections import Answer, Section
-from mixtron.report.tables import number, span, starred
+from mixtron.report.tables import starred
 from mixtron.report.tabulating import tabulated
 
 _RULE = (
-    "A difference is in points of score, or for time, epochs and mistakes 100 ln of a ratio."
+    "A difference is in points of score, or for time, epochs and mistakes a ratio, marked x."
     " They are pooled by a random-effects model, with 95% intervals, and corpora that share"
-    " their text count as one. A claim holds or fails if its interval is clear of zero, or of its"
-    " margin, and its p is still below 0.05 after Holm's correction for the paper's other claims."
+    " their text count as one. A claim holds or fails if its interval is clear of no change, or of"
+    " its margin, and its p is still below 0.05 after Holm's correction for the paper's other"
+    " claims."
 )
 _FEW = (
     f"* Fewer than {FEWEST_TO_GENERALISE} independent texts: the verdict is about these corpora"
@@ -40,9 +50,7 @@ def present(plan: Plan) -> Section:
         "paper": "_title",
         "claim": "text",
         "verdict": "verdict",
-        "difference": lambda row: number(row["difference"], sign="+"),
-        "interval": lambda row: span(row["low"], row["high"]),
-        "of": measure_of,
+        **SIZE_COLUMNS,
         "corpora": lambda row: starred(str(row["corpora"]), not row["generalises"]),
         "p (Holm)": lambda row: f"{row['p_holm']:.3f}" if row["p_holm"] >= 0.001 else "<0.001",
         "published": _published,
@@ -84,28 +92,27 @@ def _answer(plan: Plan, verdict: Verdict, row: Row) -> Answer:
 
 def in_words(row: Row) -> str:
     """Say in whole sentences what a row of the table has found."""
-    what, is_ratio, _ = row["measure"].partition(f", {LOG_RATIO}")
-
-    def told(value: float) -> str:
-        return f"{math.exp(value / 100):.2f}" if is_ratio else f"{value:+.2f}"
-
     corpora = f"{row['corpora']} {'corpus' if row['corpora'] == 1 else 'corpora'}"
-    amount = f"the {'ratio of' if is_ratio else 'difference in'} {what}"
-    interval = f", with a 95% interval from {told(row['low'])} to {told(row['high'])}"
-    interval *= not math.isnan(row["low"])
-    sentences = [f"On {corpora}, {amount} is {told(row['difference'])}{interval}."]
+    kind, joint = ("ratio", "of") if is_ratio(row) else ("difference", "in")
+    found = f"On {corpora}, the {kind} {joint} {quantity_of(row)} is {size_of(row)}"
+    if not math.isnan(row["low"]):
+        found += f", with a 95% interval from {size_of(row, 'low')} to {size_of(row, 'high')}"
+    sentences = [f"{found}."]
+    if row["left_out"]:
+        names = row["left_out"].replace(",", " and ")
+        sentences.append(f"That leaves out {names}, as cut short by the epoch cap or unreplicated.")
     if (row["equivalence_margin"] or 0) > 0:
-        margin = told(row["equivalence_margin"]).lstrip("+")
-        sentences.append(f"A {'ratio' if is_ratio else 'difference'} up to {margin} is no change.")
+        margin = size_of(row, "equivalence_margin").lstrip("+")
+        sentences.append(f"A {kind} up to {margin} counts as no change.")
     if row["paper_difference"] is not None:
         place = "inside" if row["paper_inside"] else "outside"
         sentences.append(f"The paper's {row['paper_difference']:+.2f} is {place} the interval.")
     if row["verdict"] == "inconclusive" and row["p"] < ALPHA:
-        sentences.append("Alone that would decide it, but not among the paper's other claims.")
+        sentences.append("It is significant by itself, but not after Holm's correction.")
     if row["cut_short"]:
         sentences.append("The epoch cap stopped its runs too early to tell.")
     elif needed := _needed(row):
-        sentences.append(f"It would take {needed} independent texts to settle it.")
+        sentences.append(f"It would take {needed} corpora that share no text to settle it.")
     return " ".join(sentences)
 
 
@@ -152,8 +159,8 @@ def _row(plan: Plan, verdict: Verdict) -> Row:
 
 
 def _left_out(row: Row) -> str:
-    names, difference = row["left_out"].replace(",", ", "), number(row["all_difference"], sign="+")
-    with_them = f"{difference} {span(row['all_low'], row['all_high'])}".strip()
+    names = row["left_out"].replace(",", ", ")
+    with_them = f"{size_of(row, 'all_difference')} {interval_of(row, 'all_')}".strip()
     return f"{row['text']}: left out as cut short or unreplicated, {names}. With all, {with_them}."
 
 
