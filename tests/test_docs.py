@@ -63,13 +63,14 @@ def test_links_lead_somewhere(page):
 def test_the_commands_and_the_python_run(toy, tmp_path):
     shutil.copytree(toy, tmp_path, dirs_exist_ok=True)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    for program, language in ((["sh", "-e"], "sh"), ([sys.executable], "python")):
-        script = "".join(examples("usage.md", language))
+    commands = "".join(examples("usage.md", "sh") + examples("raw-text.md", "sh"))
+    python = "".join(examples("usage.md", "python"))
+    for program, script in ((["sh", "-e"], commands), ([sys.executable], python)):
         result = subprocess.run(
             [*program, "-c", script], cwd=tmp_path, env=environment, capture_output=True
         )
         assert result.returncode == 0, result.stderr.decode()
-    (shown,) = examples("usage.md", "json")
+    (shown,) = examples("raw-text.md", "json")
     assert json.loads((tmp_path / "ada.jsonl").read_text()) == json.loads(shown)
 
 
