@@ -7,6 +7,8 @@ import mixtron
 from mixtron.corpus import text
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.features import mentions
+from mixtron.features.extractor import Extractor, hashed
+from mixtron.tasks.tagging.ranks import features_of
 
 
 @pytest.mark.parametrize("anchor", mentions.ANCHORS)
@@ -38,3 +40,17 @@ def test_streaming_in_small_batches_sees_the_same_mentions(cli, toy, ner, tmp_pa
     assert scores == pytest.approx(
         [best[0][1] for best in model.predict_nbest(ner["train"], 1)], abs=1e-4
     )
+
+
+@pytest.mark.parametrize("bits", [0, 16])
+def test_some_sentences_get_the_features_that_they_have_in_the_whole(tables, monkeypatch, bits):
+    for module in ("mentions", "extractor"):
+        monkeypatch.setattr(f"mixtron.features.{module}.REACH", 40)
+    train = tables["train"]
+    blank = Extractor.for_corpus(train, "rich-ner", ())
+    extractor, whole = (hashed(blank, train, bits, 9) if bits else blank).extended(train)
+    for count in (1, 7, len(train) // 3, len(train)):
+        sentences = np.random.default_rng(count).permutation(len(train))[:count]
+        np.testing.assert_equal(features_of(extractor, train, sentences), whole.select(sentences))
+    apart = extractor.extract(train.select(sentences))
+    assert not np.array_equal(apart.nodes, whole.select(sentences).nodes)

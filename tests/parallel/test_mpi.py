@@ -49,7 +49,9 @@ def train(ranks, toy, model, *more):
     [
         ({"mixing": "error", "rounds": 2}, 2, 2),
         ({"mixing": "per-weight", "fraction": 0.5}, 2, 1),
-        ({"features": "rich-ner", "learner": "ssvm", "weights": "last", "cutoff": 2}, 3, 1),
+        ({"features": "rich-ner", "learner": "ssvm", "weights": "last"}, 3, 1),
+        ({"features": "rich-ner", "induce": "train", "classes": 9, "assignment": "random"}, 2, 1),
+        ({"cutoff": 2}, 2, 1),
         ({"system": "mix", "refit": True}, 3, 1),
         ({"system": "subsample"}, 2, 1),
         ({"system": "minibatch", "hash_bits": 16}, 2, 1),

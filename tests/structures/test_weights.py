@@ -59,7 +59,7 @@ def test_rows_add_up_whether_or_not_the_weights_stay_narrow(labels, last):
     problem = Tagging(features, rows)
     chain, written = problem.structure(), zero_weights(problem.shape)
     apply(written, updates)
-    assert written.is_narrow[0] == (last == -100)
+    assert written.is_integral[0] == (last == -100)
     score_nodes(chain, written, 0)
     np.testing.assert_array_equal(chain.lattice.emit[:, :labels], table[ids].sum(axis=1))
     assert np.all(chain.lattice.emit[:, labels:] == -np.inf)

@@ -98,7 +98,7 @@ def train(
     ] = None,
     learner: Annotated[str | None, _option("NAME", f"One of {', '.join(LEARNERS)}.")] = None,
     order: Annotated[
-        int | None, _option("{1,2}", "Label bigrams or trigrams (0: neither); arcs or siblings.")
+        int | None, _option("{0,1,2}", "Label bigrams or trigrams (0: neither); arcs or siblings.")
     ] = None,
     epochs: Annotated[int | None, _option("N", "The most passes over the data.")] = None,
     shards: Annotated[int | None, _option("S", "Train by iterative parameter mixing.")] = None,

@@ -14,17 +14,22 @@ _MOST_LISTED = 60
 
 def run(path: str, reading: ReadOptions, top: int, *, as_json: bool) -> None:
     """Print a summary of a model file, or else of a corpus."""
-    summary = _model(Path(path), top) if is_archive(Path(path)) else summarise_file(path, reading)
+    if is_archive(Path(path)):
+        summary = _model(Path(path), top, all_settings=as_json)
+    else:
+        summary = summarise_file(path, reading)
     text = json.dumps(summary, indent=2, ensure_ascii=False)
     print(text if as_json else "\n".join(_as_text(summary)))
 
 
-def _model(path: Path, top: int) -> dict[str, Any]:
+def _model(path: Path, top: int, *, all_settings: bool) -> dict[str, Any]:
     from mixtron.tasks.loading import load_model
 
     model = load_model(path)
     card = model.card.stored()
     info = {key: card[key] for key in ("task", "epoch", "dev_score", "settings")}
+    idle = set() if all_settings else model.card.settings.idle(model.card.task)
+    info["settings"] = {name: own for name, own in card["settings"].items() if name not in idle}
     return {"kind": "model", **info, **model.summary(top)}
 
 

@@ -1,4 +1,4 @@
-"""The predicates of some templates: a dense id for each, and a witness by which to name it."""
+"""The predicates of some templates: a dense id for each, and the strings that produced it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -114,8 +114,8 @@ class Dictionary:
         else:
             numbering = Numbering(self.plan, maker)
             for tokens, codes in maker.codes():
-                chunk = numbering.recall(self._table, codes, ids[tokens], growing=False)
-                numbering.settle(self._table, chunk)
+                chunk = numbering.look_up_known(self._table, codes, ids[tokens], growing=False)
+                numbering.look_up_rest(self._table, chunk)
         return ids
 
     def extended(
@@ -152,18 +152,18 @@ class Dictionary:
         expected = min(tokens * width // 16, _MOST_EXPECTED)  # to spare making smaller tables first
         table = table_of(self.keys, max(size, expected))
 
-        def recall(coded: tuple[slice, np.ndarray]) -> Chunk:
+        def look_up_known(coded: tuple[slice, np.ndarray]) -> Chunk:
             some, codes = coded
             own = np.empty((codes.shape[1], width), np.uint32) if ids is None else ids[some]
-            return numbering.recall(table, codes, own, growing=True)
+            return numbering.look_up_known(table, codes, own, growing=True)
 
-        for chunk in threads.in_batches(recall, maker.codes()):
+        for chunk in threads.in_batches(look_up_known, maker.codes()):
             if 2 * (most := size + len(chunk.unseen)) > len(table):
                 purpose = f"a dictionary of over {size:,} predicates (hash_bits needs none)"
                 require_memory(_BYTES_PER_PREDICATE * size, purpose)
                 del table  # before the next is made
                 table = table_of(np.concatenate([part.keys for part in parts]), most)
-            parts.append(numbering.settle(table, chunk, size))
+            parts.append(numbering.look_up_rest(table, chunk, size))
             size += len(parts[-1].keys)
         return table, parts
 

@@ -108,7 +108,8 @@ class Extractor:
         names = {"word" if atom.column in looked_up else atom.column for atom in atoms}
         return sorted(names | {"word" for atom in atoms if atom.anchor})
 
-    def _with_lexicons(self, corpus: Corpus) -> Corpus:
+    def with_lexicon_columns(self, corpus: Corpus) -> Corpus:
+        """Add to a corpus the columns that its lexicons give it."""
         for group, lexicon in self.lexicons.items():
             corpus = corpus.with_columns(lexicon.columns(corpus, group))
         return corpus
@@ -127,7 +128,7 @@ class Extractor:
 
     def extract(self, corpus: Corpus) -> Features:
         """Find a corpus's features, leaving out predicates that have no id."""
-        corpus = self._with_lexicons(corpus)
+        corpus = self.with_lexicon_columns(corpus)
         ids = self.nodes.look_up(corpus), self.edges.look_up(corpus)
         return Features.of(*ids, corpus.offsets, isinstance(self.nodes, Buckets))
 
@@ -135,7 +136,7 @@ class Extractor:
         self, corpus: Corpus, threads: Threads = ONE_THREAD
     ) -> tuple["Extractor", Features]:
         """Add a corpus's predicates, and find its features. Earlier ids stay as they are."""
-        corpus = self._with_lexicons(corpus)
+        corpus = self.with_lexicon_columns(corpus)
         nodes, node_ids = self.nodes.extended(corpus, threads)
         edges, edge_ids = self.edges.extended(corpus, threads)
         features = Features.of(node_ids, edge_ids, corpus.offsets, isinstance(nodes, Buckets))

@@ -26,21 +26,21 @@ class Predicates(NamedTuple):
     values: np.ndarray  # [predicate, atom]
 
     @classmethod
-    def room(cls, count: int, arity: int) -> "Predicates":
-        """Make room for so many."""
+    def allocate(cls, count: int, arity: int) -> "Predicates":
+        """Make uninitialised arrays for this many predicates."""
         values = np.empty((count, arity), np.int32)
         return cls(np.empty(count, np.uint64), np.empty(count, np.uint16), values)
 
 
 class Chunk(NamedTuple):
-    """Some tokens, with the ids that could be recalled for them."""
+    """Some tokens, with the ids that are known for them so far."""
 
     codes: np.ndarray  # [site, token]
     unseen: np.ndarray  # the flat places in `ids` that have none yet
     ids: np.ndarray  # [token, template]
 
 
-class _Memory(NamedTuple):
+class _IdCache(NamedTuple):
     """The ids of the templates that have one atom, as ids[starts[template] + code]."""
 
     ids: np.ndarray
@@ -108,15 +108,15 @@ def _find(table: np.ndarray, keys: np.ndarray, missing: int, ids: np.ndarray) ->
 
 
 @kernel
-def _recall(
-    recipes: Recipes, memory: _Memory, codes: np.ndarray, joint_ids: np.ndarray, ids: np.ndarray
+def _copy_known(
+    recipes: Recipes, cache: _IdCache, codes: np.ndarray, joint_ids: np.ndarray, ids: np.ndarray
 ) -> None:
-    """Fill ids[t, k] from the memory, or for the templates that have none, from joint_ids[t]."""
+    """Fill ids[t, k] from the cache, or for the templates that have none, from joint_ids[t]."""
     for first in range(0, len(ids), _TOKENS_IN_CACHE):
         block, joint = ids[first : first + _TOKENS_IN_CACHE], 0
-        for k, start in enumerate(memory.starts):
+        for k, start in enumerate(cache.starts):
             if start:
-                remembered, own = memory.ids[start:], codes[recipes.sites[k, 0], first:]
+                remembered, own = cache.ids[start:], codes[recipes.sites[k, 0], first:]
                 for t in range(len(block)):
                     block[t, np.uint64(k)] = remembered[own[t]]
             else:
@@ -133,10 +133,10 @@ def _value(recipes: Recipes, codes: np.ndarray, t: np.uint32, k: np.uint32, atom
 
 
 @kernel
-def _settle(
+def _look_up_rest(
     table: np.ndarray,
     recipes: Recipes,
-    memory: _Memory,
+    cache: _IdCache,
     codes: np.ndarray,
     unseen: np.ndarray,
     ids: np.ndarray,
@@ -166,8 +166,8 @@ def _settle(
                 new.values[added, atom] = _value(recipes, codes, t, k, atom)
             added += 1
         ids[t, k] = entry.id
-        if memory.starts[k]:
-            memory.ids[memory.starts[k] + codes[recipes.sites[k, 0], t]] = entry.id
+        if cache.starts[k]:
+            cache.ids[cache.starts[k] + codes[recipes.sites[k, 0], t]] = entry.id
     return added
 
 
@@ -178,25 +178,27 @@ class Numbering:
         self._maker, self._joint, starts = maker, plan.joint, maker.values.starts
         sizes = (starts[1:] - starts[:-1])[plan.single_views]
         ends = list(accumulate(sizes.tolist(), initial=1))
-        self._memory = _Memory(np.full(ends[-1], _UNSEEN), np.zeros(len(plan.seeds), np.int64))
-        self._memory.starts[plan.singles] = ends[:-1]
+        self._cache = _IdCache(np.full(ends[-1], _UNSEEN), np.zeros(len(plan.seeds), np.int64))
+        self._cache.starts[plan.singles] = ends[:-1]
 
-    def recall(self, table: np.ndarray, codes: np.ndarray, ids: np.ndarray, growing: bool) -> Chunk:
+    def look_up_known(
+        self, table: np.ndarray, codes: np.ndarray, ids: np.ndarray, growing: bool
+    ) -> Chunk:
         """Write those of a chunk's ids that are known. Several threads may do so at once."""
         keys = self._maker.keys(codes, self._joint)
         joint_ids = np.empty(keys.shape, np.uint32)
         _find(table, keys.ravel(), int(_UNSEEN) * growing, joint_ids.ravel())
-        _recall(self._maker.recipes, self._memory, codes, joint_ids, ids)
+        _copy_known(self._maker.recipes, self._cache, codes, joint_ids, ids)
         return Chunk(codes, (ids.ravel() == _UNSEEN).nonzero()[0], ids)
 
-    def settle(self, table: np.ndarray, chunk: Chunk, next_id: int = 0) -> Predicates:
+    def look_up_rest(self, table: np.ndarray, chunk: Chunk, next_id: int = 0) -> Predicates:
         """Write the other ids. With a `next_id`, enter the unknown predicates, and return them.
 
         Their values are places in the maker's `hashes`.
         """
         recipes = self._maker.recipes
-        new = Predicates.room(len(chunk.unseen), recipes.sites.shape[1])
-        added = _settle(table, recipes, self._memory, *chunk, next_id, new)
+        new = Predicates.allocate(len(chunk.unseen), recipes.sites.shape[1])
+        added = _look_up_rest(table, recipes, self._cache, *chunk, next_id, new)
         return Predicates(
             new.keys[:added].copy(), new.origin[:added].copy(), new.values[:added].copy()
         )

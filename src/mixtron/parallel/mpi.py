@@ -126,7 +126,7 @@ def open_communicator(threads: int, ranks: int | None) -> Iterator[Communicator]
     except BaseException as error:
         expected = isinstance(error, InputError | OSError | MemoryError)
         if expected and not communicator.is_root:
-            time.sleep(1)  # if all ranks met the same error, let the leader alone report it
+            time.sleep(4)  # if all ranks met the same error, let the root alone report it
         if expected:
             log.error("rank %d: %s", communicator.rank, describe(error))
         else:

@@ -45,7 +45,7 @@ class OneShotMixing(IterativeMixing):
         so_far = {"examples": self._seen, "mistakes": self.communicator.add_up(mistakes)[0]}
         self._shared.reset(self._start)
         mix = self._weigh(done, so_far)._replace(duration=self._seen, local_average=True)
-        self._changes = self._shared.mix([each.deltas for each in done], mix, alone=False)
+        self._changes = self._shared.mix([each.deltas for each in done], mix, single_shard=False)
         return sum(map(len, self._changes))
 
     def _norm_and_loss(self) -> tuple[float, float]:

@@ -8,6 +8,7 @@ after every example of each shard.
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,9 @@ from mixtron.parallel.deltas import DELTA, changes_of
 from mixtron.parallel.mixing import Mix, per_weight_mix, per_weight_rounds, shares_mix
 from mixtron.parallel.shards import own_shards, visiting_order
 from mixtron.parallel.shared_weights import SharedWeights
-from mixtron.parallel.workers import Done, Job, Workers
+from mixtron.parallel.workers import Done, Job, Worker, Workers
 from mixtron.storage.archive import Arrays
-from mixtron.structures.interface import Problem, decoding_reads
+from mixtron.structures.interface import Problem, decoding_reads, rows_in_use
 from mixtron.structures.weights import NO_UPDATES, UPDATE, Weights, nonzero, scaled
 
 Tally = dict[str, float]
@@ -51,31 +52,43 @@ class IterativeMixing:
         self.settings, self.communicator, self.rule = settings, communicator, rule
         self._sizes, self._mine = own_shards(len(problem), settings, communicator)
         self.shards, self._examples = len(self._sizes), sum(self._sizes)
-        if communicator.size > 1:  # keep only this rank's examples
-            examples = np.concatenate([np.zeros(0, np.int64), *self._mine.values()])
-            problem = problem.select(examples)
-            ends = np.cumsum([len(shard) for shard in self._mine.values()])
-            renumbered = np.split(np.arange(len(examples)), ends)
-            self._mine = dict(zip(self._mine, renumbered, strict=False))
+        if communicator.size > 1:
+            problem = self._keep_own_examples(problem)
         self._reads = decoding_reads(problem)
         self._threads = Threads(min(communicator.threads, -(-self.shards // communicator.size)))
         self._shared = SharedWeights(problem.shape, communicator, self._threads)
-        options = UpdateOptions(settings.delay, settings.bound, self.batched)
-        # Mixed weights are not whole numbers, so a narrow copy of them would go unused.
-        is_mixed = self.shards > 1 and self.workers_hold_mix
-        shape = problem.shape._replace(narrow=0) if is_mixed else problem.shape
-        self._workers = Workers(problem, shape, rule, options, self._threads, self._shared.ranges)
+        self._workers = self._workers_on(problem)
         given = NO_UPDATES if start is None else scaled(nonzero(start), 1 / weight_scale(rule, 0))
         self._start = changes_of(given["row"], given["column"], given["value"])
         self._seen, self._adds_up = 0, settings.adds_up_shards
         self.on_round: Callable[[list[Pass]], None] = lambda passes: None
-        # A round that changes nothing, so that no kernel is compiled or loaded on an epoch's clock.
+        self._warm_up()
+        self._shared.reset(self._start)
+        self._workers.take_up([self._start])
+
+    def _keep_own_examples(self, problem: Problem) -> Problem:
+        """Select this rank's examples, and renumber its shards to match."""
+        examples = np.concatenate([np.zeros(0, np.int64), *self._mine.values()])
+        ends = np.cumsum([len(shard) for shard in self._mine.values()])
+        renumbered = np.split(np.arange(len(examples)), ends)
+        self._mine = dict(zip(self._mine, renumbered, strict=False))
+        return problem.select(examples)
+
+    def _workers_on(self, problem: Problem) -> Workers:
+        options = UpdateOptions(self.settings.delay, self.settings.bound, self.batched)
+        # Mixed weights are not whole numbers, so a narrow copy of them would go unused.
+        is_mixed = self.shards > 1 and self.workers_hold_mix
+        shape = problem.shape._replace(narrow=0) if is_mixed else problem.shape
+        make = partial(Worker, problem, shape, self.rule, options, self._shared.ranges)
+        rows = rows_in_use(problem) if self.communicator.size > 1 else None
+        return Workers(make, self._threads, rows)
+
+    def _warm_up(self) -> None:
+        """Run an empty round, so that no kernel is compiled or loaded on an epoch's clock."""
         idle = Job(0, np.zeros(0, np.int64), 0, Pass(NO_UPDATES, 0, 0, 0.0, 0.0))
         self._workers.run([idle], undo=self.shards > 1)
         nothing = [np.zeros(1, DELTA)] * self._shared.ranges
-        self._shared.mix([nothing], shares_mix(1, 0), alone=False)
-        self._shared.reset(self._start)
-        self._workers.take_up([self._start])
+        self._shared.mix([nothing], shares_mix(1, 0), single_shard=False)
 
     def epoch(self, number: int) -> Progress:
         totals: Any = Counter()
@@ -157,7 +170,9 @@ class IterativeMixing:
     def _mix(self, done: list[Done], tally: Tally) -> int:
         """Mix a round's deltas and hand the result to the workers. Return how many changed."""
         mix = self._weigh(done, tally)
-        changes = self._shared.mix([each.deltas for each in done], mix, alone=self.shards == 1)
+        changes = self._shared.mix(
+            [each.deltas for each in done], mix, single_shard=self.shards == 1
+        )
         self._workers.take_up(changes)
         return sum(map(len, changes))
 
@@ -186,7 +201,7 @@ class IterativeMixing:
 
     def lent_weights(self, kind: str) -> Weights:
         """Give the same weights without a copy, to be read before the next epoch."""
-        is_at_hand = self.workers_hold_mix and not self._workers.partial
+        is_at_hand = self.workers_hold_mix and self.communicator.size == 1
         if kind == "last" and is_at_hand and self._scale(kind) == 1:
             return self._workers.weights
         return self._shared.lent_weights(kind, self._scale(kind))

@@ -56,10 +56,12 @@ class SharedWeights:
         self._lent: dict[str, Weights] = {}  # by kind
         self._own = [Mixture(cells[ranges == first + own]) for own in range(self._threads.count)]
 
-    def mix(self, deltas: list[list[np.ndarray]], mix: Mix, *, alone: bool) -> list[np.ndarray]:
+    def mix(
+        self, deltas: list[list[np.ndarray]], mix: Mix, *, single_shard: bool
+    ) -> list[np.ndarray]:
         """Mix this rank's deltas [shard][range] with the other ranks'. Return all the changes.
 
-        A shard that is `alone` keeps its own weights, so it is told of all that it touched.
+        A `single_shard` keeps its own weights, so it is told of all that it touched.
         """
         communicator, count = self._communicator, self._threads.count
         incoming = [
@@ -75,7 +77,7 @@ class SharedWeights:
         def mix_range(thread: int) -> tuple[np.ndarray, float]:
             started, mixture = time.thread_time(), self._own[thread]
             mixture.gather(incoming[thread], local_average=mix.local_average)
-            changes = mixture.settle(mix.divisors, missed, list_all=alone)
+            changes = mixture.settle(mix.divisors, missed, list_all=single_shard)
             return changes, time.thread_time() - started
 
         changes, seconds = zip(*self._threads.on_each(mix_range), strict=True)

@@ -6,7 +6,7 @@ undoes each shard's updates afterwards, so 100 shards cost no more memory than 2
 
 import operator
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from mixtron.jit.threads import Threads
 from mixtron.learners.online import OnlineLearner, Pass, UpdateOptions, apply_noting, rewind
 from mixtron.parallel.deltas import Coalescer, in_rows
 from mixtron.parallel.shared_weights import overwrite
-from mixtron.structures.interface import Problem, rows_in_use
+from mixtron.structures.interface import Problem
 from mixtron.structures.weights import Shape, Weights, joined, zero_weights
 
 
@@ -37,7 +37,7 @@ class Done(NamedTuple):
     deltas: list[np.ndarray]  # of the whole, by range
 
 
-class _Worker(OnlineLearner):
+class Worker(OnlineLearner):
     """A learner that runs one shard after another from the same weights."""
 
     def __init__(
@@ -75,24 +75,14 @@ def _followed_by(first: Pass, second: Pass) -> Pass:
 class Workers:
     """One rank's threads, each with a private copy of the weights.
 
-    Where other ranks have some of the `ranges`, they have some of the examples too. The copies are
-    then `partial`: true only in the rows that this rank's examples use.
+    If a mask of `rows` is given, the copies are kept up to date only in those.
     """
 
     def __init__(
-        self,
-        problem: Problem,
-        shape: Shape,
-        rule: Any,
-        options: UpdateOptions,
-        threads: Threads,
-        ranges: int,
+        self, make: Callable[[], Worker], threads: Threads, rows: np.ndarray | None
     ) -> None:
-        self._workers = [
-            _Worker(problem, shape, rule, options, ranges) for _ in range(threads.count)
-        ]
-        self._threads, self.partial = threads, ranges > threads.count
-        self._rows = rows_in_use(problem) if self.partial else None
+        self._workers = [make() for _ in range(threads.count)]
+        self._threads, self._rows = threads, rows
 
     @property
     def weights(self) -> Weights:

@@ -57,8 +57,10 @@ def _sum_rows(
     first, stands, places, emit = chain.rows.nodes, chain.stands, chain.places, chain.lattice.emit
     if sparse is not None:
         table = SparseRows(sparse.rows[first:], sparse.width)
-        sum_sparse_rows(table, weights.is_narrow[0], ids, signs, stands, places, chain.spare, emit)
-    elif weights.is_narrow[0] and not signs.size:
+        sum_sparse_rows(
+            table, weights.is_integral[0], ids, signs, stands, places, chain.spare, emit
+        )
+    elif weights.is_integral[0] and not signs.size:
         next_ids = chain.features.nodes[min(chain.upcoming[0], len(chain.features.nodes) - 1) :]
         sum_narrow_rows(weights.narrow[first:], ids, next_ids, stands, emit)
     else:

@@ -80,7 +80,7 @@ def _sum_integers(
 @kernel
 def sum_sparse_rows(
     table: SparseRows,
-    is_narrow: bool,
+    is_integral: bool,
     ids: np.ndarray,
     signs: np.ndarray,
     stands: np.ndarray,
@@ -96,7 +96,7 @@ def sum_sparse_rows(
         for row in ids[min(t + 1, length - 1)]:
             prefetch_entries(table, row)
         rows, total, start = ids[t], emit[t], stands[int(t == length - 1)]
-        if is_narrow and not signs.size:
+        if is_integral and not signs.size:
             _sum_integers(table, rows, places, total)
             # Before the last token, only the padding is forbidden.
             for j in range((len(total) - LANES) * (t < length - 1), len(total), LANES):

@@ -22,7 +22,7 @@ from mixtron.structures.chain_rows import ChainRows, active_rows, count_pairs, s
 from mixtron.structures.cutoff import EVERYTHING, Allowed
 from mixtron.structures.interface import decoding_reads, rows_in_use
 from mixtron.structures.local_chain import label_locally, without_legality
-from mixtron.structures.weights import Shape, Weights, unseen
+from mixtron.structures.weights import Shape, Weights, all_changed
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ class Tagging:
 
         def label_some(offsets: np.ndarray) -> None:
             some = replace(self, features=self.features._replace(offsets=offsets))
-            label(some.structure(), unseen(weights), labels)
+            label(some.structure(), all_changed(weights), labels)
 
         threads.on_sentences(label_some, self.features.offsets)
         return labels
@@ -134,7 +134,7 @@ class Tagging:
 
     def decoded(self, weights: Weights) -> Iterator[tuple[Lattice, np.ndarray]]:
         """Yield each sentence's lattice and best labelling, valid until the next is asked for."""
-        chain, weights = self.structure(), unseen(weights)
+        chain, weights = self.structure(), all_changed(weights)
         # Probabilities are over all labels, as in training; legality comes in after normalising.
         scoring = without_legality(chain) if self.locally_normalised else chain
         normalise = None

@@ -54,7 +54,8 @@ class Weights(NamedTuple):
     # [fixed row], set on writing, for a structure that derives bounds. Row 0 stands for any.
     changed: np.ndarray
     narrow: np.ndarray = np.zeros((0, 0), NARROW)  # [row, column], with 0 for the fixed rows
-    is_narrow: np.ndarray = np.zeros(1, np.bool_)  # [0], whether the narrow copy is true
+    # [0], whether all but the fixed rows hold small integers, so that a narrow copy is true
+    is_integral: np.ndarray = np.zeros(1, np.bool_)
     # A kernel that takes this as an argument is compiled without the code for it, if it is None.
     sparse: SparseRows | None = None
 
@@ -80,10 +81,10 @@ def zero_weights(shape: Shape, slots: int | None = None) -> Weights:
         # So no row straddles a cache line. A block read from a short row runs on into the next.
         width = 1 << (shape.columns - 1).bit_length()
         weights = weights._replace(narrow=zeros(shape.narrow + LANES, width, dtype=NARROW)[:-LANES])
-    return weights._replace(is_narrow=np.array([shape.sparse or shape.narrow > 0]))
+    return weights._replace(is_integral=np.array([shape.sparse or shape.narrow > 0]))
 
 
-def unseen(weights: Weights) -> Weights:
+def all_changed(weights: Weights) -> Weights:
     """Mark every row as changed, for a new structure, without writing to shared weights."""
     return weights._replace(changed=np.ones_like(weights.changed))
 
@@ -94,12 +95,12 @@ def snapshot(weights: Weights) -> Weights:
     values[:] = weights.values[: len(values)]
     sparse = weights.sparse and sparse_rows.copied(weights.sparse)
     copy = Weights(values, weights.slot_of.copy(), weights.used.copy(), weights.changed)
-    return unseen(copy)._replace(sparse=sparse)
+    return all_changed(copy)._replace(sparse=sparse)
 
 
 def trimmed(weights: Weights) -> Weights:
-    """View weights that are complete, with no room for new slots."""
-    return unseen(weights)._replace(values=weights.values[: weights.used[0]])
+    """Make a view of finished weights, which must not be written to."""
+    return all_changed(weights)._replace(values=weights.values[: weights.used[0]])
 
 
 def joined(logs: Iterable[np.ndarray]) -> np.ndarray:
@@ -198,7 +199,7 @@ def slot_for_writing(weights: Weights, row: int) -> int:
 def _read(weights: Weights, sparse: SparseRows | None, row: int, column: int) -> Any:
     if sparse is not None and row >= len(weights.changed):
         return sparse_rows.read(sparse, np.int64(row), np.int64(column))
-    if weights.is_narrow[0] and len(weights.changed) <= row < len(weights.narrow):  # in the cache
+    if weights.is_integral[0] and len(weights.changed) <= row < len(weights.narrow):  # in the cache
         return np.float32(weights.narrow[row, column])
     return weights.values[weights.slot_of[row], column]
 
@@ -206,9 +207,9 @@ def _read(weights: Weights, sparse: SparseRows | None, row: int, column: int) ->
 @inline_kernel
 def _write(weights: Weights, sparse: SparseRows | None, row: int, column: int, value: Any) -> None:
     is_fixed = row < len(weights.changed)
-    if weights.is_narrow[0] and not is_fixed:
+    if weights.is_integral[0] and not is_fixed:
         if not (abs(value) <= _LARGEST_NARROW and value == NARROW(value)):
-            weights.is_narrow[0] = False
+            weights.is_integral[0] = False
         elif row < len(weights.narrow):
             weights.narrow[row, column] = value
     if sparse is not None and not is_fixed:
@@ -223,7 +224,7 @@ def _prefetch(weights: Weights, sparse: SparseRows | None, row: int, column: int
         sparse_rows.prefetch_column(sparse, row, column)
         return
     prefetch(weights.values, (weights.slot_of[row], column))
-    if weights.is_narrow[0] and row < len(weights.narrow):
+    if weights.is_integral[0] and row < len(weights.narrow):
         prefetch(weights.narrow, (row, column))
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.experiments.claims import MARGIN_PERCENT, epochs_to_reach
+from mixtron.experiments.claims import MARGIN_PERCENT
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import UNCOUNTED, ArmResult, GroupResults, Row, RunResult
@@ -86,7 +86,7 @@ def _modelled(
     for result in results:
         epochs, workers = _epochs_to(result, target), result.workers
         costs = [_costs(run, workers, epochs, counted, network) for run in result.seeds]
-        reached = 1 if result.mean("dev") >= target else np.nan  # a factor, to blank the costs
+        reached = 1 if epochs else np.nan  # a factor, to blank the costs
         spent = {key: np.mean([own[key] for own in costs]) * reached for key in costs[0]}
         received = np.round(spent.pop("received_bytes"))
         row = {
@@ -111,16 +111,17 @@ def _modelled(
 def _epochs_to(result: ArmResult, target: float) -> int:
     """Count the epochs until the best dev score so far, as a mean over seeds, is at the target.
 
-    Curves are flat near their top, so one seed's count can be twice another's.
+    Give 0 if it never is. Curves are flat on top, so one seed's count can be twice another's.
     """
     curves = [np.fmax.accumulate(result.dev_curve(run)) for run in result.seeds]
     longest = max(map(len, curves))
     padded = [np.pad(curve, (0, longest - len(curve)), mode="edge") for curve in curves]
-    return int(epochs_to_reach(np.mean(padded, axis=0), target)) + 1
+    reached = np.flatnonzero(np.mean(padded, axis=0) >= target)
+    return int(reached[0]) + 1 if len(reached) else 0
 
 
 def _costs(run: RunResult, workers: int, epochs: int, counted: bool, network: Network) -> Row:
-    """Add up the modelled seconds and the bytes of a run's first epochs."""
+    """Add up the modelled seconds and the bytes of a run's first epochs, or of all it ran."""
     parts = run.modelled_epochs(workers, counted, network)
     received = received_bytes(run.curve, workers) if counted else run.curve["update_bytes"]
     by_epoch = {f"{part}_seconds": each for part, each in parts._asdict().items()}
@@ -129,15 +130,20 @@ def _costs(run: RunResult, workers: int, epochs: int, counted: bool, network: Ne
 
 
 def _knees(rows: list[Row]) -> str:
-    """Say for each schedule where more shards stop paying. Serial training is one shard of any."""
-    found = []
+    """Say for each schedule where more shards stop paying, or that it never beats serial."""
+    knees, losers = [], []
     for name in dict.fromkeys(map(schedule_of, rows[1:])):
         own = [row for row in rows if schedule_of(row) in ("serial", name)]
         fastest = np.nanmin([row["modelled_seconds"] for row in own])
         good_enough = fastest / (1 - MARGIN_PERCENT / 100)
         knee = next(row for row in own if row["modelled_seconds"] <= good_enough)
-        found.append(f"{knee['shards']:,} for {name}")
-    return (
-        f"more shards stop paying, in that no larger count is {MARGIN_PERCENT:g}% faster,"
-        f" at {', '.join(found) or 1}."
-    )
+        if knee is rows[0]:
+            losers.append(name)
+        else:
+            knees.append(f"{knee['shards']:,} for {name}")
+    faster = f"{MARGIN_PERCENT:g}% faster"
+    told = [
+        f"more shards stop paying, in that no larger count is {faster}, at {', '.join(knees)}"
+    ] * bool(knees)
+    told += [f"{name} is never {faster} than serial training" for name in losers]
+    return "; ".join(told) + "."

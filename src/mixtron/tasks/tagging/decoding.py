@@ -7,7 +7,7 @@ import numpy as np
 from mixtron.config.limits import MANY_LABELS
 from mixtron.structures.chain import Chain, label_all
 from mixtron.structures.tagging import Tagging
-from mixtron.structures.weights import Weights, unseen
+from mixtron.structures.weights import Weights, all_changed
 
 _SHORT_TOKENS = 200
 
@@ -29,7 +29,10 @@ class Decoder:
             chain, weights = self._spare.pop()
         except IndexError:
             longest = features._replace(offsets=np.array([0, _SHORT_TOKENS]))
-            chain, weights = replace(tagging, features=longest).structure(), unseen(self._weights)
+            chain, weights = (
+                replace(tagging, features=longest).structure(),
+                all_changed(self._weights),
+            )
         labels = np.empty(len(features.nodes), np.int32)
         label_all(chain._replace(features=features), weights, labels)
         self._spare.append((chain, weights))

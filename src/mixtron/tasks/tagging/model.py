@@ -1,115 +1,34 @@
 """A trained sequence labeller."""
 
-import hashlib
-import json
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mixtron.config.limits import MAX_LABELS, MAX_NBEST
-from mixtron.corpus.schemes import Legality, Spans, convert, has_span_labels, spans_of
+from mixtron.corpus.schemes import Spans, convert, spans_of
 from mixtron.corpus.table import Column, Corpus
 from mixtron.corpus.treebank import UNKNOWN
 from mixtron.errors import InputError
-from mixtron.features.extractor import KINDS, Extractor, Features
+from mixtron.features.extractor import KINDS, Extractor
 from mixtron.features.keys import ABSENT
 from mixtron.features.known import known_values
 from mixtron.features.templates import TemplateSet
 from mixtron.storage.archive import Arrays
 from mixtron.structures.chain_rows import (
-    EDGES,
-    NODES,
-    TRIPLES,
     ChainRows,
-    chain_rows,
     locate,
     row_at,
     shape_of,
 )
-from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights, nonzero, packed, unpacked, weights_from
 from mixtron.tasks.model import LARGEST_WEIGHT, Candidates, Confident, ModelCard, TrainedModel
 from mixtron.tasks.tagging.confidence import confidences
 from mixtron.tasks.tagging.decoding import Decoder
+from mixtron.tasks.tagging.design import TaggerDesign
 from mixtron.tasks.tagging.inputs import tagging_with_tags
+from mixtron.tasks.tagging.inspection import summary_of
 from mixtron.tasks.tagging.labelling import Labelling
-
-_START = "<start>"
-
-
-@dataclass(frozen=True, eq=False)
-class TaggerDesign:
-    """All of a tagger but its weights."""
-
-    card: ModelCard
-    labelling: Labelling
-    extractor: Extractor
-    outside_bias: float = 0.0  # taken from the score of O
-
-    @cached_property
-    def rows(self) -> ChainRows:
-        """The layout of its weights."""
-        extractor, labels = self.extractor, len(self.labelling.labels)
-        sizes = len(extractor.nodes), len(extractor.edges)
-        return chain_rows(
-            labels, self.card.settings.order * extractor.templates.transitions, *sizes
-        )
-
-    def tagging(self, features: Features) -> Tagging:
-        """Make the decoding problem of some extracted features."""
-        is_local = self.card.settings.traits.normalised == "locally"
-        tagging, labels = (
-            Tagging(features, self.rows, self._legality, is_local),
-            self.labelling.labels,
-        )
-        is_biased = self.outside_bias and "O" in labels
-        return (
-            replace(tagging, label_bias=(labels.index("O"), -self.outside_bias))
-            if is_biased
-            else tagging
-        )
-
-    @cached_property
-    def _legality(self) -> Legality | None:
-        return self.labelling.legality(self.card.settings)
-
-    def tagging_of(self, corpus: Corpus) -> Tagging:
-        """Extract a corpus's features, and make their decoding problem."""
-        for name in self.extractor.columns:
-            if self.lacks(corpus, name):
-                cause = f"the model's features need column {name}, which this text lacks"
-                remedy = "give it as in training (see --pos-column), or train without it"
-                raise InputError(f"{cause}; {remedy}", corpus.source)
-        return self.tagging(self.extractor.extract(corpus))
-
-    @cached_property
-    def roles(self) -> dict[str, str]:
-        """What each column that a template names is: word, pos or xpos, or else just its name."""
-        trained = self.card.columns.names
-        by_position = {trained[r]: r for r in ("xpos", "pos", "word") if r in trained}
-        return {
-            name: by_position.get(int(name) if name.isdecimal() else trained.get(name, -1), name)
-            for name in self.extractor.columns
-        }
-
-    def lacks(self, corpus: Corpus, name: str) -> bool:
-        """Tell whether a corpus is without a column that a template names."""
-        position = corpus.position(name)
-        return position is None or self._holds_the_labels(corpus, corpus.table[position])
-
-    def _holds_the_labels(self, corpus: Corpus, column: Column) -> bool:
-        """Tell whether text that is a column short lacks a feature column, and not its labels."""
-        if "O" not in column.types or len(column.types) == 1:
-            return False
-        if corpus.position("label") is not None and corpus.column("label").types != ["_"]:
-            return False
-        kinds = [
-            {label.partition("-")[2] for label in own}
-            for own in (column.types, self.labelling.labels)
-        ]
-        return has_span_labels(column) and kinds[0] <= kinds[1]
 
 
 def _split(by_row: np.ndarray, rows: ChainRows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -249,50 +168,4 @@ class Tagger(TrainedModel):
         return cls(design, weights_from(updates, shape))
 
     def summary(self, top: int) -> dict[str, Any]:
-        updates, extractor = nonzero(self.weights), self.design.extractor
-        places = locate(self.design.rows, updates["row"])
-        strongest = np.argsort(-np.abs(updates["value"]), kind="stable")[:top]
-        bias = {"outside_bias": self.design.outside_bias} if self.design.outside_bias else {}
-        return {
-            **bias,
-            "labels": self.labels,
-            "scheme": self.design.labelling.scheme,
-            "output_scheme": self.design.labelling.output_scheme,
-            "templates": len(extractor.templates.templates),
-            "predicates": len(extractor.nodes) + len(extractor.edges) - 2,
-            "hashing": extractor.collisions,
-            "weights": len(updates),
-            "weights_sha256": self._digest(updates, places),
-            "features": [
-                {
-                    "feature": self._feature_name(*places[:, index].tolist()),
-                    "label": self.labels[updates["column"][index]],
-                    "weight": float(updates["value"][index]),
-                }
-                for index in strongest.tolist()
-            ],
-        }
-
-    def _feature_name(self, part: int, predicate: int, a: int, b: int) -> str:
-        extractor, labels = self.design.extractor, [*self.labels, _START]
-        previous = f"label[-1]={labels[b]}"
-        if part == NODES:
-            return extractor.nodes.name(predicate)
-        if part == EDGES:
-            return f"{extractor.edges.name(predicate)} {previous}"
-        return f"label[-2]={labels[a]} {previous}" if part == TRIPLES else previous
-
-    def _digest(self, updates: np.ndarray, places: np.ndarray) -> str:
-        """Hash the weights by predicates' keys and labels' names, so no numbering enters."""
-        part, predicate, a, b = places
-        keys = np.zeros(len(part), np.uint64)
-        extractor = self.design.extractor
-        for which, dictionary in ((NODES, extractor.nodes), (EDGES, extractor.edges)):
-            keys[part == which] = dictionary.keys[predicate[part == which] - 1]
-        names = sorted(self.labels)
-        rank = np.append(Column.of(self.labels).codes_in(names), len(names))
-        history = rank[a] * (part == TRIPLES), rank[b] * (part != NODES)
-        fields = part, keys, *history, rank[updates["column"]], updates["value"].view(np.uint32)
-        table = np.stack([field.astype("<u8") for field in fields])
-        ordered = table[:, np.lexsort(table)]
-        return hashlib.sha256(json.dumps(names).encode() + ordered.tobytes()).hexdigest()
+        return summary_of(self.design, self.weights, top)

@@ -23,10 +23,11 @@ from mixtron.structures.weights import Shape, Weights, nonzero, weights_from
 from mixtron.tasks import TASKS
 from mixtron.tasks.model import ModelCard
 from mixtron.tasks.tagging import TaggingTask
+from mixtron.tasks.tagging.design import TaggerDesign
 from mixtron.tasks.tagging.memory import require_training_memory
-from mixtron.tasks.tagging.model import Tagger, TaggerDesign
+from mixtron.tasks.tagging.model import Tagger
 from mixtron.tasks.tagging.outside_bias import best_bias
-from mixtron.tasks.tagging.ranks import common_extractor
+from mixtron.tasks.tagging.ranks import common_extractor, features_of
 from mixtron.tasks.task import Size
 from mixtron.training.learners import online_trainer
 from mixtron.training.setup import Precomputed
@@ -64,7 +65,7 @@ class TaggerSetup:
             blank = blank_extractor(settings, train, labels, given)
             if settings.hash_bits:
                 blank = hashed(blank, train, settings.hash_bits, labels)
-            if _is_extracted_by_rank(settings, blank, given):
+            if _is_extracted_by_rank(settings, given):
                 extractor, features = common_extractor(blank, train, given.communicator), None
             else:
                 extractor, features = given.extract(blank, train, self._threads)
@@ -89,7 +90,7 @@ class TaggerSetup:
 
     def _problem_of(self, examples: np.ndarray) -> Tagging:
         sentences = self._used[examples]
-        features = self.design.extractor.extract(self._train.select(sentences))
+        features = features_of(self.design.extractor, self._train, sentences)
         gold = self._gold[tokens_of(self._train.offsets, sentences)[0]]
         return replace(self.design.tagging(features), gold=gold)
 
@@ -174,11 +175,11 @@ def blank_extractor(
     return Extractor.for_corpus(train, settings.features, without, labels, lexicons)
 
 
-def _is_extracted_by_rank(settings: Settings, blank: Extractor, given: Precomputed) -> bool:
+def _is_extracted_by_rank(settings: Settings, given: Precomputed) -> bool:
     """Tell whether there are several ranks, and each can do with its own sentences alone.
 
-    A cut-off counts over all sentences, mentions look at other sentences, lexicons add columns, and
-    a locally normalised learner's shards are of tokens. Features from a cache cost nothing.
+    A cut-off counts over all sentences, and a locally normalised learner's shards are of tokens.
+    Features from a cache cost nothing.
     """
-    needs_all = settings.cutoff or blank.reach or blank.lexicons or settings.traits.normalised
+    needs_all = settings.cutoff or settings.traits.normalised
     return given.communicator.size > 1 and given.extract is Extractor.extended and not needs_all

@@ -1,0 +1,89 @@
+"""All of a tagger but its weights, which turns a corpus into a decoding problem."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from mixtron.corpus.schemes import Legality, has_span_labels
+from mixtron.corpus.table import Column, Corpus
+from mixtron.errors import InputError
+from mixtron.features.extractor import Extractor, Features
+from mixtron.structures.chain_rows import (
+    ChainRows,
+    chain_rows,
+)
+from mixtron.structures.tagging import Tagging
+from mixtron.tasks.model import ModelCard
+from mixtron.tasks.tagging.labelling import Labelling
+
+
+@dataclass(frozen=True, eq=False)
+class TaggerDesign:
+    """All of a tagger but its weights."""
+
+    card: ModelCard
+    labelling: Labelling
+    extractor: Extractor
+    outside_bias: float = 0.0  # taken from the score of O
+
+    @cached_property
+    def rows(self) -> ChainRows:
+        """The layout of its weights."""
+        extractor, labels = self.extractor, len(self.labelling.labels)
+        sizes = len(extractor.nodes), len(extractor.edges)
+        return chain_rows(
+            labels, self.card.settings.order * extractor.templates.transitions, *sizes
+        )
+
+    def tagging(self, features: Features) -> Tagging:
+        """Make the decoding problem of some extracted features."""
+        is_local = self.card.settings.traits.normalised == "locally"
+        tagging, labels = (
+            Tagging(features, self.rows, self._legality, is_local),
+            self.labelling.labels,
+        )
+        is_biased = self.outside_bias and "O" in labels
+        return (
+            replace(tagging, label_bias=(labels.index("O"), -self.outside_bias))
+            if is_biased
+            else tagging
+        )
+
+    @cached_property
+    def _legality(self) -> Legality | None:
+        return self.labelling.legality(self.card.settings)
+
+    def tagging_of(self, corpus: Corpus) -> Tagging:
+        """Extract a corpus's features, and make their decoding problem."""
+        for name in self.extractor.columns:
+            if self.lacks(corpus, name):
+                cause = f"the model's features need column {name}, which this text lacks"
+                remedy = "give it as in training (see --pos-column), or train without it"
+                raise InputError(f"{cause}; {remedy}", corpus.source)
+        return self.tagging(self.extractor.extract(corpus))
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        """What each column that a template names is: word, pos or xpos, or else just its name."""
+        trained = self.card.columns.names
+        by_position = {trained[r]: r for r in ("xpos", "pos", "word") if r in trained}
+        return {
+            name: by_position.get(int(name) if name.isdecimal() else trained.get(name, -1), name)
+            for name in self.extractor.columns
+        }
+
+    def lacks(self, corpus: Corpus, name: str) -> bool:
+        """Tell whether a corpus is without a column that a template names."""
+        position = corpus.position(name)
+        return position is None or self._holds_the_labels(corpus, corpus.table[position])
+
+    def _holds_the_labels(self, corpus: Corpus, column: Column) -> bool:
+        """Tell whether text that is a column short lacks a feature column, and not its labels."""
+        if "O" not in column.types or len(column.types) == 1:
+            return False
+        if corpus.position("label") is not None and corpus.column("label").types != ["_"]:
+            return False
+        kinds = [
+            {label.partition("-")[2] for label in own}
+            for own in (column.types, self.labelling.labels)
+        ]
+        return has_span_labels(column) and kinds[0] <= kinds[1]
