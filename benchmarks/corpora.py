@@ -19,8 +19,8 @@ from mixtron.training.setup import Precomputed
 
 
 @cache
-def splits_of(name: str) -> dict[str, Corpus]:
-    spec = registry().corpora[name]
+def splits_of(name: str, **changes: Any) -> dict[str, Corpus]:
+    spec = registry().corpora[name].model_copy(update=changes)
     if (dataset := registry().datasets[str(spec.dataset)]).kind != "licensed":
         fetch({str(spec.dataset): dataset}, DOWNLOADS)
     return prepare(spec, files_of(spec, DOWNLOADS))[0]
@@ -34,7 +34,7 @@ def setup_on(name: str, **settings: Any) -> TaggerSetup:
 
 
 def write_real(name: str, split: str, path: Path, copies: int = 1) -> int:
-    """As word, POS and label. Return the number of tokens."""
+    """Write a split as word, POS and label, and return the number of tokens."""
     corpus = splits_of(name)[split]
     columns = (corpus.by_sentence(corpus.column(role)) for role in ("word", "pos", "label"))
     sentences = (zip(*cells, strict=True) for cells in zip(*columns, strict=True))

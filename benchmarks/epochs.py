@@ -3,11 +3,8 @@
 CRFsuite's time is what it reports for its epochs alone. Ours includes setting up the weights and
 averaging them. The floor is the time to add up each token's final weight rows once an epoch, with
 the sentences shuffled, and to do nothing else. Each repeat shuffles differently.
-
-Then ours against ours, by the token: without label pairs, with 1,496 labels, and with trigrams.
 """
 
-from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import geometric_mean
@@ -85,20 +82,6 @@ def _compare(name: str, stored: str, repeats: int) -> float:
     return their_time / our_time
 
 
-def _nanoseconds_per_token(setup: TaggerSetup) -> list[float]:
-    trained(setup, epochs=0)
-    return [1e9 * timed(lambda: trained(setup))[0] / EPOCHS / len(setup.problem.gold)]
-
-
-def _compare_tag_sets() -> None:
-    cases = ("ewt-xpos", 1), ("ewt-xpos", 0), ("nerkor-xpos", 1), ("wsj-pos", 1), ("wsj-pos", 2)
-    setups = [setup_on(name, order=order) for name, order in cases]
-    costs = in_turn(1, *(partial(_nanoseconds_per_token, setup) for setup in setups))
-    heading("corpus", "labels", "order", "ns a token", "over the first")
-    for (name, order), setup, (cost,) in zip(cases, setups, costs, strict=True):
-        row(name, setup.shape.columns, order, round(cost), times(cost, costs[0][0]))
-
-
 def measure(scratch: Path, repeats: int) -> None:
     heading(
         "corpus",
@@ -112,4 +95,3 @@ def measure(scratch: Path, repeats: int) -> None:
     )
     ratios = [_compare(name, str(scratch / "model"), repeats) for name in CORPORA]
     print(f"\nGeometric mean: {geometric_mean(ratios):.1f}x")
-    _compare_tag_sets()

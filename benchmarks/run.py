@@ -14,6 +14,7 @@ from pathlib import Path
 
 NAMES = (
     "epochs",
+    "tag_sets",
     "commands",
     "vowpal",
     "likelihood",
