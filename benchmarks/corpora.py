@@ -1,5 +1,6 @@
 """The registry's corpora, got as the pipeline gets them."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -33,12 +34,17 @@ def setup_on(name: str, **settings: Any) -> TaggerSetup:
     return TaggerSetup(task, chosen, splits_of(name)["train"], None)
 
 
+def column_text(corpus: Corpus, roles: Sequence[str], separator: str) -> str:
+    """Lay a corpus out with a token on each line, and an empty line after each sentence."""
+    columns = (corpus.by_sentence(corpus.column(role)) for role in roles)
+    sentences = (zip(*cells, strict=True) for cells in zip(*columns, strict=True))
+    return "".join("\n".join(map(separator.join, rows)) + "\n\n" for rows in sentences)
+
+
 def write_real(name: str, split: str, path: Path, copies: int = 1) -> int:
     """Write a split as word, POS and label, and return the number of tokens."""
     corpus = splits_of(name)[split]
-    columns = (corpus.by_sentence(corpus.column(role)) for role in ("word", "pos", "label"))
-    sentences = (zip(*cells, strict=True) for cells in zip(*columns, strict=True))
-    path.write_text("".join("\n".join(map(" ".join, rows)) + "\n\n" for rows in sentences) * copies)
+    path.write_text(column_text(corpus, ("word", "pos", "label"), " ") * copies)
     return corpus.tokens * copies
 
 

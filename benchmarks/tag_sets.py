@@ -7,7 +7,7 @@ runs `mixtron train --task pos` with its defaults for ten epochs, as a whole pro
 from functools import partial
 from pathlib import Path
 
-from corpora import setup_on, splits_of
+from corpora import column_text, setup_on, splits_of
 from epochs import EPOCHS, trained
 from timing import MIXTRON, heading, in_turn, process, row, timed
 
@@ -31,13 +31,10 @@ def _measure_epochs(repeats: int) -> None:
 
 
 def _measure_command(name: str, corpus: Corpus, scratch: Path) -> None:
-    words, tags = (corpus.by_sentence(corpus.column(role)) for role in ("word", "label"))
-    sentences = (zip(*cells, strict=True) for cells in zip(words, tags, strict=True))
-    text = "".join("\n".join(map("\t".join, rows)) + "\n\n" for rows in sentences)
-    (path := scratch / "corpus").write_text(text)
+    (path := scratch / "corpus").write_text(column_text(corpus, ("word", "label"), "\t"))
     options = "-o", scratch / "model", "--task=pos", f"--epochs={EPOCHS}"
     cost = process(*MIXTRON, "train", path, *options)
-    labels = len({tag for own in tags for tag in own})
+    labels = len({tag for tags in corpus.by_sentence(corpus.column("label")) for tag in tags})
     row(name, labels, corpus.tokens, cost.seconds, round(cost.megabytes))
 
 
