@@ -20,7 +20,7 @@ from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.lexicons.table import Lexicon
 from mixtron.features.stored import cached_features
 from mixtron.parallel.communicator import Communicator
-from mixtron.sources.folds import fold_splits
+from mixtron.sources.held_out import fold_splits
 from mixtron.sources.registry import SPLITS
 from mixtron.storage.locks import file_lock
 from mixtron.tasks import TASKS

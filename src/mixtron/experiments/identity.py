@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mixtron.corpus.overlap import shared_file
 from mixtron.corpus.paths import on_disk, open_file
 from mixtron.experiments.runs import versioned_hash
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
@@ -39,9 +40,15 @@ class UserFiles(NamedTuple):
 
     @classmethod
     def of(cls, paths: Mapping[str, Sequence[Path | str]]) -> "UserFiles":
-        """Read the files, for their checksums."""
+        """Read the files for their checksums, and refuse one that is in train and held out too."""
         listed = {split: list(map(str, own)) for split, own in paths.items() if own}
-        sha256 = {split: _checksum(own) for split, own in listed.items()}
+        digests = {split: [(path, _digest(path)) for path in own] for split, own in listed.items()}
+        in_train = {digest: path for path, digest in digests["train"]}
+        for split, own in digests.items():
+            for path, digest in own:
+                if split != "train" and digest in in_train:
+                    raise shared_file(path, in_train[digest], split.replace(":", " "))
+        sha256 = {split: _checksum(own) for split, own in digests.items()}
         files = {on_disk(Path(path)) for own in listed.values() for path in own}
         size = sum(f.stat().st_size * (5 if f.suffix in (".gz", ".zip") else 1) for f in files)
         return cls(listed, sha256, size)
@@ -59,15 +66,26 @@ def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
     reading = spec.model_dump(mode="json", exclude_defaults=True, exclude=immaterial)
     content = files.sha256 if files else registry().datasets[str(spec.dataset)].files
     reading |= {"tests_in_turn": list(spec.tests)} if spec.tests else {}
+    reading |= {"drawn": "by document"} if spec.draws_a_split else {}
+    suffixes = (
+        {s for own in files.paths.values() for p in own for s in Path(p).suffixes}
+        if files
+        else set()
+    )
+    is_of_records = spec.format == "jsonl" or suffixes & {".jsonl", ".ndjson", ".json"}
+    reading |= {"cut": "without the spans"} if is_of_records else {}
     key = f"{name}-{versioned_hash([reading, content, TASKS.sources([spec.task])])}"
     return name if key in _UNCHANGED else key
 
 
-def _checksum(paths: Sequence[str]) -> str:
+def _digest(path: str) -> bytes:
+    with open_file(Path(path)) as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
+
+
+def _checksum(digests: Sequence[tuple[str, bytes]]) -> str:
     """Hash each file's bytes and suffixes: it starts a document, and may name a format."""
     whole = hashlib.sha256()
-    for path in map(Path, paths):
-        with open_file(path) as stream:
-            whole.update(hashlib.file_digest(stream, "sha256").digest())
-        whole.update("".join(path.suffixes).encode(errors="replace"))
+    for path, digest in digests:
+        whole.update(digest + "".join(Path(path).suffixes).encode(errors="replace"))
     return whole.hexdigest()

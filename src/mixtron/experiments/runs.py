@@ -122,6 +122,10 @@ class Run:
         """The length of the longest chain of runs upstream of it."""
         return max((1 + upstream.depth for upstream in self.upstream), default=0)
 
+    @property
+    def _fold_key(self) -> str | None:
+        return self.fold and f"{self.fold} by document"
+
     @cached_property
     def features_key(self) -> str:
         """The name of its features, which other runs on the corpus may share."""
@@ -129,14 +133,16 @@ class Run:
         deciding["without"] = self.settings.other_groups_left_out
         text = with_lexicon_groups(pinned_text(self.settings.features), self.lexicons)
         digest = _features_hash(text, self.task, Settings.model_construct(**deciding))
-        more = [*filter(None, [self.fold]), *self.lexicons.values()]
+        more = [*filter(None, [self._fold_key]), *self.lexicons.values()]
         return f"{self.corpus}-{short_hash([digest, *more]) if more else digest}"
 
     @cached_property
     def lexicons(self) -> dict[LexiconSource, str]:
         """The lexicons that it uses, each with the key that it is stored under."""
         sources = self.settings.lexicons(self.settings.without)
-        return {source: lexicon_key(source, f"{self.corpus} {self.fold}") for source in sources}
+        return {
+            source: lexicon_key(source, f"{self.corpus} {self._fold_key}") for source in sources
+        }
 
     @cached_property
     def name(self) -> str:

@@ -1,8 +1,11 @@
-"""Finding which corpora annotate the same text, and so are not independent evidence."""
+"""Finding the corpora and splits that have the same text, and so are not independent evidence."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import combinations
+from pathlib import Path
 
+from mixtron.corpus.overlap import shared_sentences
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.design import StudyCorpus
 from mixtron.experiments.folders import CORPORA
@@ -27,3 +30,13 @@ def _sentences(corpus: StudyCorpus) -> set[str]:
     splits = (Corpus.load(CORPORA / corpus.key / f"{split}.bin") for split in SPLITS)
     found = [words for split in splits for words in split.by_sentence(split.column("word"))]
     return set(map("".join, [words for words in found if len(words) >= _SHORTEST] or found))
+
+
+def shared_with_test(key: str, split: str) -> int:
+    """Count the test sentences of a prepared corpus that its train or dev set has too."""
+    return _shared((CORPORA / key).absolute(), split)
+
+
+@cache
+def _shared(folder: Path, split: str) -> int:
+    return shared_sentences(*(Corpus.load(folder / f"{each}.bin") for each in (split, "test")))

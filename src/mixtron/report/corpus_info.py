@@ -7,8 +7,11 @@ import numpy as np
 
 from mixtron.experiments.design import StudyCorpus
 from mixtron.experiments.results import ArmResult, Row, corpus_record
+from mixtron.experiments.texts import shared_with_test
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import METRIC_TITLES
+
+_NOTABLE_SHARE = 0.25  # of test; a few short sentences recur in any corpus
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,20 @@ class CorpusInfo:
             "additional": f"{name} ({title}) is not in the paper{splits}.",
             "stand-in": f"{name} ({title}{splits}) stands in for {self._experiment.get('corpus')}.",
         }[self.status]
+
+    @property
+    def overlap_notes(self) -> list[str]:
+        """Sentences that say so if much of its test set is in dev or train too."""
+        name, key, notes = self.corpus.name, self.corpus.key, []
+        sizes = corpus_record(key)["sizes"]
+        for split in ("dev", "train"):
+            shared, whole = shared_with_test(key, split), sizes["test"][0]
+            if shared > _NOTABLE_SHARE * whole:
+                fact = f"{shared:,} of the {whole:,} test sentences are in {split} too"
+                if split == "dev" and shared == whole and sizes["dev"] == sizes["test"]:
+                    fact = "dev is the same as test"
+                notes.append(f"In {name}, {fact}, so the test scores are optimistic.")
+        return notes
 
     def published(self, row: str) -> Row:
         """Return the paper's figures for a row, or blanks."""

@@ -44,14 +44,15 @@ def tabulated(
     """Write a table's files, and return it as people read it.
 
     `shown` are the rows that they read, if not all, and `detail` the columns that LaTeX leaves
-    out. A generated corpus always gets a note.
+    out. A corpus always gets a note if it is generated, or its test set is not its own.
     """
     table = display(name, caption, rows if shown is None else shown, columns)
     spread = [_SPREAD for row in table.rows for cell in row if " ± " in cell]
     corpora = dict.fromkeys(row["corpus"] for row in rows if "corpus" in row)
-    infos = (CorpusInfo(plan.corpora[corpus]) for corpus in corpora)
+    infos = [CorpusInfo(plan.corpora[corpus]) for corpus in corpora]
     generated = (info.note for info in infos if info.status == "generated")
-    table.notes = list(dict.fromkeys([*spread, *notes, *generated, *plan.gaps]))
+    overlaps = (note for info in infos for note in info.overlap_notes)
+    table.notes = list(dict.fromkeys([*spread, *notes, *generated, *overlaps, *plan.gaps]))
     table.detail = list(detail)
     write_table(plan.folder / "tables", rows, table)
     return table

@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from mixtron.corpus.files import read_corpus
+from mixtron.corpus.overlap import require_apart, shared_sentences
+from mixtron.corpus.partial_spans import PARTIAL
 from mixtron.corpus.paths import corpus_files, open_file
 from mixtron.corpus.schemes import keep_types
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
+from mixtron.sources.held_out import draw_splits
 from mixtron.sources.local import licensed_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, in_split, registry
 from mixtron.tasks import TASKS
 
 log = logging.getLogger(__name__)
-
-_HELD_OUT_SHARE = 0.1
 
 Files = Mapping[str, Sequence[Path]]
 
@@ -58,9 +59,12 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
     notes = [note for split, corpus in splits.items() if (note := _wrong_size(spec, split, corpus))]
     as_published = not notes
     named = {name: _read(spec, files[f"test:{name}"]) for name in spec.tests}
+    train = splits["train"]
+    for split, held_out in (splits | {f"test {name}": own for name, own in named.items()}).items():
+        if split != "train":
+            require_apart(train, held_out, split)
     if named:
         splits["test"] = concatenate(list(named.values()))
-    train = splits["train"]
     if "dev" not in splits and spec.dev_last:
         size = min(spec.dev_last, len(train) // 5)
         splits["train"], splits["dev"] = map(train.select, np.split(np.arange(len(train)), [-size]))
@@ -72,6 +76,9 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
         notes.append(f"of {len(train):,} sentences, seed {spec.split_seed} drew {drawn}")
     for note in notes if spec.dataset is None or spec.original else ():
         log.info("%s: %s", spec.title, note)
+    if shared := shared_sentences(splits["train"], splits["test"]):
+        told = f"{shared:,} of {len(splits['test']):,} test sentences are in train too"
+        log.info("%s: %s", spec.title, told)
     record = {
         "sizes": {split: [len(splits[split]), splits[split].tokens] for split in SPLITS},
         "sha256": {split: _digest(paths) for split, paths in files.items() if paths},
@@ -82,26 +89,14 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
     return splits, record
 
 
-def draw_splits(corpus: Corpus, wanted: Sequence[str], seed: int) -> dict[str, Corpus]:
-    """Draw a tenth of the sentences for each wanted split, and leave the rest as train."""
-    size = max(1, round(_HELD_OUT_SHARE * len(corpus)))
-    if len(corpus) <= size * len(wanted):
-        cause = f"{len(corpus)} sentences are too few to hold out {' and '.join(wanted)}"
-        raise InputError(cause, corpus.source)
-    order = np.random.default_rng(seed).permutation(len(corpus))
-    parts = np.split(order, size * np.arange(1, len(wanted) + 1))
-    return {
-        s: corpus.select(np.sort(part)) for s, part in zip([*wanted, "train"], parts, strict=True)
-    }
-
-
 def _read(spec: CorpusSpec, paths: Sequence[Path]) -> Corpus:
     task = TASKS[spec.task]
     corpus = read_corpus(paths, spec.reading)
     task.check_gold(corpus)
     corpus = task.labelled(corpus)
     if spec.types:
-        corpus = corpus.with_columns({"label": keep_types(corpus.column("label"), spec.types)})
+        kept = [*spec.types, *(kind + PARTIAL for kind in spec.types)]
+        corpus = corpus.with_columns({"label": keep_types(corpus.column("label"), kept)})
         if corpus.column("label").types == ["O"]:
             raise InputError(f"no span has the type {' or '.join(spec.types)}", corpus.source)
     return corpus

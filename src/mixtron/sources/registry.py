@@ -44,7 +44,7 @@ class OwnCorpus(ReadOptions):
     train: Names = Field(min_length=1)
     """Files, folders, zips or globs, relative to the config file or to the working directory."""
     dev: Names = ()
-    """If there is none, a tenth of the training sentences are drawn for it."""
+    """If there is none, a tenth of train is drawn for it, in whole documents or long stretches."""
     test: Names = ()
     """Likewise."""
     split_seed: Seed = 1
@@ -90,6 +90,11 @@ class CorpusSpec(OwnCorpus):
     labels: Integer | None = None  # roughly, for estimating time and memory
     experiment: str | None = None
     original: bool = False
+
+    @property
+    def draws_a_split(self) -> bool:
+        """Whether its dev or test set is drawn from train."""
+        return not ((self.dev or self.dev_last) and (self.test or self.tests))
 
 
 class Registry(StrictModel):

@@ -11,6 +11,7 @@ import jinja2
 
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import RunResult, corpus_record, read_json, trial_files
+from mixtron.experiments.texts import shared_with_test
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.page.explorer import explorable
 from mixtron.report.runs import write_runs
@@ -114,13 +115,15 @@ def _corpora(plan: Plan) -> Table:
     rows = []
     for name, corpus in plan.corpora.items():
         record, dataset = corpus_record(corpus.key), corpus.spec.dataset
-        origin = ["your own", *record["notes"]]
+        origin = ["your own"]
         if dataset:
             origin = [registry().datasets[dataset].credit, registry().datasets[dataset].terms]
         sizes = ("{:,} / {:,}".format(*record["sizes"][split]) for split in SPLITS)
-        rows.append([name, *sizes, "; ".join(origin), record["sha256"]["train"][:12]])
-    header = ["corpus", *SPLITS, "credit and terms", "SHA-256 of train"]
-    return Table("corpora", "Sentences / tokens.", header, rows)
+        shared, source = shared_with_test(corpus.key, "train"), "; ".join(origin + record["notes"])
+        rows.append([name, *sizes, f"{shared:,}", source, record["sha256"]["train"][:12]])
+    header = ["corpus", *SPLITS, "test sentences also in train", "source", "SHA-256 of train"]
+    notes = [note for corpus in plan.corpora.values() for note in CorpusInfo(corpus).overlap_notes]
+    return Table("corpora", "Sentences / tokens.", header, rows, notes)
 
 
 def _provenance(plan: Plan) -> dict[str, Any]:
