@@ -18,6 +18,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from mixtron.text.annotation import annotate
 from peeking import inner
 
 import mixtron
@@ -30,7 +31,6 @@ from mixtron.corpus.text import text_blocks
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.tasks.model import MODEL_FORMAT
-from mixtron.text.annotation import annotate
 
 SENTENCES = [[("Al", "NNP", "B-PER"), ("sings", "VBZ", "O")], [("Rome", "NNP", "B-LOC")]]
 CORPORA = [

@@ -314,7 +314,6 @@ def test_labels_alone_are_scored_against_the_gold_file(write):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("Zoë B-PER\nZoe\u0308 B-PER\n", ":2: the word .*NFD"),
         ("a B-PER\nb B-Per\n", ":2: 'B-Per' and 'B-PER' are two labels"),
         ("a NN\nb NN.\n", ":2: 'NN.' and 'NN' are two labels"),
     ],

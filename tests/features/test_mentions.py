@@ -1,14 +1,21 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import mixtron
+from mixtron.cli import predict
+from mixtron.config.settings import settings_for
 from mixtron.corpus import text
 from mixtron.corpus.in_memory import from_sentences
+from mixtron.corpus.options import ReadOptions
 from mixtron.features import mentions
 from mixtron.features.extractor import Extractor, hashed
+from mixtron.structures.interface import begin_epoch
+from mixtron.tasks.loading import load_model
 from mixtron.tasks.tagging.ranks import features_of
+from mixtron.tasks.tagging.setup import TaggerSetup
 
 
 @pytest.mark.parametrize("anchor", mentions.ANCHORS)
@@ -54,3 +61,72 @@ def test_some_sentences_get_the_features_that_they_have_in_the_whole(tables, mon
         np.testing.assert_equal(features_of(extractor, train, sentences), whole.select(sentences))
     apart = extractor.extract(train.select(sentences))
     assert not np.array_equal(apart.nodes, whole.select(sentences).nodes)
+
+
+def test_each_epoch_hides_the_context_of_other_sentences(tables):
+    train, settings = tables["train"], settings_for("ner", {})
+    setup = TaggerSetup("ner", settings, train, None)
+    problem, extractor = setup.problem, setup.design.extractor
+    whole, alone = (extractor.extract(own).nodes for own in (train, train.as_separate_documents()))
+    some = np.arange(len(train))[::-3]
+    selected, varies, hidden = problem.select(some), np.any(whole != alone, axis=1), []
+    for epoch in (1, 2):
+        begin_epoch(problem, epoch)
+        begin_epoch(selected, epoch)
+        np.testing.assert_equal(selected.features, problem.features.select(some))
+        is_whole, is_alone = (np.all(problem.features.nodes == own, 1) for own in (whole, alone))
+        by_sentence = np.logical_and.reduceat([is_whole, is_alone], train.offsets[:-1], axis=1)
+        assert by_sentence.any(axis=0).all() and 0.4 < is_alone[varies].mean() < 0.6
+        hidden.append(is_alone[varies])
+    assert 0.4 < np.mean(hidden[0] != hidden[1]) < 0.6
+
+
+def test_the_default_model_learns_to_do_without_other_mentions():
+    """A name is a person after mister, which its next mention gives away too."""
+    train = []
+    for number in range(60):
+        name, (cue, label) = f"N{number}", [("mister", "B-PER"), ("lake", "B-LOC")][number % 2]
+        train += [[(cue, "O"), (name, label)]] * 4
+
+    def margin(**settings):
+        model = mixtron.train(train, task="ner", **settings)
+        (_, best), (_, second) = model.predict_nbest([["lake", "N99"]], 2)[0]
+        return best - second
+
+    assert margin() > 1.2 * margin(context_dropout=0)
+
+
+@pytest.fixture(scope="module")
+def default_model(ner, tmp_path_factory):
+    path = tmp_path_factory.mktemp("mentions") / "model"
+    mixtron.train(ner["train"], task="ner", epochs=2).save(path)
+    return path
+
+
+def answers(model, pieces, monkeypatch, **options):
+    """List how many pieces of a pipe had been read when each sentence was answered."""
+    read = []
+    monkeypatch.setattr(
+        text, "_byte_blocks", lambda _: (read.append(0) or p.encode() for p in pieces)
+    )
+    frames = predict._frames(load_model(model), Path("-"), ReadOptions(), **options)
+    return [len(read) for frame in frames for _ in range(len(frame.batch.corpus))]
+
+
+@pytest.mark.parametrize("start", ["-DOCSTART- -X-\n\n", "-DOCSTART- -X-\n", "# newdoc id = b\n"])
+def test_only_the_end_of_a_document_flushes_unless_asked(default_model, monkeypatch, start):
+    one = "Baba NNP\nsang VB\n\n"
+    pieces = [f"{start}{one}", one, f"{one}{start}{one}", one, start, one, one]
+    assert answers(default_model, pieces, monkeypatch, each_sentence=False) == [3, 3, 3, 5, 5, 7, 7]
+    assert answers(default_model, pieces, monkeypatch, each_sentence=True) == [1, 2, 3, 3, 4, 6, 7]
+
+
+def test_each_sentence_is_labelled_as_a_call_of_its_own(cli, toy, ner, default_model):
+    ran = cli("predict", default_model, toy / "dev.conll", "--each-sentence", "--nbest", 1)
+    scores = [
+        float(line.split()[-1]) for line in ran.out.splitlines() if line.startswith("# score")
+    ]
+    model = mixtron.load(default_model)
+    alone = [model.predict_nbest([sentence], 1)[0][0][1] for sentence in ner["dev"]]
+    assert scores == pytest.approx(alone, abs=1e-4)
+    assert alone != [best[0][1] for best in model.predict_nbest(ner["dev"], 1)]

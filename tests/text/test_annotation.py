@@ -8,7 +8,7 @@ import pytest
 from peeking import inner
 
 import mixtron
-from mixtron.text import annotation
+from mixtron.tasks import annotation
 
 STORED = Path(__file__).parents[1] / "models/stored"
 TRAIN = [
@@ -62,11 +62,14 @@ def test_offsets_are_into_what_the_encoding_decodes_to(cli, write, model, encodi
     assert printed(ran) == mixtron.load(model).annotate(text)
 
 
-def test_text_comes_from_one_file(cli, write, model):
+def test_several_files_are_named_and_have_offsets_of_their_own(cli, write, model):
     folder = write(TEXT, "texts/a.txt").parent
     assert printed(cli("predict", model, folder, "--text")) == mixtron.load(model).annotate(TEXT)
-    write(TEXT, "texts/b.txt")
-    assert "--text takes one file" in cli("predict", model, folder, "--text").err
+    paths = [folder / "a.txt", write(TEXT, "texts/b.txt")]
+    found = mixtron.load(model).annotate(TEXT)
+    expected = [{"file": str(path)} | sentence for path in paths for sentence in found]
+    assert printed(cli("predict", model, *paths, "--text")) == expected
+    assert printed(cli("predict", model, folder, "--text")) == expected
 
 
 @pytest.mark.parametrize("text", ["", " \r\n\n", "\ufeff"])
@@ -80,6 +83,7 @@ def test_blank_text_has_no_sentences(cli, model, text):
     [
         ([], b"fine\r\ncaf\xe9 au lait", ":2: not valid UTF-8"),
         (["--nbest", "2"], b"a", "neither --nbest"),
+        (["--to", "conll"], b"a", "did you mean 'conllu'"),
         (["--word-column", "1"], b"a", "--word-column is for corpus files"),
     ],
 )
@@ -147,14 +151,18 @@ def mentions(tmp_path_factory):
     return inner(mixtron.train(train, task="ner", features=templates, **settings))
 
 
+def batches_of(model, blocks, **options):
+    frames = annotation.text_frames(model, blocks, **options)
+    return (annotation.annotated(model, frame) for frame in frames)
+
+
 def test_mentions_are_seen_across_batches(mentions, monkeypatch):
     filler = "so it goes\n\n" * 100
     text = f"see Zed\n\nsee Yan\n\n{filler}mister Zed\n\nthe Yan\n\n{filler}see Zed\n\nsee Yan"
-    whole = [s for batch in annotation.annotate(mentions, [text]) for s in batch]
+    whole = [s for batch in batches_of(mentions, [text]) for s in batch]
     assert [[span["text"] for span in s["spans"]] for s in whole[:2]] == [["Zed"], []]
     monkeypatch.setattr(annotation, "_BATCH_CHARACTERS", 200)
-    # All of a block is at hand, so a silent pipe is no reason to answer before its end.
-    batches = list(annotation.annotate(mentions, [f"{text}\n\n"], idle=lambda: True))
+    batches = list(batches_of(mentions, [f"{text}\n\n"]))
     assert len(batches) > 10 and [s for batch in batches for s in batch] == whole
 
 
@@ -163,7 +171,21 @@ def test_an_endless_paragraph_is_answered_while_it_is_read(mentions):
         yield from ["so it goes " * 300] * 5
         pytest.fail("it read on, far past what it needs")
 
-    assert next(annotation.annotate(mentions, blocks()))[0]["tokens"][1]["text"] == "it"
+    assert next(batches_of(mentions, blocks()))[0]["tokens"][1]["text"] == "it"
+
+
+@pytest.mark.parametrize(
+    ("first", "options"),
+    [("see Zed\fso\n\n", {}), ("see Zed\n", {"lines": True, "each_sentence": True})],
+)
+def test_text_is_answered_at_a_form_feed_or_if_asked_after_each_line(mentions, first, options):
+    def blocks():
+        yield first
+        pytest.fail("it waited for more")
+
+    assert next(batches_of(mentions, blocks(), **options))[0]["tokens"][1]["text"] == "Zed"
+    found = batches_of(mentions, [f"{first}mister Zed"], **options)
+    assert next(found)[0] == next(batches_of(mentions, ["see Zed"]))[0]
 
 
 def test_a_model_of_records_takes_a_line_at_a_time_and_cuts_only_at_spaces(write):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from mixtron.config.limits import MAX_RAW_SENTENCE_TOKENS, MAX_RAW_TOKEN_CHARACTERS
 from mixtron.text.conventions import Conventions
+from mixtron.text.habits import Habits
 from mixtron.text.sentences import SentenceStream, Splitter
 
 FILLER = ["".join(letters) for letters in product("bdfgkpz", repeat=4)]
@@ -22,8 +23,12 @@ WORDS = {
     "spanish": f'{COMPOUNDS} el mar no " - Avda. EE.UU.',
     "french": "l' d' qu' aujourd'hui",
 }
-SPLITTERS = {name: Splitter(Conventions(FILLER + words.split())) for name, words in WORDS.items()}
-SPLITTERS["none"] = Splitter(Conventions([]))
+SPLITTERS = {
+    name: Splitter(Conventions(FILLER + words.split(), Habits())) for name, words in WORDS.items()
+}
+SPLITTERS["none"] = Splitter(Conventions([], Habits()))
+SPLITTERS["records"] = Splitter(Conventions([], Habits(is_of_offsets=True)))
+SPLITTERS["characters"] = Splitter(Conventions([], Habits()), segmenter=list)
 
 
 def sentences(blocks, corpus="ewt"):
@@ -79,6 +84,8 @@ def test_a_grapheme_is_never_cut():
 
 PIECES = [
     *"aB1.!?'\"-/$%@:()。中 \t\r\n\xa0\u2028\u0301\u200b\ufeff😀",
+    *"\f\x1c።กำ",
+    "[1]",
     "n't",
     "www.",
     "Mr.",

@@ -5,7 +5,7 @@ from peeking import digest, inner
 import mixtron
 from mixtron import InputError
 from mixtron.config import limits
-from mixtron.config.settings import Settings
+from mixtron.config.settings import Settings, settings_for
 from mixtron.corpus import schemes
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.table import concatenate
@@ -167,3 +167,20 @@ def test_without_shuffling_the_seed_changes_nothing_and_a_permutation_does(table
         for values in ({"seed": 1}, {"seed": 2}, {"permutation": 2})
     )
     assert first == second != permuted
+
+
+def test_shards_default_to_the_mixing_that_keeps_up_with_serial_training(ner):
+    def dev_score(**settings):
+        model = mixtron.train(ner["train"], task="ner", dev=ner["dev"], epochs=5, **settings)
+        return inner(model).card.dev_score
+
+    assert dev_score(shards=100) > dev_score() - 2 > dev_score(shards=100, mixing="uniform")
+
+
+def test_the_baseline_and_other_systems_keep_the_papers_mixing():
+    for given, baseline in [({}, True), ({"mixing": "uniform"}, False), ({"system": "mix"}, False)]:
+        settings = settings_for("ner", {"shards": 4, "learner": "ssvm"} | given, baseline=baseline)
+        serial = settings_for("ner", {"learner": "ssvm"}, baseline=baseline)
+        assert (settings.mixing, settings.rounds, settings.c) == ("uniform", 1, serial.c)
+    chosen = settings_for("ner", {"shards": 4, "c": 2, "rounds": 3})
+    assert (chosen.mixing, chosen.rounds, chosen.c) == ("per-weight", 3, 2)

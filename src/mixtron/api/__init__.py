@@ -18,9 +18,8 @@ from mixtron.parallel.communicator import Communicator
 from mixtron.tasks import task_named
 from mixtron.tasks.loading import load_model
 from mixtron.tasks.task import Task
-from mixtron.training.fit import FitOptions, fit
+from mixtron.training.fit import FitOptions
 from mixtron.training.request import TrainingRequest
-from mixtron.training.setup import Precomputed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -78,10 +77,7 @@ def train(
     request = TrainingRequest(task, given, start, named_taggers(pos_tagger))
     held_out = None if dev is None else _labelled(dev, kind, reading)
     corpus = _labelled(data, kind, reading)
-    chosen, on_threads = request.settings_on(corpus), FitOptions(Communicator(threads))
-    tagged = request.taggers.tagged(corpus), held_out and request.taggers.tagged(held_out)
-    model = fit(task, chosen, *tagged, Precomputed(start), on_threads).model
-    return Model(request.taggers.built_into(model, corpus))
+    return Model(request.fit(corpus, held_out, FitOptions(Communicator(threads))).model)
 
 
 def load(path: PathLike) -> Model:

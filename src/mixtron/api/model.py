@@ -12,9 +12,10 @@ from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.options import ReadOptions
 from mixtron.errors import InputError
 from mixtron.tasks import TASKS
+from mixtron.tasks.annotation import annotated, text_frames
 from mixtron.tasks.loading import NamedTagger, with_named_taggers
 from mixtron.tasks.model import Candidates, Confident, TrainedModel
-from mixtron.text.annotation import annotate
+from mixtron.tasks.segmenting import splitter_for
 
 PosTagger: TypeAlias = "PathLike | Model | Sequence[PathLike | Model] | None"
 
@@ -63,15 +64,19 @@ class Model:
         """For each token of a CRF: its label, that label's probability, and its span's or None."""
         return self._using(pos_tagger).predict_confidence(self._to_label(data))
 
-    def annotate(self, text: str, *, pos_tagger: PosTagger = None) -> list[dict[str, Any]]:
+    def annotate(
+        self, text: str, *, lines: bool = False, pos_tagger: PosTagger = None
+    ) -> list[dict[str, Any]]:
         """Label raw text. Each sentence is a dict of `tokens` and `spans`.
 
         Those are lists of dicts of `start`, `end`, `text` and `label`, and for a parser `head`.
+        With `lines`, each line is one sentence or record.
         """
         if not isinstance(text, str):
             raise InputError(f"annotate takes one string of text, not {text!r:.40}")
         model = self._using(pos_tagger)
-        return [sentence for batch in annotate(model, [text]) for sentence in batch]
+        frames = text_frames(model, [text], lines=lines)
+        return [sentence for frame in frames for sentence in annotated(model, frame)]
 
     def save(self, path: PathLike) -> None:
         """Write one file that holds all that prediction needs."""
@@ -83,6 +88,7 @@ class Model:
     def _to_label(self, data: Sentences) -> table.Corpus:
         if isinstance(data, str | os.PathLike):
             reading = ReadOptions().preferring(TASKS[self.task].column_names)
+            reading = reading.cutting_with(lambda: splitter_for(self._inner))
             corpus = read_corpus(os.fspath(data), reading, labelled=False)
         elif isinstance(data, Corpus):
             corpus = data._inner

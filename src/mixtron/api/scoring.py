@@ -32,6 +32,8 @@ def score(
     Other keywords are the options of `read`.
     """
     kind, reading = task_named(task), reading_for(options, gold, predicted)
+    if isinstance(gold, PATHS) and isinstance(predicted, PATHS):
+        return kind.score_files(os.fspath(gold), os.fspath(predicted), reading, strict=strict)
     return kind.score(*_aligned(kind, reading, gold, [predicted]), strict=strict)
 
 

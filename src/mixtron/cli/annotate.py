@@ -1,33 +1,79 @@
-"""`mixtron predict --text`: raw text in, and a line of JSON for each sentence out."""
+"""`mixtron predict --text`: raw text in, and for each sentence a line of JSON, or CoNLL-U, out."""
 
 import json
 import re
 import sys
+from collections.abc import Iterator
+from itertools import count
 
+from conllu.parser import DEFAULT_FIELDS
+
+from mixtron.cli.writing import conllu_place
+from mixtron.corpus.context import BatchInContext
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.paths import corpus_files
-from mixtron.corpus.text import is_idle, source_name, text_blocks
+from mixtron.corpus.text import source_name, text_blocks
 from mixtron.errors import InputError
+from mixtron.tasks.annotation import TextBatch, annotated, text_frames
 from mixtron.tasks.model import TrainedModel
-from mixtron.text.annotation import annotate
 
 # JSON lets these stand in a string, but many readers of JSON Lines would end the line there.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
 
-def run(model: TrainedModel, path: str, reading: ReadOptions) -> None:
+def run(
+    model: TrainedModel,
+    paths: list[str],
+    reading: ReadOptions,
+    *,
+    lines: bool,
+    each_sentence: bool,
+    as_conllu: bool,
+) -> None:
     """Print the sentences as they are labelled, in UTF-8 whatever the input's encoding."""
     for name in sorted(reading.model_fields_set - {"encoding"}):
         raise InputError(f"--{name.replace('_', '-')} is for corpus files, and not for --text")
-    file, *others = corpus_files(path)
-    if others:
-        cause = (
-            f"--text takes one file, into which its offsets point, and here are {len(others) + 1:,}"
-        )
-        raise InputError(cause, path)
-    blocks, source = text_blocks(file, reading.encoding), source_name(file)
-    for sentences in annotate(model, blocks, source, lambda: is_idle(file)):
-        lines = "".join(f"{json.dumps(each, ensure_ascii=False)}\n" for each in sentences)
-        lines = _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", lines)
-        sys.stdout.buffer.write(lines.encode(errors="backslashreplace"))
-        sys.stdout.buffer.flush()
+    files, numbers = [file for path in paths for file in corpus_files(path)], count(1)
+    for file in files:
+        blocks, source = text_blocks(file, reading.encoding), source_name(file)
+        named = {"file": source} if len(files) > 1 else {}
+        document = None
+        for frame in text_frames(model, blocks, source, lines=lines, each_sentence=each_sentence):
+            if as_conllu:
+                parts = []
+                for sentence, rows in zip(frame.batch.sentences, _rows(model, frame), strict=True):
+                    if sentence.document != document:
+                        name = f" id = {_one_line(source)}" * (document is None and bool(named))
+                        parts.append(f"# newdoc{name}\n")
+                    document = sentence.document
+                    said = _one_line(sentence.text(0, len(sentence.tokens) - 1))
+                    parts.append(f"# sent_id = {next(numbers)}\n# text = {said}\n{rows}\n")
+                text = "".join(parts)
+            else:
+                records = (named | sentence for sentence in annotated(model, frame))
+                text = "".join(f"{json.dumps(each, ensure_ascii=False)}\n" for each in records)
+                text = _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", text)
+            sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+            sys.stdout.buffer.flush()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _rows(model: TrainedModel, frame: BatchInContext[TextBatch]) -> Iterator[str]:
+    """Label a batch, and yield each sentence's rows of CoNLL-U."""
+    predicted = model.predicted_columns(frame.corpus)
+    column, key = conllu_place(model)
+    names = {"label": column, "pos": "upos"}
+    cells = {names.get(n, n): iter(own.values()[frame.tokens]) for n, own in predicted.items()}
+    for sentence in frame.batch.sentences:
+        rows, after = [], [*sentence.spaces[1:], sentence.has_space_after]
+        for at, (token, has_space) in enumerate(zip(sentence.tokens, after, strict=True)):
+            # The UD scorer refuses a sentence with no tree, so a tagger's is a bare chain.
+            row = {"id": str(at + 1), "form": token, "head": str(at)}
+            row |= {name: next(own) for name, own in cells.items()}
+            items = [f"{key}={row['misc']}"] if "misc" in row else []
+            row["misc"] = "|".join(items + ["SpaceAfter=No"] * (not has_space)) or "_"
+            rows.append("\t".join(row.get(name, "_") for name in DEFAULT_FIELDS) + "\n")
+        yield "".join(rows)

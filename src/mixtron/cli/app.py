@@ -1,5 +1,6 @@
 """The command line's grammar. Each command's work is in the module of its name."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +10,7 @@ from mixtron import __version__, console
 from mixtron.cli.reading import with_reading_options
 from mixtron.config.extensions import load_plugin
 from mixtron.corpus.options import ReadOptions
+from mixtron.errors import InputError, unknown
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.tasks import TASKS, task_named
 
@@ -128,7 +130,7 @@ def train(
       mixtron train train.conll -o ner.model --task ner --dev dev.conll
       mixtron train ewt.conllu -o xpos.model --task pos --label-column XPOS --order 2
       mixtron train 'brown/c???' -o brown.model --task pos --format inline --label-cut '-tl|-hl'
-      mixtron train np.txt -o np.model --task chunk --shards 50 --threads 2 --set mixing=per-weight
+      mixtron train np.txt -o np.model --task chunk --shards 50 --threads 2
     """
     from mixtron.cli.train import gather_settings, run
 
@@ -164,14 +166,22 @@ def predict(
     reading: ReadOptions,
     model: Annotated[str, Argument(metavar="MODEL")],
     file: Annotated[
-        str, Argument(metavar="FILE", help="With or without labels; - is stdin.")
-    ] = "-",
+        list[str] | None,
+        Argument(metavar="[FILE]...", help="With or without labels; - or none is stdin."),
+    ] = None,
     nbest: Annotated[int | None, _option("K", "Print the K best labellings, with scores.")] = None,
     confidence: Annotated[
         bool, Option("--confidence", help="Add a CRF's token and span probabilities.")
     ] = False,
     text: Annotated[
         bool, Option("--text", help="Read raw text, and print JSON with offsets.")
+    ] = False,
+    lines: Annotated[
+        bool, Option("--lines", help="With --text: each line is one sentence or record.")
+    ] = False,
+    to: Annotated[str | None, _option("json|conllu", "With --text: what to print.")] = None,
+    each_sentence: Annotated[
+        bool, Option("--each-sentence", help="Answer each sentence at once, without context.")
     ] = False,
     pos_taggers: PosTagger = None,
     plugins: Plugins = None,
@@ -183,10 +193,34 @@ def predict(
       mixtron predict ner.model test.conll > test.predicted
       cat words.txt | mixtron predict pos.model --nbest 5
       mixtron predict ner.model article.txt --text --pos-tagger pos.model
+      mixtron predict parser.model a.txt b.txt --text --to conllu > parsed.conllu
     """
-    from mixtron.cli.predict import run
+    from mixtron.tasks.loading import load_model, with_named_taggers
 
-    run(model, file, reading, nbest, confidence, text, pos_taggers or [])
+    if confidence and nbest is not None:
+        raise InputError("give --nbest or --confidence, not both")
+    if text and (confidence or nbest is not None):
+        raise InputError("--text gives one labelling, so it takes neither --nbest nor --confidence")
+    if (lines or to) and not text:
+        raise InputError(f"{'--lines' if lines else '--to'} is for raw text; pass --text too")
+    if to not in (None, "json", "conllu"):
+        raise InputError(f"--to: {unknown('format', to, ['json', 'conllu'])}")
+    opened, paths = with_named_taggers(load_model(Path(model)), pos_taggers or []), file or ["-"]
+    if text:
+        from mixtron.cli import annotate
+
+        annotate.run(
+            opened,
+            paths,
+            reading,
+            lines=lines,
+            each_sentence=each_sentence,
+            as_conllu=to == "conllu",
+        )
+    else:
+        from mixtron.cli.predict import run
+
+        run(opened, paths, reading, nbest, confidence=confidence, each_sentence=each_sentence)
 
 
 @app.command()

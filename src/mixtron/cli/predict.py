@@ -5,7 +5,9 @@ import logging
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from mixtron.cli.writing import Writer
 from mixtron.corpus.context import BatchInContext, with_context
@@ -13,48 +15,29 @@ from mixtron.corpus.files import read_batches
 from mixtron.corpus.formats.reader import Batch
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.paths import corpus_files
-from mixtron.corpus.text import is_idle
-from mixtron.errors import InputError
 from mixtron.tasks import TASKS
-from mixtron.tasks.loading import load_model, with_named_taggers
 from mixtron.tasks.model import TrainedModel
 
 log = logging.getLogger(__name__)
 
 
 def run(
-    model_path: str,
-    path: str,
+    model: TrainedModel,
+    paths: list[str],
     reading: ReadOptions,
     nbest: int | None,
+    *,
     confidence: bool,
-    raw: bool,
-    pos_taggers: list[str],
+    each_sentence: bool,
 ) -> None:
     """Print each file with its predictions, in the encoding that was named for the input."""
-    if confidence and nbest is not None:
-        raise InputError("give --nbest or --confidence, not both")
-    if raw and (confidence or nbest is not None):
-        raise InputError("--text gives one labelling, so it takes neither --nbest nor --confidence")
-    model = with_named_taggers(load_model(Path(model_path)), pos_taggers)
-    if raw:
-        from mixtron.cli import annotate
-
-        annotate.run(model, path, reading)
-    else:
-        _print_labelled(model, path, reading, nbest, confidence)
-
-
-def _print_labelled(
-    model: TrainedModel, path: str, reading: ReadOptions, nbest: int | None, confidence: bool
-) -> None:
     encoder, ending = None, "\n\n"
     task = TASKS[model.card.task]
-    reading = reading.preferring(task.column_names)
+    reading = reading.preferring(task.column_names).cutting_with(cache(lambda: _splitter(model)))
     if task.target != "label":
         reading = reading.model_copy(update={"label_column": None})
-    for file in corpus_files(path):
-        for number, frame in enumerate(_frames(model, file, reading)):
+    for file in [file for path in paths for file in corpus_files(path)]:
+        for number, frame in enumerate(_frames(model, file, reading, each_sentence)):
             writer = Writer(model, frame, reading)
             if nbest is not None:
                 text = "".join(writer.candidates(nbest))
@@ -69,12 +52,19 @@ def _print_labelled(
 
 
 def _frames(
-    model: TrainedModel, file: Path, reading: ReadOptions
+    model: TrainedModel, file: Path, reading: ReadOptions, each_sentence: bool
 ) -> Iterator[BatchInContext[Batch]]:
     """Read a file's batches, each with as much of its neighbours as the model looks at."""
     batches = read_batches(file, reading, labelled=False)
     aligned = (_as_in_training(model, batch, reading) for batch in batches)
-    return with_context(aligned, model.reach, lambda: is_idle(file))
+    parts = (part for batch in aligned for part in batch.parted()) if model.reach else aligned
+    return with_context(parts, model.reach, each_sentence=each_sentence)
+
+
+def _splitter(model: TrainedModel) -> Any:
+    from mixtron.tasks.segmenting import splitter_for  # slow to import, and only records need it
+
+    return splitter_for(model)
 
 
 def _as_in_training(model: TrainedModel, batch: Batch, reading: ReadOptions) -> Batch:

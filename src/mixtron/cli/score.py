@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from mixtron.corpus.options import ReadOptions
-from mixtron.evaluation.alignment import require_aligned
 from mixtron.tasks import TASKS
 
 
@@ -19,14 +18,7 @@ def run(
     as_json: bool,
 ) -> None:
     """Print the scores of a predicted file, or of one file that holds gold as well."""
-    kind = TASKS[task]
-    if predicted_path is None:
-        gold, predicted = kind.read_both(gold_path, reading)
-    else:
-        gold = kind.read_gold(gold_path, reading)
-        predicted = kind.read_predictions(predicted_path, reading, gold)
-    require_aligned(gold, predicted)
-    scores = kind.score(gold, predicted, strict=strict)
+    scores = TASKS[task].score_files(gold_path, predicted_path, reading, strict=strict)
     print(json.dumps(scores, indent=2) if as_json else "\n".join(_as_text(scores)))
 
 
@@ -38,6 +30,11 @@ def _rates(scores: dict[str, Any]) -> str:
 
 
 def _as_text(scores: dict[str, Any]) -> Iterator[str]:
+    if "word_f1" in scores:
+        yield (
+            "the text is cut otherwise than gold's, so each score is an F;"
+            " words: {word_f1:.2f}; sentences: {sentence_f1:.2f}".format_map(scores)
+        )
     if "uas" in scores:
         las = "" if scores["las"] is None else f"; LAS: {scores['las']:.2f}"
         yield f"processed {scores['tokens']} tokens; UAS: {scores['uas']:.2f}{las}"
@@ -46,13 +43,14 @@ def _as_text(scores: dict[str, Any]) -> Iterator[str]:
         f"processed {scores['tokens']} tokens with {scores['gold']} phrases;"
         f" found: {scores['found']} phrases; correct: {scores['correct']}."
     )
-    yield f"accuracy: {scores['accuracy']:6.2f}%; {_rates(scores)}"
+    accuracy = "" if "word_f1" in scores else f"accuracy: {scores['accuracy']:6.2f}%; "
+    yield accuracy + _rates(scores)
     for name, of_type in scores["types"].items():
         yield f"{name:>17}: {_rates(of_type)}  {of_type['found']}"
     if "errors" in scores:
         kinds = (f"{kind.replace('_', ' ')}: {count}" for kind, count in scores["errors"].items())
         yield "\n" + "; ".join(kinds)
-    if scores["confusions"]:
+    if scores.get("confusions"):
         yield "\ncommonest confusions (gold -> predicted):"
         for confusion in scores["confusions"]:
             yield "{count:8}  {gold} -> {predicted}".format(**confusion)

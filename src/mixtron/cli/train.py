@@ -19,10 +19,9 @@ from mixtron.storage.archive import is_archive
 from mixtron.tasks import TASKS
 from mixtron.tasks.loading import load_model
 from mixtron.tasks.pos_tags import AUTO
-from mixtron.training.fit import FitOptions, fit
+from mixtron.training.fit import FitOptions
 from mixtron.training.history import Epoch
 from mixtron.training.request import TrainingRequest
-from mixtron.training.setup import Precomputed
 
 log = logging.getLogger(__name__)
 
@@ -76,20 +75,18 @@ def run(
         target = _writable(Path(output), [*inputs, *(name for name in pos_taggers if name != AUTO)])
         reading = TASKS[task].reading(reading)
         train = TASKS[task].labelled(read_corpus(train_path, reading))
-        settings = request.settings_on(train)
         dev = None if dev_path is None else TASKS[task].labelled(read_corpus(dev_path, reading))
         log.info(
             "%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}"
         )
-        metric = TASKS[task].metric_title
+        settings, metric = request.settings, TASKS[task].metric_title
         with _Display(settings.epochs, settings.score_every, metric) as display:
             options = FitOptions(
                 communicator, target.with_name(f"{target.name}.checkpoint"), display.show
             )
-            tagged = request.taggers.tagged(train), dev and request.taggers.tagged(dev)
-            outcome = fit(task, settings, *tagged, Precomputed(init), options)
+            outcome = request.fit(train, dev, options)
         for model in outcome.models.values():
-            request.taggers.built_into(model, train).save(target)
+            model.save(target)
             outcome.remove_checkpoints()
             card = model.card
             score = "" if card.dev_score is None else f" (dev {metric} {card.dev_score:.2f})"

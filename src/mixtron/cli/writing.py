@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from conllu.parser import DEFAULT_FIELDS
+
 from mixtron.corpus.context import BatchInContext
 from mixtron.corpus.formats.conllu import is_plus
 from mixtron.corpus.formats.reader import Batch
@@ -99,6 +101,14 @@ class Writer:
             return name, asked.upper() if asked.upper() in SPAN_KEYS else asked
         is_whole = learned == "misc" and task.name.upper() not in SPAN_KEYS
         return name, key_in(trained) or (None if is_whole else task.name.upper())
+
+
+def conllu_place(model: TrainedModel) -> tuple[str, str]:
+    """Name the column of a new CoNLL-U file that takes a tagger's labels, and their key in MISC."""
+    task, trained = TASKS[model.card.task], model.card.columns.names
+    learned = _name_of(trained, "label") if "form" in trained else None
+    name = learned if learned in DEFAULT_FIELDS else task.conllu_column or "misc"
+    return name, key_in(trained) or task.name.upper()
 
 
 def _name_of(names: dict[str, int], role: str) -> str | None:

@@ -20,16 +20,18 @@ from mixtron.features.lexicons.settings import LEXICON_KINDS, LexiconSettings
 from mixtron.features.templates import TemplateSet
 from mixtron.learners import catalogue
 from mixtron.learners.catalogue import LEARNERS, Learner
+from mixtron.parallel.mixing import lone_divisor
 from mixtron.parallel.settings import ScheduleSettings
 from mixtron.tasks import TASKS
 from mixtron.tasks.parsing import ParserSettings
 from mixtron.tasks.spans import SpanSettings
 
 _STOPPING = {"epochs": 30, "patience": 5}  # unless the task, the learner or the user says
+_ROUNDS = 8  # of per-weight mixing, chosen on dev
 NEWER_SETTINGS = (  # than version 1 of the stored formats
     *("shuffle", "permutation", "steady_epochs", "final_weights"),
     *LexiconSettings.model_fields,
-    "outside_bias",
+    *("outside_bias", "context_dropout"),
 )
 
 
@@ -44,6 +46,8 @@ class _FeatureSettings(StrictModel):
     """Keep the (predicate, label) pairs seen this often in the gold training data; 0 keeps all."""
     hash_bits: Integer = Field(0, ge=0, le=30)
     """Hash the features into 2^bits weights; 0 gives each its own."""
+    context_dropout: float = Field(0.0, ge=0, le=1, strict=True)
+    """The share of training sentences, drawn anew each epoch, that see no mention outside them."""
     order: Integer = Field(1, ge=0, le=2)
     """How many previous labels a label is scored with; for parsing, 2 adds adjacent siblings."""
 
@@ -146,6 +150,8 @@ class Settings(  # tables list the groups from the last to the first
             idle.add("steady_epochs")
         if not (self.vectors or self.induce):
             idle.add("classes")
+        if TASKS[task].target != "label":
+            idle.add("context_dropout")
         if self.final_weights:
             idle.add("patience")
         return idle | self.traits.idle(self) | self.idle_in_schedule()
@@ -191,9 +197,21 @@ def settings_for(task: str, given: Mapping[str, Any], *, baseline: bool = False)
     of_task = TASKS[task].baseline if baseline else TASKS[task].defaults or TASKS[task].baseline
     learner = LEARNERS.get(str({**of_task, **given}.get("learner")))
     of_learner = learner.defaults if learner else {}
-    settings = checked_settings(task, {**_STOPPING, **of_task, **of_learner, **given})
+    values = {**_STOPPING, **of_task, **of_learner, **given}
+    settings = checked_settings(task, values)
+    if not baseline and settings.system == "iterative":
+        settings = checked_settings(task, values | _mixing_defaults(settings, given) | dict(given))
     TASKS[task].check_settings(settings)
     return settings
+
+
+def _mixing_defaults(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Choose the mixing that comes nearest to serial training. The papers' is the baseline's."""
+    if given.get("mixing", "per-weight") != "per-weight":
+        return {}
+    # The mix divides a rare feature's updates, and not the shrinking that they work against.
+    c = settings.c * lone_divisor(settings.shards) if settings.traits.shrinks else settings.c
+    return {"mixing": "per-weight", "rounds": _ROUNDS, "c": round(c, 12)}
 
 
 def plugins_behind(task: str, settings: Settings, templates: TemplateSet) -> set[Plugin]:

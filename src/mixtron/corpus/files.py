@@ -17,6 +17,7 @@ from mixtron.corpus.layout import Layout
 from mixtron.corpus.lines import Lines
 from mixtron.corpus.misc import with_labels_from_misc
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.partial_spans import CUTTING_SPANS, keeping_marks
 from mixtron.corpus.paths import corpus_files
 from mixtron.corpus.roles import assign_roles
 from mixtron.corpus.rows import EMPTY_WORDS, SKIPPED
@@ -39,6 +40,9 @@ def read_corpus(files: Files, options: ReadOptions, *, labelled: bool = True) ->
     table, layout = read_table(files, options)
     corpus = interpreted(table, layout, options, labelled=labelled)
     require_sense(corpus, layout, options, labelled=labelled)
+    if labelled and (count := corpus.oddities.get(CUTTING_SPANS)):
+        told = "each is learned with the whole token and scored as missed; `inspect` lists them"
+        log.warning("%s: %s: %d; %s", corpus.source, CUTTING_SPANS, count, told)
     return corpus
 
 
@@ -76,7 +80,7 @@ def interpreted(table: Corpus, layout: Layout, options: ReadOptions, *, labelled
     if label is not None and label == corpus.position("misc"):
         corpus = with_labels_from_misc(corpus, options.label_column or "misc")
     if label not in (None, head, corpus.position("word")):
-        corpus = relabelled(corpus, options)
+        corpus = keeping_marks(lambda whole: relabelled(whole, options), corpus)
     if head is not None and (label == head or options.head_column or not layout.header):
         corpus = checked_trees(corpus, skip_malformed=options.skip_malformed)
     return corpus
@@ -138,7 +142,8 @@ def _batches(path: str | Path, options: ReadOptions) -> Iterator[Batch]:
             text = Lines.joined([text, lines])
         done = rows.lines[rows.ends[-1]] - first_line if rows.open_tokens else len(text)
         if done or rows.ends[-1]:
-            yield Batch(rows.take_ended(reader.layout.names), reader, text[:done], first_line)
+            ended = rows.take_ended(reader.layout.names)
+            yield Batch(ended, reader, text[:done], first_line, rows.document)
             text, first_line = text[done:], first_line + done
     if count := rows.oddities[SKIPPED]:
         log.warning("%s: %s: %d; the first is at %s", source, SKIPPED, count, reader.first_skipped)
@@ -166,7 +171,8 @@ def _sample(blocks: Iterator[Lines], options: ReadOptions) -> Lines:
     by_line = READERS[options.format or "columns"].line_is_sentence
     for block in blocks:
         sample = Lines.joined([sample, block])
-        has_ended = by_line or not sample[-1].strip() or sample[-1].startswith('{"')
+        has_blank = not all(map(str.strip, sample[max(len(sample) - 3, 0) :]))
+        has_ended = by_line or has_blank or sample[-1].startswith('{"')
         if len(sample) >= _SAMPLE_LINES or (any(sample[options.skip_lines :]) and has_ended):
             break
     return sample

@@ -23,6 +23,7 @@ _ROLES = {
     "other": r"chunks?|lemma|head|deprel|feats|gold|pred(icted|iction)?|class",
 }
 NUMBERING = ("id", "sentence", "document", "row")
+OFFSETS = "text:offsets"  # a further name of the words, if we cut them from a record's text
 CONLLX_NAMES = {"cpostag": "upos", "postag": "xpos"}
 
 

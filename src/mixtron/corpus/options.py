@@ -1,6 +1,7 @@
 """What a user can say about a corpus, in the same words in a command, in Python and in a config."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
@@ -58,6 +59,7 @@ class ReadOptions(StrictModel):
     """New names for labels or span types. `O` drops a type, and `_` the sentences with a label."""
 
     _column_names: str = ""  # a task's say: the pattern of the names that its labels go by
+    _splitter: Callable[[], Any] | None = None  # a model's say: how it cuts text
 
     @field_validator("label_cut")
     @classmethod
@@ -73,6 +75,17 @@ class ReadOptions(StrictModel):
         options = self.model_copy()
         options._column_names = column_names
         return options
+
+    def cutting_with(self, splitter: Callable[[], Any]) -> Self:
+        """Cut the text of records by the `Splitter` that this function gives."""
+        options = self.model_copy()
+        options._splitter = splitter
+        return options
+
+    @property
+    def splitter(self) -> Any:
+        """The `Splitter` of a model that is to label the file, or None."""
+        return self._splitter and self._splitter()
 
     def prefers(self, name: str) -> bool:
         """Tell whether a column's name is one that the task's labels go by."""

@@ -2,8 +2,7 @@
 
 import logging
 import re
-from itertools import islice
-from unicodedata import is_normalized, normalize
+from unicodedata import normalize
 
 import numpy as np
 
@@ -54,10 +53,6 @@ def _warn_of_odd_words(corpus: Corpus) -> None:
     if prefix and len(words.types) > 2 and all(map(_LANGUAGE.match, words.types)):
         cause = "so affixes and shapes will be useless; remove it"
         log.warning("%s: every word has a prefix like %r, %s", corpus.source, prefix[0], cause)
-    suspects = [] if is_normalized("NFC", " ".join(words.types)) else words.types
-    for word in islice((w for w in suspects if len(normalize("NFC", w)) < len(w)), 1):
-        cause = "has its accent as a character of its own (NFD), so it differs from the usual form"
-        log.warning("%s:%d: the word %.40r %s", *corpus.first_place(words, word), word, cause)
 
 
 def _warn_of_twin_labels(corpus: Corpus) -> None:

@@ -11,6 +11,7 @@ from mixtron.corpus.files import interpreted, read_table
 from mixtron.corpus.labels import are_span_labels
 from mixtron.corpus.names import NUMBERING
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.partial_spans import cut_tokens, widened
 from mixtron.corpus.sense import require_sense
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
@@ -60,7 +61,8 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
         "scheme": None,
     }
     if "label" in corpus.names:
-        labels = corpus.column("label")
+        summary |= {"cut_tokens": cut} if (cut := cut_tokens(corpus)) else {}
+        labels = widened(corpus).column("label")
         counts = zip(labels.types, np.bincount(labels.codes).tolist(), strict=True)
         summary["labels"] = dict(sorted(counts, key=lambda pair: (-pair[1], pair[0])))
         if are_span_labels(corpus):

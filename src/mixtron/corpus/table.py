@@ -110,6 +110,11 @@ class Corpus:
         """How many tokens the longest sentence has."""
         return int(np.diff(self.offsets).max(initial=0))
 
+    @property
+    def document_numbers(self) -> np.ndarray:
+        """Which document each sentence is in, counting from 0."""
+        return np.cumsum(np.diff(self.documents, prepend=self.documents[:1]) != 0)
+
     def position(self, name: str) -> int | None:
         """Find a column by its name or by a number in digits. Give None if there is none."""
         position = int(name) if name.isdecimal() else self.names.get(name)
@@ -157,6 +162,10 @@ class Corpus:
             documents=self.documents[sentences],
             lines=self.lines[tokens],
         )
+
+    def as_separate_documents(self) -> Self:
+        """Make each sentence a document, so that no feature looks beyond it."""
+        return replace(self, documents=np.arange(len(self)), files={})
 
     def with_tokens(self, kept: np.ndarray) -> Self:
         """Keep the tokens that a mask selects, and the sentences that still have any."""

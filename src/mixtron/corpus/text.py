@@ -18,8 +18,8 @@ from mixtron.corpus.paths import STDIN, open_file
 from mixtron.errors import InputError
 
 _BLOCK_BYTES = 2 << 20
-_PIPE_PAUSE_SECONDS = 0.2
-_IDLE_SECONDS = 1.0
+# How long a pipe may pause within a block. The first block shows the format, so it is given longer.
+_FIRST_PAUSE_SECONDS, _PAUSE_SECONDS = 0.2, 0.005
 _COMPRESSED = b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd"  # gzip, bzip2, xz, zstd
 _BINARY = "binary data, not text (or UTF-16 that needs --encoding)"
 _NOT_TEXT = {
@@ -90,13 +90,6 @@ def _refuse_long_line(lines: Lines, unfinished: str, source: str, done: int) -> 
             raise InputError(f"a line of over {limit:,} characters", source, done + at + 1)
 
 
-def is_idle(path: str | Path) -> bool:
-    """Tell whether this is standard input, and nothing comes for a good while."""
-    if str(path) != STDIN or sys.stdin.seekable():
-        return False
-    return not select.select([sys.stdin], [], [], _IDLE_SECONDS)[0]
-
-
 def _marked_encoding(first: bytes) -> str | None:
     """Name the codec that takes a text's byte-order mark, if it has one."""
     if first[:1].isascii() and first[:1] != b"\0":
@@ -129,10 +122,10 @@ def _undecodable(error: UnicodeError, encoding: str, source: str, done: int) -> 
 
 def _byte_blocks(path: str | Path) -> Iterator[bytes]:
     with nullcontext(sys.stdin.buffer) if str(path) == STDIN else open_file(Path(path)) as raw:
-        first = _what_is_there(raw)
+        first = _what_is_there(raw, _FIRST_PAUSE_SECONDS)
         if not first.startswith(_COMPRESSED):
             yield first
-            yield from iter(lambda: first and _what_is_there(raw), b"")
+            yield from iter(lambda: first and _what_is_there(raw, _PAUSE_SECONDS), b"")
         elif raw.seekable():
             raw.seek(-len(first), io.SEEK_CUR)
             yield from _unpacked(raw, path)
@@ -158,13 +151,13 @@ def _unpacked(packed: Any, path: str | Path) -> Iterator[bytes]:
         yield from iter(lambda: stream.read(_BLOCK_BYTES), b"")
 
 
-def _what_is_there(stream: Any) -> bytes:
+def _what_is_there(stream: Any, pause: float) -> bytes:
     """Read a full block, or from a pipe that has paused, all that has arrived."""
     if stream.seekable():
         return stream.read(_BLOCK_BYTES)
     block = bytearray()
     while len(block) < _BLOCK_BYTES and (more := stream.read1(_BLOCK_BYTES)):
         block += more
-        if not select.select([stream], [], [], _PIPE_PAUSE_SECONDS)[0]:
+        if not select.select([stream], [], [], pause)[0]:
             break
     return bytes(block)

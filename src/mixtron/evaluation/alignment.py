@@ -4,6 +4,7 @@ import numpy as np
 
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
+from mixtron.text.forms import composed
 
 
 def require_aligned(gold: Corpus, predicted: Corpus, *, compare_words: bool = True) -> None:
@@ -12,7 +13,7 @@ def require_aligned(gold: Corpus, predicted: Corpus, *, compare_words: bool = Tr
     starts, other_starts = (np.isin(np.arange(shared), c.offsets) for c in (gold, predicted))
     other_word = np.zeros(shared, bool)
     if compare_words and "word" in predicted.names:
-        words, other_words = gold.column("word"), predicted.column("word")
+        words, other_words = (each.column("word").renamed(composed) for each in (gold, predicted))
         other_word = other_words.codes_in(words.types)[:shared] != words.codes[:shared]
     for token in np.flatnonzero(other_word | (starts != other_starts))[:1]:
         there = "{}:{}".format(*gold.place(token))

@@ -28,7 +28,7 @@ def score_trees(gold: Corpus, predicted: Corpus) -> dict[str, Any]:
         raise InputError("it has no predicted heads", predicted.source)
     attached, las = scored & (truth == heads_of(predicted)), None
     if has(gold, "deprel") and has(predicted, "deprel"):
-        labelled = attached & agreement(_universal(gold), _universal(predicted))
+        labelled = attached & agreement(universal_relations(gold), universal_relations(predicted))
         las = percent(labelled.sum(), scored.sum())
     return {"tokens": int(scored.sum()), "uas": percent(attached.sum(), scored.sum()), "las": las}
 
@@ -50,7 +50,7 @@ def counts_by_relation(gold: Corpus, predicted: Corpus) -> dict[str, np.ndarray]
     """Count correct heads by sentence, among the words of each gold relation."""
     if not has(gold, "deprel"):
         return {}
-    truth, relations = heads_of(gold), _universal(gold)
+    truth, relations = heads_of(gold), universal_relations(gold)
     correct, scored = truth == heads_of(predicted), truth != NO_HEAD
     return {
         name: token_counts(correct & own, gold.offsets, own)
@@ -59,5 +59,6 @@ def counts_by_relation(gold: Corpus, predicted: Corpus) -> dict[str, np.ndarray]
     }
 
 
-def _universal(corpus: Corpus) -> Column:
+def universal_relations(corpus: Corpus) -> Column:
+    """Give each word's relation without its subtype."""
     return corpus.column("deprel").renamed(lambda label: label.partition(":")[0])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mixtron.corpus.files import interpreted, read_table
 from mixtron.corpus.labels import relabelled
 from mixtron.corpus.layout import Layout
+from mixtron.corpus.misc import key_in
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.rows import LOWER_RANKS
 from mixtron.corpus.table import Corpus
@@ -37,6 +38,10 @@ def read_predicted_labels(path: str, reading: ReadOptions, gold: Corpus | None) 
     if "predicted" in layout.names or (is_wider and layout.format not in _FILLED_IN_PLACE):
         return _labelled_by(table, layout, reading, layout.names.get("predicted", -1))
     corpus = interpreted(table, layout, reading, labelled=True)
+    if "misc" in corpus.names and corpus.column("label").types == ["_"]:
+        in_misc = reading.model_copy(update={"label_column": "misc"})  # where `predict` puts spans
+        spans = interpreted(table, layout, in_misc, labelled=True)
+        return spans if key_in(spans.names) else corpus
     if gold and "xpos" in gold.names and "xpos" in corpus.names and not reading.label_column:
         _warn_if_only_xpos_differs(gold, corpus)
     return corpus

@@ -46,9 +46,9 @@ def _scores(gold: Column, predicted: Column, truth: Spans, found: Spans) -> dict
     return {
         "tokens": len(correct),
         "accuracy": percent(correct.sum(), len(correct)),
-        **_rates(*(tally.total() for tally in tallies)),
+        **rates(*(tally.total() for tally in tallies)),
         "types": {
-            name: _rates(*(tally[name] for tally in tallies))
+            name: rates(*(tally[name] for tally in tallies))
             for name in sorted(tallies[1] | tallies[2])
         },
         "confusions": _confusions(gold, predicted, ~correct),
@@ -61,7 +61,8 @@ def unknown_word_accuracy(words: Column, known: list[str], correct: np.ndarray) 
     return percent(correct[unknown].sum(), unknown.sum()) if unknown.any() else None
 
 
-def _rates(correct: int, found: int, gold: int) -> dict[str, Any]:
+def rates(correct: int, found: int, gold: int) -> dict[str, Any]:
+    """Give precision, recall and F, with the counts behind them."""
     return {
         "precision": percent(correct, found),
         "recall": percent(correct, gold),

@@ -2,7 +2,7 @@
 
 Unless a config keeps every model, only a shortlist of those that score highest on dev is kept. If
 the chosen one is not on it, its run is trained again up to the chosen epoch, which gives the same
-weights to the bit. If its features read POS tags, it gets a tagger, so that it can label raw text.
+weights to the bit. It gets any tagger and segmenter that it needs to label raw text.
 """
 
 import logging
@@ -16,6 +16,7 @@ from mixtron.experiments.results import ArmResult, best_on_dev, trained_settings
 from mixtron.experiments.shortlist import Shortlist
 from mixtron.training.fit import fit
 from mixtron.training.pos_taggers import with_trained_taggers
+from mixtron.training.segmenter import trained_segmenter
 
 log = logging.getLogger(__name__)
 
@@ -39,5 +40,5 @@ def save_chosen_model(plan: Plan, corpus: str, path: Path) -> None:
         model = with_trained_taggers(model, splits["train"], small=True)
     except InputError as error:  # such as thousands of tags; the model is still of use
         log.warning("the model is saved without a POS tagger: %s", error)
-    model.save(path)
+    model.carrying(trained_segmenter(splits["train"])).save(path)
     shortlist.keep_only(run, kind)

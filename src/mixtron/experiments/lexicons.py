@@ -40,7 +40,10 @@ def lexicon_key(source: LexiconSource, training_text: str) -> str:
     else:
         if (pin := f"checksum of {source.path}") not in PINNED:
             PINNED[pin] = _checksum(source.path)
-        content = PINNED[pin]
+        # A text is cut as the corpus is, and phrases into pieces that no earlier key stood for.
+        content = PINNED[pin] + {"induce": training_text, "gazetteer": "pieces"}.get(
+            source.kind, ""
+        )
     digest = hashlib.sha256(repr([content, source.classes]).encode()).hexdigest()
     return f"{source.kind}-{digest[:16]}"
 
@@ -72,6 +75,7 @@ def stored_lexicon(source: LexiconSource, key: str, train: Callable[[], Corpus])
 def _made(source: LexiconSource, train: Callable[[], Corpus]) -> "Lexicon":
     from mixtron.features.lexicons import building, table
     from mixtron.sources import spacy_lexicons
+    from mixtron.training.setup import lexicon_for
 
     if source.is_of_training_text:
         return building.build_lexicon(source, train())
@@ -81,7 +85,9 @@ def _made(source: LexiconSource, train: Callable[[], Corpus]) -> "Lexicon":
             return building.of_clusters(spacy_lexicons.read_clusters(path))
         words, rows, vectors = spacy_lexicons.read_vectors(path)
         return building.of_vectors(table.keys_of(words), vectors, source.classes, rows)
-    lexicon = building.build_lexicon(source)
+    lexicon = (
+        lexicon_for(source, train()) if source.kind == "induce" else building.build_lexicon(source)
+    )
     if _checksum(source.path) != PINNED[f"checksum of {source.path}"]:
         raise InputError("it was edited after the pipeline started; start again", source.path)
     return lexicon

@@ -4,6 +4,7 @@ Each is computed once per word type. None means that the template does not fire 
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import repeat
@@ -57,6 +58,13 @@ def short_shape(text: str) -> str:
     return _collapsed(text.translate(_SHAPES))
 
 
+def script(text: str) -> str:
+    """Name the script of a text's first letter as Unicode does, or else that character's kind."""
+    first = text[:1] or " "
+    name = unicodedata.name(first, "").replace("-", " ").partition(" ")[0]
+    return name if first.isalpha() else unicodedata.category(first)
+
+
 def _flag(holds: Callable[[str], bool], *, of_shape: bool = False) -> "Attribute":
     return Attribute(lambda text: "yes" if holds(text) else None, of_shape=of_shape)
 
@@ -75,6 +83,7 @@ ATTRIBUTES: Registry[Attribute] = Registry(
         "lower": Attribute(str.lower),
         "shape": Attribute(shape),
         "short_shape": Attribute(_collapsed, of_shape=True),
+        "script": Attribute(script),
         "has_digit": _flag(lambda shape: "d" in shape, of_shape=True),
         "has_upper": _flag(lambda shape: "X" in shape, of_shape=True),
         "has_hyphen": _flag(lambda text: "-" in text),

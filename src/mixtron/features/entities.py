@@ -9,6 +9,7 @@ from mixtron.features.attributes import short_shape
 from mixtron.features.keys import KeyMaker, KeyPlan
 from mixtron.features.murmur import hash_strings
 from mixtron.features.templates import parse_templates
+from mixtron.text.forms import composed
 
 _WORDS_OR_SHAPES = ("lower", "short_shape")
 
@@ -29,7 +30,7 @@ _END = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it keeps key
 
 def entity_keys(corpus: Corpus, starts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
     """Find each span's feature keys, [span, k], or 0. They say nothing of its type."""
-    words = corpus.column("word").values()
+    words = corpus.column("word").renamed(composed).values()
     texts = [
         " ".join(words[a : b + 1]) for a, b in zip(starts.tolist(), lasts.tolist(), strict=True)
     ]

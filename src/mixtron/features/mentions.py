@@ -7,6 +7,7 @@ within REACH tokens in the same document; a corpus that marks no documents count
 import numpy as np
 
 from mixtron.corpus.table import Column, Corpus
+from mixtron.text.forms import composed
 
 REACH = 1000
 ANCHORS = ("prev1", "prev2", "prev3", "next1", "next2", "next3", "cased")
@@ -24,9 +25,8 @@ class Mentions:
     def __init__(self, corpus: Corpus) -> None:
         words, self._offsets = corpus.column("word"), corpus.offsets
         self._capitalised, self._shouted = capitalised(words), words.where(str.isupper)
-        folded = words.renamed(str.lower).codes
-        changes = np.diff(corpus.documents, prepend=corpus.documents[:1]) != 0
-        document = np.repeat(np.cumsum(changes), np.diff(corpus.offsets))
+        folded = words.renamed(lambda word: composed(word).lower()).codes
+        document = np.repeat(corpus.document_numbers, np.diff(corpus.offsets))
         # Sorting by this puts a word's mentions side by side, and far from any other word's.
         line = np.arange(corpus.tokens) + document * (REACH + 1)
         self._place = folded.astype(np.int64) * (line.max(initial=0) + REACH + 2) + line

@@ -15,6 +15,7 @@ from mixtron.corpus.table import Corpus
 from mixtron.features.attributes import AFFIXES, ATTRIBUTES, attribute
 from mixtron.features.murmur import hash_affixes, hash_strings
 from mixtron.features.templates import MAX_OFFSET, Step
+from mixtron.text.forms import composed
 
 # What a template sees beyond the sentence, by distance. No token holds a NUL.
 _NO_TOKENS = ["", *(f"\0{distance:+}" for distance in range(-MAX_OFFSET, MAX_OFFSET + 1))]
@@ -61,8 +62,8 @@ class Values:
 
     def _texts_of(self, view: View) -> list[str]:
         column, steps = view
-        if not steps:
-            return self._corpus.column(column).types
+        if view not in self._texts and not steps:
+            self._texts[view] = list(map(composed, self._corpus.column(column).types))
         if view not in self._texts:
             (name, size), before = steps[-1], steps[:-1]
             is_of_shape = name in ATTRIBUTES and ATTRIBUTES[name].of_shape

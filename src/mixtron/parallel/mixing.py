@@ -41,6 +41,11 @@ def per_weight_mix(shards: int, examples: int, epochs: float) -> Mix:
     return Mix(divisors, examples * epochs, local_average=False)
 
 
+def lone_divisor(shards: int) -> float:
+    """Return what per-weight mixing divides by where only one shard has changed a weight."""
+    return min(1 + _DAMPING, shards)
+
+
 def per_weight_rounds(epoch: int) -> int:
     """Return the fewest rounds that an epoch of per-weight mixing has: 16, 8, 6, 4, 4, 3, ... 1.
 

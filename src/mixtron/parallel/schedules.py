@@ -25,7 +25,7 @@ from mixtron.parallel.shards import own_shards, visiting_order
 from mixtron.parallel.shared_weights import SharedWeights
 from mixtron.parallel.workers import Done, Job, Worker, Workers
 from mixtron.storage.archive import Arrays
-from mixtron.structures.interface import Problem, decoding_reads, rows_in_use
+from mixtron.structures.interface import Problem, begin_epoch, decoding_reads, rows_in_use
 from mixtron.structures.weights import NO_UPDATES, UPDATE, Weights, nonzero, scaled
 
 Tally = dict[str, float]
@@ -54,7 +54,7 @@ class IterativeMixing:
         self.shards, self._examples = len(self._sizes), sum(self._sizes)
         if communicator.size > 1:
             problem = self._keep_own_examples(problem)
-        self._reads = decoding_reads(problem)
+        self._problem, self._reads = problem, decoding_reads(problem)
         self._threads = Threads(min(communicator.threads, -(-self.shards // communicator.size)))
         self._shared = SharedWeights(problem.shape, communicator, self._threads)
         self._workers = self._workers_on(problem)
@@ -93,6 +93,7 @@ class IterativeMixing:
     def epoch(self, number: int) -> Progress:
         totals: Any = Counter()
         before = self._meters()
+        begin_epoch(self._problem, number)
         for jobs in self._rounds(number):
             done = self._workers.run(jobs, undo=self.shards > 1)
             self.on_round([each.latest for each in done])

@@ -73,7 +73,7 @@ class Jobs:
     def lexicon_inputs(self, key: str) -> list[Path]:
         """List what must be fetched or prepared before a lexicon is made."""
         source, run = self.plan.lexicons[key]
-        if source.is_of_training_text:
+        if source.kind == "induce":
             return [CORPORA / run.corpus / CORPUS_FILES[0]]
         entry = public_lexicon(source)
         return [DOWNLOADS / f"{entry.dataset}.verified"] if entry else []

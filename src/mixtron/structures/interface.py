@@ -57,6 +57,11 @@ def rows_in_use(problem: Any) -> np.ndarray:
     return np.ones(problem.shape.rows, np.bool_)
 
 
+@singledispatch
+def begin_epoch(problem: Any, epoch: int) -> None:
+    """Let a problem vary its examples, in place, before an epoch. Most never do."""
+
+
 class Problem(Protocol):
     """A training set for some structure."""
 

@@ -20,7 +20,8 @@ from mixtron.jit.threads import ONE_THREAD, Threads
 from mixtron.structures.chain import Chain, best_path, fill_lattice, label_all
 from mixtron.structures.chain_rows import ChainRows, active_rows, count_pairs, shape_of
 from mixtron.structures.cutoff import EVERYTHING, Allowed
-from mixtron.structures.interface import decoding_reads, rows_in_use
+from mixtron.structures.dropout import ContextDropout
+from mixtron.structures.interface import begin_epoch, decoding_reads, rows_in_use
 from mixtron.structures.local_chain import label_locally, without_legality
 from mixtron.structures.weights import Shape, Weights, all_changed
 
@@ -36,6 +37,7 @@ class Tagging:
     gold: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     allowed: Allowed = EVERYTHING
     label_bias: tuple[int, float] = (0, 0.0)  # a label, and what is added to its score
+    dropout: ContextDropout | None = None
 
     @property
     def shape(self) -> Shape:
@@ -54,7 +56,9 @@ class Tagging:
     def select(self, examples: np.ndarray) -> "Tagging":
         """Make the problem of only these sentences."""
         tokens, _ = tokens_of(self.features.offsets, examples)
-        return replace(self, features=self.features.select(examples), gold=self.gold[tokens])
+        features, dropout = self.features.select(examples), self.dropout
+        dropout = dropout and dropout.select(tokens)
+        return replace(self, features=features, gold=self.gold[tokens], dropout=dropout)
 
     def with_cutoff(self, cutoff: int) -> "Tagging":
         """Let updates reach only the features that gold has at least `cutoff` times."""
@@ -150,6 +154,12 @@ class Tagging:
             yield lattice, chain.guess[:length]
 
 
+@begin_epoch.register
+def _drop_context(problem: Tagging, epoch: int) -> None:
+    if problem.dropout:
+        problem.dropout.draw(problem.features, epoch)
+
+
 @decoding_reads.register
 def _reads(problem: Tagging) -> np.ndarray:
     nodes, edges, offsets, _ = problem.features
@@ -164,10 +174,9 @@ def _rows(problem: Tagging) -> np.ndarray:
     in_use = np.zeros(rows.end, np.bool_)
     fixed, nodes, edges = np.split(in_use, [rows.nodes, rows.edges])
     fixed[:] = True
-    for by_predicate, ids in (
-        (nodes, features.nodes),
-        (edges.reshape(-1, rows.labels + 1), features.edges),
-    ):
-        for column in ids.T:  # one at a time, since numpy widens the ids that it indexes by
+    for kind, by_predicate in (("nodes", nodes), ("edges", edges.reshape(-1, rows.labels + 1))):
+        for column in getattr(features, kind).T:  # one at a time, since numpy widens the ids
             by_predicate[column] = True
+        if problem.dropout:
+            by_predicate[problem.dropout.forms[kind]] = True
     return in_use

@@ -75,7 +75,11 @@ def with_named_taggers(model: TrainedModel, named: Sequence[NamedTagger]) -> Tra
 
 def _restored(header: dict[str, Any], arrays: Arrays) -> TrainedModel:
     card = ModelCard.restored(header)
-    return TASKS[card.task].model_class.restored(card, header, arrays)
+    model = TASKS[card.task].model_class.restored(card, header, arrays)
+    if own := header.get("segmenter"):
+        require_pos_tagger(segmenter := _restored(own, prefixed(arrays, "segmenter")))
+        return model.carrying(segmenter)
+    return model
 
 
 def _carried_taggers(header: dict[str, Any], arrays: Arrays) -> PosTaggers:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,6 +19,7 @@ from mixtron.features.templates import TemplateSet
 from mixtron.storage.archive import Arrays, Format
 from mixtron.tasks import task_named
 from mixtron.tasks.pos_tags import TAG_COLUMNS, PosTaggers
+from mixtron.text.habits import Habits
 
 MODEL_FORMAT = Format("model", 1)
 LARGEST_WEIGHT = 1e20  # that a model file may hold
@@ -36,6 +37,7 @@ class ModelCard:
     columns: ColumnPlan
     epoch: int = 0
     dev_score: float | None = None
+    habits: Habits = field(default_factory=Habits)
 
     def stored(self) -> dict[str, Any]:
         """Return it as JSON."""
@@ -61,6 +63,9 @@ class TrainedModel(ABC):
 
     card: ModelCard
     pos_taggers = PosTaggers()
+    segmenter: "TrainedModel | None" = (
+        None  # which cuts text into words, if its script has no spaces
+    )
 
     @property
     @abstractmethod
@@ -100,6 +105,12 @@ class TrainedModel(ABC):
         """Return the same model with these taggers before it."""
         model = copy(self)
         model.pos_taggers = taggers
+        return model
+
+    def carrying(self, segmenter: "TrainedModel | None") -> Self:
+        """Return the same model with this segmenter before it."""
+        model = copy(self)
+        model.segmenter = segmenter
         return model
 
     @property
@@ -174,6 +185,9 @@ class TrainedModel(ABC):
             header.setdefault("pos_taggers", {})[name] = own_header
             arrays |= {f"{name}_tagger.{key}": array for key, array in own_arrays.items()}
             plugins.update(own_header.get("plugins", []))
+        if self.segmenter:
+            header["segmenter"], own_arrays = self.segmenter.document()
+            arrays |= {f"segmenter.{key}": array for key, array in own_arrays.items()}
         if plugins:
             header["plugins"] = sorted(plugins)
         return {"mixtron": __version__, **card.stored(), **header}, arrays

@@ -13,6 +13,7 @@ from mixtron.corpus import schemes
 from mixtron.corpus.labels import labelled_tokens, require_span_labels
 from mixtron.corpus.names import CHUNKS, ENTITIES
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.partial_spans import widened
 from mixtron.corpus.spellings import standard
 from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.counts import span_counts
@@ -64,6 +65,7 @@ class SpanTask(TaggingTask):
 
     def unseen_labels(self, train: Corpus, held_out: Corpus) -> list[str]:
         """Leave out those that conversion makes known, as IOB1's rare B- is."""
+        train, held_out = widened(train), widened(held_out)
         labels = held_out.column("label")
         learned = schemes.convert(train.column("label"), train.offsets, "iob2")
         wanted = schemes.convert(labels, held_out.offsets, "iob2")
@@ -74,7 +76,7 @@ class SpanTask(TaggingTask):
         self, train: Corpus, settings: Settings, before: Labelling | None = None
     ) -> tuple[Labelling, np.ndarray]:
         self.check_gold(train)
-        return Labelling.of_spans(train, settings, before)
+        return Labelling.of_spans(widened(train), settings, before)
 
     def label_counts(self, gold: Column, predicted: Column, offsets: np.ndarray) -> np.ndarray:
         return span_counts(gold, predicted, offsets)
@@ -111,7 +113,7 @@ CHUNK = SpanTask(
 NER = SpanTask(
     "ner",
     baseline={"features": "ner", "legal": True},
-    defaults={"features": "rich-ner", **_SVM, "c": 0.1, "order": 2},
+    defaults={"features": "rich-ner", **_SVM, "c": 0.1, "order": 2, "context_dropout": 0.5},
     metric="f1",
     column_names=ENTITIES,
 )

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from mixtron.errors import InputError
+from mixtron.evaluation.alignment import require_aligned
 from mixtron.evaluation.units import counts_by_type
 
 if TYPE_CHECKING:
@@ -141,6 +142,24 @@ class Task(ABC):
     @abstractmethod
     def score(self, gold: Corpus, predicted: Corpus, *, strict: bool = False) -> dict[str, Any]:
         """Give the full account of aligned predictions, as `mixtron score --json` prints it."""
+
+    def score_files(
+        self, gold_path: str, predicted_path: str | None, options: ReadOptions, *, strict: bool
+    ) -> dict[str, Any]:
+        """Score a predicted file, whose words may be cut from raw text, or one that holds gold."""
+        from mixtron.evaluation.retokenised import is_retokenised, score_retokenised
+
+        if predicted_path is None:
+            gold, predicted = self.read_both(gold_path, options)
+        else:
+            gold = self.read_gold(gold_path, options)
+            predicted = self.read_predictions(predicted_path, options, gold)
+            if is_retokenised(gold, predicted):
+                self.check_gold(gold)
+                self.check_gold(predicted)
+                return score_retokenised(gold, predicted, self.metric, options.encoding)
+        require_aligned(gold, predicted)
+        return self.score(gold, predicted, strict=strict)
 
     def units(self, gold: Corpus, predicted: Corpus) -> tuple[Spans, Spans]:
         """Give what `score` compares, as gold's spans and the predicted ones."""

@@ -1,1 +1,1 @@
-"""Raw text: cutting it into the sentences and tokens that a model expects, and labelling those."""
+"""Cutting text into sentences and tokens, and the forms in which words are compared."""

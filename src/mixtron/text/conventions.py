@@ -5,11 +5,13 @@ The thresholds lie between the shares that models of EWT, the WSJ, Brown, WNUT-1
 corpora have.
 """
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 import regex
+
+from mixtron.text.forms import composed, folded, plain
+from mixtron.text.habits import NUMBER, Habits
 
 # What a corpus may write in place of a token, the closest first.
 _STAND_INS = {
@@ -31,35 +33,46 @@ _QUOTES = {
     "'\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}": (["`", "'"], ["'"]),
 }
 _OPENERS = {"(", "[", "{", "-LRB-", "-LSB-", "-LCB-", "``", "`", "--"}
-_PLAIN = str.maketrans("\N{RIGHT SINGLE QUOTATION MARK}\N{HYPHEN}\N{NON-BREAKING HYPHEN}", "'--")
-_INVISIBLE = regex.compile("[\N{SOFT HYPHEN}\N{ZERO WIDTH SPACE}\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = regex.compile(r"(?V1)[\p{Default_Ignorable_Code_Point}--\p{Join_Control}]")
 
 CLITIC = regex.compile(r"(?i)(?<=[\w.])(n't|'(s|re|ve|ll|d|m))$")
 
 
-def plain(text: str) -> str:
-    """Put ASCII's apostrophe and hyphen in place of the typographer's. The length stays."""
-    return text.translate(_PLAIN)
-
-
 class Conventions:
-    """The habits of a corpus that has these words: what it splits off, and what it writes."""
+    """What a corpus with these words and habits splits off, and what it writes.
 
-    def __init__(self, words: Collection[str]) -> None:
-        self.words = frozenset(plain(word).lower() for word in words)
-        self._spellings = frozenset(word.lower() for word in words)
+    A corpus that came as text with offsets was cut before any word was known. It is cut finely,
+    since a span can only be learned if tokens begin and end where it does.
+    """
+
+    def __init__(self, words: Collection[str], habits: Habits) -> None:
+        self.is_of_offsets = fine = habits.is_of_offsets
+        self.abbreviations = frozenset(habits.abbreviations)
+        self._spellings = frozenset(() if fine else (composed(word).lower() for word in words))
+        self.words = frozenset(map(folded, self._spellings))
         # A corpus that splits at hyphens has them only after a few prefixes, such as non-.
         compounds = [w for w in self.words if regex.fullmatch(r"\p{L}+(-\p{L}+)+", w)]
         first_parts = Counter(word.partition("-")[0] for word in compounds)
-        self.splits_hyphens = self.knows("-") and len(first_parts) < 0.004 * len(self.words)
         self.prefixes = {part for part, count in first_parts.items() if count > 1}
-        self.splits_slashes = self.knows("/") and self._share(r"^\p{L}+/\p{L}+$") < 0.001
+        is_cut = {
+            "-": self.knows("-") and len(first_parts) < 0.004 * len(self.words),
+            "/": self.knows("/") and self._share(r"^\p{L}+/\p{L}+$") < 0.001,
+            "'": False,
+        }
+        self.cut_marks = {mark for mark in is_cut if fine or is_cut[mark]}
         self.splits_clitics = self.knows("n't") or self._share(CLITIC.pattern) < 0.005
         self.splits_elisions = self.knows("l'") and self.knows("d'")
         self.splits_currency = self._share(r"^\p{Sc}\d") < 0.001
         self.splits_percent = self._share(r"\d%$") < 0.0005
-        # Addresses and citations are cut only at spaces, and come one on a line.
-        self.is_of_records = self._share(r"\w,$") > 0.05
+        apart = sum(not self.knows(f"{stem}.") and self.knows(stem) for stem in self.abbreviations)
+        self.splits_periods = fine or 2 * apart > len(self.abbreviations) > 1
+        self.joins_ordinals = self._share(r"^\d+\.$") > (
+            0 if NUMBER in self.abbreviations else 0.001
+        )
+        # Addresses and citations come one on a line, and mostly keep their commas on their words.
+        has_commas = self._share(r"\w,$") > 0.05
+        self.is_of_records = habits.is_of_records or has_commas
+        self.is_cut_at_spaces = has_commas or (self.is_of_records and not (fine or self.knows(",")))
 
     def _share(self, pattern: str) -> float:
         """Give the share of the known words that a pattern is found in."""
@@ -68,12 +81,12 @@ class Conventions:
 
     def knows(self, word: str) -> bool:
         """Tell whether the corpus has this token, in any case."""
-        return plain(word).lower() in self.words
+        return folded(word) in self.words
 
     def spelled(self, tokens: Sequence[str], spaces: Sequence[str]) -> list[str]:
         """Write a sentence's tokens as the corpus would, given the white space before each."""
         words = list(tokens)
-        for index, token in enumerate(tokens):
+        for index, token in enumerate(() if self.is_of_offsets else tokens):
             if not (token.isascii() and token.isalnum()):
                 # A quote opens if it clings to what follows, and not to a word before it.
                 clings = index + 1 < len(tokens) and not spaces[index + 1]
@@ -83,8 +96,9 @@ class Conventions:
 
     def _spelling(self, token: str, opens: bool) -> str:
         """Choose the nearest form of a token that the corpus has, or else its plainest."""
-        composed = unicodedata.normalize("NFC", _INVISIBLE.sub("", token) or token)
-        choices = [token, composed, plain(composed), *_STAND_INS.get(token, [])]
+        token = composed(token)
+        visible = _INVISIBLE.sub("", token) or token
+        choices = [token, visible, plain(visible), *_STAND_INS.get(token, [])]
         choices.append(token.replace("/", r"\/"))
         for quotes, (opening, closing) in _QUOTES.items():
             if len(token) == 1 and token in quotes:
@@ -92,4 +106,4 @@ class Conventions:
                 is_directed = self.knows("``") and not self.knows('"')
                 styled = opening if opens else closing
                 choices = styled if is_directed else [token, quotes[0], *styled]
-        return next((c for c in choices if c.lower() in self._spellings), plain(composed))
+        return next((c for c in choices if c.lower() in self._spellings), plain(visible))

@@ -61,7 +61,9 @@ class Checkpoint:
 
     @cached_property
     def _fingerprint(self) -> str:
-        said = [_TRAINS_AS, self._settings.as_stored(), list(self._kinds)]
+        # Where context dropout has any effect, the identity covers it.
+        settings = self._settings.model_copy(update={"context_dropout": 0.0})
+        said = [_TRAINS_AS, settings.as_stored(), list(self._kinds)]
         digest = hashlib.sha256(json.dumps(said).encode())
         for array in self._identity():
             digest.update(np.ascontiguousarray(array).ravel().data)

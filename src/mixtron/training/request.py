@@ -1,10 +1,12 @@
-"""From what a user asks of `train`, on the command line or in Python, to a run's settings."""
+"""From what a user asks of `train`, on the command line or in Python, to a model."""
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from mixtron.config.settings import Settings, settings_for
+from mixtron.corpus.overlap import require_apart, shared_sentences
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
 from mixtron.features.lexicons.settings import LexiconSettings
@@ -13,7 +15,10 @@ from mixtron.tasks import TASKS
 from mixtron.tasks.loading import NamedTagger, load_taggers
 from mixtron.tasks.model import TrainedModel
 from mixtron.tasks.pos_tags import AUTO
+from mixtron.training.fit import FitOptions, FitResult, fit
 from mixtron.training.pos_taggers import TaggerRequest
+from mixtron.training.segmenter import trained_segmenter
+from mixtron.training.setup import Precomputed
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +40,28 @@ class TrainingRequest:
         self.taggers = TaggerRequest(AUTO in pos_taggers, load_taggers(pos_taggers))
         self.settings = _continued(init, task, given) if init else settings_for(task, given)
         self._order_is_open = "order" not in given and init is None
-        self._task = TASKS[task]
+        self._task, self._init = TASKS[task], init
         for name in sorted(self.settings.without_effect(task).intersection(given) - {"seed"}):
             log.warning("%s has no effect with the other settings", name)
 
-    def settings_on(self, train: Corpus) -> Settings:
+    def fit(self, train: Corpus, dev: Corpus | None, options: FitOptions) -> FitResult:
+        """Train the model, and build into it the taggers and the segmenter that it is to carry."""
+        if dev is not None and train.tokens and dev.tokens:
+            require_apart(train, dev, "dev")
+            if shared := shared_sentences(train, dev):
+                told = f"{shared:,} of {len(dev):,} sentences are in train too"
+                log.info("%s: %s", dev.source, told)
+        tagged = self.taggers.tagged(train), dev and self.taggers.tagged(dev)
+        given = Precomputed(self._init)
+        result = fit(self._task.name, self._settings_on(train), *tagged, given, options)
+        models = {kind: self._finished(model, train) for kind, model in result.models.items()}
+        return replace(result, models=models)
+
+    def _finished(self, model: TrainedModel, train: Corpus) -> TrainedModel:
+        segmenter = trained_segmenter(train, self._init and self._init.segmenter)
+        return self.taggers.built_into(model, train).carrying(segmenter)
+
+    def _settings_on(self, train: Corpus) -> Settings:
         """Return the settings, with a default order that suits the training corpus."""
         if not self._order_is_open or self.settings.order < 2:
             return self.settings

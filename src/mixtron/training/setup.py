@@ -18,6 +18,15 @@ from mixtron.structures.weights import Shape, Weights
 from mixtron.tasks.model import TrainedModel
 
 
+def lexicon_for(source: LexiconSource, train: Corpus) -> Lexicon:
+    """Make a lexicon for a corpus. Unlabelled text is cut into words as that corpus is."""
+    if source.kind != "induce" or source.is_of_training_text:
+        return build_lexicon(source, train)
+    from mixtron.training.segmenter import splitter_of  # which may itself train
+
+    return build_lexicon(source, splitter=splitter_of(train))
+
+
 @dataclass(frozen=True)
 class Precomputed:
     """The work of earlier trainings and jobs that a training starts from."""
@@ -26,7 +35,7 @@ class Precomputed:
     # Gives what `Extractor.extended` gives for the training corpus, perhaps from a cache.
     extract: Callable[[Extractor, Corpus, Threads], tuple[Extractor, Features]] = Extractor.extended
     jackknife: Sequence[dict[str, TrainedModel]] = ()  # what `Task.fit_fold` gave, for each fold
-    lexicon: Callable[[LexiconSource, Corpus], Lexicon] = build_lexicon  # or takes it from a cache
+    lexicon: Callable[[LexiconSource, Corpus], Lexicon] = lexicon_for  # or takes it from a cache
     # Several ranks each extract only their own shards, unless `extract` has them all at hand.
     communicator: Communicator = field(default_factory=Communicator)
 

@@ -9,12 +9,11 @@ from mixtron.corpus.formats import offsets
 from mixtron.corpus.formats.reader import Batch, MalformedError, Predictions, Reader
 from mixtron.corpus.layout import Layout
 from mixtron.corpus.lines import Lines
-from mixtron.corpus.names import positions_by_name, role_of
+from mixtron.corpus.names import OFFSETS, positions_by_name, role_of
 from mixtron.errors import InputError, unknown
 
 _SPAN_KEYS = ("entities", "ents", "spans", "labels", "label", "predicted")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # which only JSON's escapes can bring in
-_UNANSWERED = ("reject", "ignore")  # Prodigy's verdicts on a record that is no gold
 
 Record = dict[str, Any]
 
@@ -61,6 +60,7 @@ class JsonLinesReader(Reader):
             others = list(dict.fromkeys([*named, *(key for key in _SPAN_KEYS if key in present)]))
         self._keys = [word, *sorted(others, key="predicted".__eq__)]
         names = positions_by_name(self._keys) | {"word": 0}
+        names |= {OFFSETS: 0} if self._has_offsets else {}
         return Layout("jsonl", len(self._keys), names, header=True, skipped=skipped)
 
     def _word_key(self, record: Record) -> str:
@@ -79,7 +79,10 @@ class JsonLinesReader(Reader):
             return
         record = _record(line)
         if self._has_offsets:
-            columns = offsets.columns(record, self._keys, self.rows.oddities)
+            tokens, text = self._tokens(record), record.get(self._keys[0], "")
+            columns = [[token.kind for token in tokens]]
+            for key in self._keys[1:]:
+                columns.append(offsets.labels(record, key, text, tokens, self.rows.oddities))
         else:
             columns = [self._cells(record, key) for key in self._keys]
         for key, cells in zip(self._keys, columns, strict=True):
@@ -88,9 +91,12 @@ class JsonLinesReader(Reader):
                 raise MalformedError(cause)
             if "\\u" in line and _NOT_TEXT.search("".join(cells)):
                 raise MalformedError(f"{key} holds a NUL or half of a surrogate pair")
-        if record.get("answer") in _UNANSWERED:
+        if record.get("answer") in offsets.UNANSWERED:
             columns[1:] = [["_"] * len(cells) for cells in columns[1:]]
         self.rows.add_sentence(columns, number)
+
+    def _tokens(self, record: Record) -> list[offsets.Span]:
+        return offsets.tokens_of(record, self._keys[0], self.options.splitter)
 
     @staticmethod
     def _cells(record: Record, key: str) -> list[str]:
@@ -105,7 +111,7 @@ class JsonLinesReader(Reader):
             record = _record(lines[index])
             added: Record = {key: values[index] for key, values in by_key.items()}
             if self._has_offsets and "predicted" in added:
-                added["predicted"] = offsets.predicted(record, self._keys, added["predicted"])
+                added["predicted"] = offsets.predicted(self._tokens(record), added["predicted"])
             lines[index] = json.dumps(record | added, ensure_ascii=False)
         return "\n".join([*lines, ""])
 

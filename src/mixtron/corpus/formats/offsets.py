@@ -1,24 +1,38 @@
-"""Text with spans by character offsets, as doccano, Prodigy and spaCy keep it in JSON records."""
+"""Text with spans by character offsets, as doccano, Prodigy and spaCy keep it in JSON records.
 
-import re
+The text is cut into tokens without a look at the spans, so that no prediction can depend on them.
+"""
+
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from itertools import pairwise
-from typing import Any
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from mixtron.corpus.formats.reader import MalformedError
+from mixtron.corpus.partial_spans import CUTTING_SPANS, PARTIAL
 from mixtron.corpus.schemes import fields_of, span_tags
 from mixtron.corpus.spellings import spelling_of
 from mixtron.corpus.table import Column
+from mixtron.text.forms import composed
+from mixtron.text.habits import Habits
 
-_MARKS = r".,;:!?()\[\]\"“”«»"
-_BETWEEN_SPACES = re.compile(r"\S+")
-_WITHOUT_MARKS = re.compile(rf"[{_MARKS}]|[^\s{_MARKS}](\S*[^\s{_MARKS}])?")
-_IS_TOKENISED = re.compile(r"\s[.,!?](\s|$)")
+if TYPE_CHECKING:
+    from mixtron.text.sentences import Splitter
 
-Span = tuple[int, int, str]
+UNANSWERED = ("reject", "ignore")  # Prodigy's verdicts on a record, or a span, that is no gold
+
+Record = dict[str, Any]
+
+
+class Span(NamedTuple):
+    """A stretch of a record's text, with its type. A token's is its word, as a model reads it."""
+
+    start: int
+    end: int
+    kind: str
 
 
 def are_spans(value: Any) -> bool:
@@ -26,70 +40,110 @@ def are_spans(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, list | dict) for item in value)
 
 
-def columns(record: dict[str, Any], keys: list[str], oddities: Counter[str]) -> list[list[str]]:
-    """Give the words of the text at the first key, and IOB2 tags for the spans at each other."""
-    tokens, cuts = _tokens(record, keys)
-    oddities.update(["tokens cut by a span"] * cuts)
-    found = [[record[keys[0]][start:end] for start, end in tokens]]
-    starts = [start for start, _ in tokens]
-    for key in keys[1:]:
-        found.append(labels := ["O"] * len(tokens))
-        for start, end, kind in _spans(record, key, keys[0]):
-            first, beyond = bisect_left(starts, start), bisect_left(starts, end)
-            labels[first:beyond] = span_tags(kind, beyond - first)
-    return found
+@cache
+def _without_a_model() -> "Splitter":
+    from mixtron.text.conventions import Conventions  # slow to import
+    from mixtron.text.sentences import Splitter
+
+    return Splitter(Conventions((), Habits(is_of_offsets=True)))
 
 
-def predicted(record: dict[str, Any], keys: list[str], labels: list[str]) -> list[Span]:
-    """Turn predicted labels into [start, end, type], one for each span or else for each token."""
-    tokens, column = _tokens(record, keys)[0], Column.of(labels)
-    if "O" not in labels and spelling_of(column).is_bare:
-        return [(start, end, label) for (start, end), label in zip(tokens, labels, strict=True)]
-    fields = fields_of(column, np.array([0, len(labels)]))
+def tokens_of(record: Record, text_key: str, splitter: "Splitter | None") -> list[Span]:
+    """Give the record's own tokens, or else those that a model's splitter, or ours, finds."""
+    if not isinstance(text := record.get(text_key), str):
+        raise MalformedError(f"{text_key} should be text")
+    if record.get("tokens") and are_spans(record["tokens"]):
+        own = (Span(a, b, text[a:b]) for a, b, _ in _spans(record, "tokens", text))
+        return [token for token in own if token.kind.strip()]
+    splitter = splitter or _without_a_model()
     return [
-        (tokens[first][0], tokens[end - 1][1], kind) for first, end, kind in fields if kind != "O"
+        Span(start, start + len(token), word)
+        for whole in splitter.split(text, "whole")
+        for start, token, word in zip(
+            whole.starts, whole.tokens, splitter.words(whole), strict=True
+        )
     ]
 
 
-def _tokens(record: dict[str, Any], keys: list[str]) -> tuple[list[tuple[int, int]], int]:
-    """Give each token's offsets, and count the cuts that spans made in them.
-
-    Tokens are the record's own, or else lie between spaces. Unless the text is tokenised already,
-    the punctuation at either end of a word is set apart.
-    """
-    if not isinstance(text := record.get(keys[0]), str):
-        raise MalformedError(f"{keys[0]} should be text")
-    if record.get("tokens") and are_spans(record["tokens"]):
-        whole = [(a, b) for a, b, _ in _spans(record, "tokens", keys[0]) if text[a:b].strip()]
-    else:
-        pattern = _BETWEEN_SPACES if _IS_TOKENISED.search(text) else _WITHOUT_MARKS
-        whole = [match.span() for match in pattern.finditer(text)]
-    edges = sorted({at for key in keys[1:] for s in _spans(record, key, keys[0]) for at in s[:2]})
-    tokens: list[tuple[int, int]] = []
-    for start, end in whole:
-        tokens += pairwise(
-            [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
-        )
-    return tokens, len(tokens) - len(whole)
+def labels(
+    record: Record, key: str, text: str, tokens: list[Span], oddities: Counter[str]
+) -> list[str]:
+    """Give the IOB2 tags of the spans at a key. A span that cuts a token takes all of it."""
+    starts, ends = [token.start for token in tokens], [token.end for token in tokens]
+    found, taken = ["O"] * len(tokens), 0
+    for start, end, kind in _spans(record, key, text):
+        first, beyond = bisect_right(ends, start), bisect_left(starts, end)
+        if first < beyond and (starts[first] < start or ends[beyond - 1] > end):
+            oddities[CUTTING_SPANS] += 1
+            kind += PARTIAL
+        first, taken = max(first, taken), max(beyond, taken)
+        found[first:taken] = span_tags(kind, taken - first)
+    return found
 
 
-def _spans(record: dict[str, Any], key: str, text_key: str) -> list[Span]:
+def predicted(tokens: list[Span], labels: list[str]) -> list[Span]:
+    """Turn predicted labels into [start, end, type], one for each span or else for each token."""
+    column = Column.of(labels)
+    if "O" not in labels and spelling_of(column).is_bare:
+        return [token._replace(kind=label) for token, label in zip(tokens, labels, strict=True)]
+    fields = fields_of(column, np.array([0, len(labels)]))
+    return [Span(tokens[a].start, tokens[b - 1].end, kind) for a, b, kind in fields if kind != "O"]
+
+
+def _spans(record: Record, key: str, text: str) -> list[Span]:
     """Read spans given as [start, end, type] or as objects, and refuse those that overlap."""
-    spans, given = set(), record.get(key) or []
+    given = record.get(key) or []
+    quoted: dict[Span, Any] = {}  # with the text that each says it covers
     for span in given if isinstance(given, list) else [given]:
-        fields = span
-        if isinstance(span, dict):
-            fields = [span.get(edge, span.get(f"{edge}_offset")) for edge in ("start", "end")]
-            fields.append("token" if key == "tokens" else span.get("label", span.get("type")))
-        match fields:
-            case [int(start), int(end), str(kind), *_] if kind.strip():
-                if not 0 <= start < end <= len(record[text_key]):
-                    raise MalformedError(f"the span from {start} to {end} is not within the text")
-                spans.add((start, end, kind.strip()))
-            case _:
-                raise MalformedError(f"{span!r:.60} in {key} is not a start, an end and a label")
-    for before, after in pairwise(ordered := sorted(spans)):
-        if after[0] < before[1]:
+        if not isinstance(span, dict):
+            quoted[_checked(span, span, key)] = None
+        elif span.get("answer") not in UNANSWERED:
+            edges = [span.get(edge, span.get(f"{edge}_offset")) for edge in ("start", "end")]
+            kind = span.get("label", span.get("type", span.get("labels")))
+            kind = kind[0] if isinstance(kind, list) and len(kind) == 1 else kind  # Label Studio's
+            fields = [*edges, "token" if key == "tokens" else kind]
+            quoted[_checked(fields, span, key)] = span.get("text")
+    spans = sorted(_in_characters(quoted, text))
+    for before, after in pairwise(spans):
+        if after.start < before.end:
             cause = f"the spans {list(before)} and {list(after)} overlap"
             raise MalformedError(f"{cause}; --skip-malformed leaves such records out")
-    return ordered
+    return spans
+
+
+def _checked(fields: Any, given: Any, key: str) -> Span:
+    match fields:
+        case [int(start), int(end), str(kind), *_] if kind.strip():
+            return Span(start, end, kind.strip())
+    raise MalformedError(f"{given!r:.60} in {key} is not a start, an end and one label")
+
+
+def _in_characters(quoted: dict[Span, Any], text: str) -> list[Span]:
+    """Hold spans against the text that they quote, which may show that they count in UTF-16."""
+    if (fault := _first_fault(quoted, text)) is None:
+        return list(quoted)
+    if all(isinstance(quote, str) for quote in quoted.values()):  # JavaScript counts an emoji as 2
+        units = accumulate((1 + (letter > "\uffff") for letter in text), initial=0)
+        place = {unit: at for at, unit in enumerate(units)}
+        moved = {
+            Span(place.get(start, -1), place.get(end, -1), kind): quote
+            for (start, end, kind), quote in quoted.items()
+        }
+        if _first_fault(moved, text) is None:
+            return list(moved)
+    raise MalformedError(fault)
+
+
+def _first_fault(quoted: dict[Span, Any], text: str) -> str | None:
+    for (start, end, _), quote in quoted.items():
+        span = f"the span from {start} to {end}"
+        if not 0 <= start < end <= len(text):
+            return f"{span} is not within the text"
+        if isinstance(quote, str) and _letters(quote) != _letters(text[start:end]):
+            return f"{span} covers {text[start:end]!r:.40}, but says that it is {quote!r:.40}"
+    return None
+
+
+def _letters(text: str) -> str:
+    """Drop white space, since exports trim it, and some write a line break as two characters."""
+    return composed("".join(text.replace("\\n", "").split()))

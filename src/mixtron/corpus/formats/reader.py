@@ -107,6 +107,23 @@ class Batch:
     reader: Reader
     text: Lines
     first_line: int
+    open_document: int = 0  # the one that the file is in after these lines
+
+    def parted(self) -> list["Batch"]:
+        """Part the documents that have ended from the one that has not."""
+        corpus = self.corpus
+        ended = int(corpus.documents.searchsorted(self.open_document))
+        if ended in (0, len(corpus)):
+            return [self]
+        last, first = corpus.lines[corpus.offsets[ended] + np.array([-1, 0])] - self.first_line
+        cut = int(
+            next((at for at in range(last + 1, first) if not self.text[at].strip()), last) + 1
+        )
+        before, after = map(corpus.select, np.split(np.arange(len(corpus)), [ended]))
+        return [
+            replace(self, corpus=before, text=self.text[:cut]),
+            replace(self, corpus=after, text=self.text[cut:], first_line=self.first_line + cut),
+        ]
 
     def written(self, predictions: Predictions) -> str:
         """Give the lines with the predictions in them, in the file's own format."""

@@ -2,24 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from mixtron.config.limits import MAX_PHRASE_WORDS
 from mixtron.corpus.table import Column, Corpus, offsets_of
+from mixtron.corpus.text import line_blocks
 from mixtron.errors import InputError
 from mixtron.features.lexicons import files
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.lexicons.table import Lexicon, keys_of, phrase_keys
 from mixtron.features.lexicons.word_classes import induced_vectors, k_means
 
+if TYPE_CHECKING:
+    from mixtron.text.sentences import Splitter
+
 _LINES_AT_ONCE = 100_000
 
 T = TypeVar("T")
 
 
-def build_lexicon(source: LexiconSource, train: Corpus | None = None) -> Lexicon:
-    """Read or induce a lexicon. Only one of the training text needs `train`."""
+def build_lexicon(
+    source: LexiconSource, train: Corpus | None = None, splitter: "Splitter | None" = None
+) -> Lexicon:
+    """Read a lexicon, or induce one from `train`, or from a text that the `splitter` cuts."""
     if source.kind == "clusters":
         return of_clusters(files.read_clusters(source.path))
     if source.kind == "gazetteer":
@@ -31,7 +38,8 @@ def build_lexicon(source: LexiconSource, train: Corpus | None = None) -> Lexicon
         assert train is not None
         listed, induced = induced_vectors(train.column("word"), train.offsets)
     else:
-        listed, induced = induced_vectors(*_unlabelled(source.path))
+        assert splitter is not None
+        listed, induced = induced_vectors(*_unlabelled(source.path, splitter))
     return of_vectors(keys_of(listed), induced, source.classes)
 
 
@@ -63,10 +71,10 @@ def _of_phrases(entries: Iterable[tuple[str, str]]) -> Lexicon:
     keys, kinds, longest = [], [], 1
     for batch in _batches(entries):
         phrases, own = zip(*batch, strict=True)
-        lengths = np.array([phrase.count(" ") + 1 for phrase in phrases])
-        keys.append(phrase_keys(keys_of(" ".join(phrases).split(" ")), lengths))
+        hashed, lengths = phrase_keys(phrases)
+        keys.append(hashed)
         kinds.append(Column.of(own))
-        longest = max(longest, int(lengths.max()))
+        longest = min(max(longest, int(lengths.max())), MAX_PHRASE_WORDS)
     all_keys, types = np.concatenate(keys), Column.joined(kinds)
     order = np.argsort(all_keys)
     distinct, firsts, sizes = np.unique(all_keys[order], return_index=True, return_counts=True)
@@ -76,15 +84,17 @@ def _of_phrases(entries: Iterable[tuple[str, str]]) -> Lexicon:
         own_codes = codes[firsts[entry] : firsts[entry] + sizes[entry]].tolist()
         joined = "|".join(sorted({types.types[code] for code in own_codes}))
         classes[entry] = code_of.setdefault(joined, len(code_of))
-    return Lexicon(distinct, classes[:, None], list(code_of), [""], longest)
+    return Lexicon(distinct, classes[:, None], list(code_of), [""], longest, of_pieces=True)
 
 
-def _unlabelled(path: str) -> tuple[Column, np.ndarray]:
+def _unlabelled(path: str, splitter: "Splitter") -> tuple[Column, np.ndarray]:
+    """Give the words of plain text as the corpus would have them, and the offsets of its lines."""
     parts, lengths = [], []
-    for batch in _batches(filter(None, files.read_unlabelled(path))):
-        parts.append(Column.of(list(chain.from_iterable(batch))))
-        lengths += list(map(len, batch))
-    if not parts:
+    for block in line_blocks(path):
+        lines = [splitter.words(line) for line in splitter.split(block.text(), "lines")]
+        parts.append(Column.of(list(chain.from_iterable(lines))))
+        lengths += list(map(len, lines))
+    if not lengths:
         raise InputError("there are no words to induce classes from", path)
     return Column.joined(parts), offsets_of(lengths)
 

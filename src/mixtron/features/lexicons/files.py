@@ -17,7 +17,6 @@ _CLUSTER = re.compile(r"([01]+)(?: *\t *([^\t]+?)(?: *\t[^\t]*)?| +([^\t ]+)(?: 
 _WORD2VEC_HEADER = re.compile(r"[0-9]+[ \t]+([0-9]+)")
 _QUOTED = re.compile(r'"([^"]|"")+"(\t|$)')
 _CSV_ROW = re.compile(r'[^\t]+[,;]"?[A-Za-z][\w-]*"?')
-_TOKEN = re.compile(r"\w+(?:[-'.]\w+)*|\S")
 
 
 def _lines(path: str) -> Iterator[tuple[int, str]]:
@@ -86,7 +85,7 @@ def _is_number(text: str) -> bool:
 
 
 def read_phrases(path: str) -> Iterator[tuple[str, str]]:
-    """Yield each phrase, in lower case with single spaces, with its type or else ""."""
+    """Yield each phrase, with single spaces, with its type or else ""."""
     lines = _lines(path)
     first = list(islice(lines, 20))
     if len(first) > 1 and all(_CSV_ROW.fullmatch(line) for _, line in first):
@@ -95,7 +94,7 @@ def read_phrases(path: str) -> Iterator[tuple[str, str]]:
         )
     for number, line in chain(first, lines):
         phrase, _, kind = _unquoted(line).partition("\t")
-        words, kind = list(filter(None, phrase.lower().split(" "))), kind.strip(" \t")
+        words, kind = phrase.split(), kind.strip(" \t")
         if "\t" in kind:
             raise InputError(
                 "expected a phrase, a tab and a type, but found more tabs", path, number
@@ -105,11 +104,6 @@ def read_phrases(path: str) -> Iterator[tuple[str, str]]:
         if len(words) > MAX_PHRASE_WORDS:
             raise InputError(f"a phrase of over {MAX_PHRASE_WORDS} words", path, number)
         yield " ".join(words), kind
-
-
-def read_unlabelled(path: str) -> Iterator[list[str]]:
-    """Yield the words and marks of each line of plain text."""
-    return (_TOKEN.findall(line) for _, line in _lines(path))
 
 
 def check_file(source: LexiconSource) -> None:

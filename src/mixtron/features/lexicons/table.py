@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from mixtron.config.limits import MAX_PHRASE_WORDS
 from mixtron.corpus.table import Column, Corpus
 from mixtron.features.murmur import hash_strings
 from mixtron.storage.archive import Arrays
+from mixtron.text.forms import composed, folded
 
 UNLISTED = "?"  # the class of a word that is not in the lexicon, or in no phrase of it
 _PLACES = "BIES"  # in a phrase: beginning, inside, end, single
@@ -17,18 +19,25 @@ _BASE = np.uint64(0x9E3779B97F4A7C15)  # a phrase's key is a polynomial in this,
 
 
 def keys_of(words: Sequence[str]) -> np.ndarray:
-    """Hash each word."""
-    return hash_strings(["", *words])[1:]
+    """Hash each word, in its composed form."""
+    return hash_strings(["", *map(composed, words)])[1:]
 
 
-def phrase_keys(word_keys: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Hash each phrase, given the keys of all their words in turn."""
-    starts = np.cumsum(lengths) - lengths
-    keys, longer = word_keys[starts], np.arange(len(starts))
+def phrase_keys(phrases: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Hash each phrase or token by its pieces, in any case, and count those pieces.
+
+    Tokens then match a phrase however the text was cut: `St. John's` may be two tokens or five.
+    """
+    from mixtron.text.scripts import pieces  # slow to import
+
+    by_phrase = [pieces(folded(phrase)) or [phrase] for phrase in phrases]
+    lengths = np.array(list(map(len, by_phrase)), np.int64)
+    starts, own = np.cumsum(lengths) - lengths, keys_of(list(chain.from_iterable(by_phrase)))
+    keys, longer = own[starts], np.arange(len(starts))
     for position in range(1, lengths.max(initial=0)):
         longer = longer[lengths[longer] > position]
-        keys[longer] = keys[longer] * _BASE + word_keys[starts[longer] + position]
-    return keys
+        keys[longer] = keys[longer] * _BASE + own[starts[longer] + position]
+    return keys, lengths
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +48,8 @@ class Lexicon:
     classes: np.ndarray
     names: list[str]
     suffixes: list[str]  # of its columns' names
-    longest: int = 0  # words in a phrase; 0 if its entries are words
+    longest: int = 0  # the most tokens that a phrase may have; 0 if its entries are words
+    of_pieces: bool = False  # or else a phrase is hashed by its words in lower case
 
     def columns(self, corpus: Corpus, group: str) -> dict[str, Column]:
         """Give each token's classes, as columns by name."""
@@ -66,7 +76,12 @@ class Lexicon:
 
     def _in_phrases(self, words: Column, offsets: np.ndarray) -> Column:
         """Mark each token with its place in the longest phrase that covers it, and that's type."""
-        word_keys = keys_of([word.lower() for word in words.types])[words.codes]
+        if self.of_pieces:
+            by_type, lengths = phrase_keys(words.types)
+        else:
+            by_type = keys_of([word.lower() for word in words.types])
+            lengths = np.ones(len(by_type), np.int64)
+        word_keys, shifts = by_type[words.codes], (_BASE ** lengths.astype(np.uint64))[words.codes]
         ends = np.repeat(offsets[1:], np.diff(offsets))
         marks, starts, keys = np.full(len(ends), -1), np.arange(len(ends)), word_keys
         for length in range(1, self.longest + 1):
@@ -77,7 +92,7 @@ class Lexicon:
                 marks[found + position] = len(_PLACES) * kinds + _PLACES.index(place)
             has_more = starts + length < ends[starts]
             starts = starts[has_more]
-            keys = keys[has_more] * _BASE + word_keys[starts + length]
+            keys = keys[has_more] * shifts[starts + length] + word_keys[starts + length]
         used, codes = np.unique(marks, return_inverse=True)
         kinds, places_used = np.divmod(used, len(_PLACES))
         spelled = [
@@ -88,7 +103,12 @@ class Lexicon:
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Convert to a header and arrays, for a file."""
-        header = {"names": self.names, "suffixes": self.suffixes, "longest": self.longest}
+        header: dict[str, Any] = {
+            "names": self.names,
+            "suffixes": self.suffixes,
+            "longest": self.longest,
+        }
+        header |= {"of_pieces": True} if self.of_pieces else {}
         return header, {"keys": self.keys, "classes": self.classes}
 
     @classmethod

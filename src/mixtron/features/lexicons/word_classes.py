@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mixtron.corpus.table import Column
+from mixtron.text.forms import composed
 
 _FITTED_ON = 100_000  # the first vectors; files list the commonest words first
 _NEIGHBOURS = 3000  # the commonest words, whose nearness describes the others
@@ -42,7 +43,7 @@ def induced_vectors(words: Column, offsets: np.ndarray) -> tuple[list[str], np.n
     from sklearn.utils.extmath import randomized_svd
     from threadpoolctl import threadpool_limits
 
-    words = words.renamed(str.lower)
+    words = words.renamed(lambda word: composed(word).lower())
     frequencies = np.bincount(words.codes)
     order = np.argsort(-frequencies, kind="stable")
     ranks = np.argsort(order)[words.codes]

@@ -11,6 +11,7 @@ import numpy as np
 
 from mixtron.config.limits import require_memory
 from mixtron.config.settings import Settings
+from mixtron.corpus.habits import habits_of
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
 from mixtron.corpus.treebank import NO_HEAD, arc_table, for_parsing, has, heads_of
@@ -48,7 +49,7 @@ class ParserSetup:
     ) -> None:
         self.task, self.settings = TASKS[task], settings
         train, tags = _training_trees(settings, corpus)
-        card = ModelCard(task, settings, ColumnPlan.of(train))
+        card = ModelCard(task, settings, ColumnPlan.of(train), habits=habits_of(train))
         design = ParserDesign(card, template_text(settings.features), list(tags), {})
         rows = Counter(zip(*(column.values() for column in tags.values()), strict=True))
         design = replace(design, tag_rows=[list(row) for row, _ in rows.most_common()])

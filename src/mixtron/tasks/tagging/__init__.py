@@ -16,6 +16,7 @@ from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.labels import labelled_tokens
 from mixtron.corpus.names import POS_TAGS
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.partial_spans import widened
 from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
@@ -26,6 +27,7 @@ from mixtron.evaluation.units import token_units
 from mixtron.features.lexicons.settings import LexiconSettings
 from mixtron.tasks.tagging.labelling import Labelling
 from mixtron.tasks.task import Size, Task
+from mixtron.text.forms import composed
 
 if TYPE_CHECKING:
     from mixtron.config.settings import Settings
@@ -80,7 +82,7 @@ class TaggingTask(Task):
     ) -> tuple[Labelling, np.ndarray]:
         """Choose the labels to learn, after any known `before`, and give gold's codes in them."""
         self.check_gold(train)
-        return Labelling.of_tags(train, settings, before)
+        return Labelling.of_tags(widened(train), settings, before)
 
     def affordable_order(self, settings: Settings, train: Corpus) -> int:
         """Give way to the first order where many labels are learned."""
@@ -151,7 +153,8 @@ class TaggingTask(Task):
 
     def test_details(self, train: Corpus, test: Corpus, predicted: Corpus) -> dict[str, Any]:
         correct = agreement(test.column("label"), predicted.column("label"))
-        unknown = unknown_word_accuracy(test.column("word"), train.column("word").types, correct)
+        words, known = (each.column("word").renamed(composed) for each in (test, train))
+        unknown = unknown_word_accuracy(words, known.types, correct)
         return self.score(test, predicted) | {"unknown_accuracy": unknown}
 
     def read_gold(self, path: str, options: ReadOptions) -> Corpus:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from mixtron.config.settings import Settings
+from mixtron.corpus.habits import habits_of
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
 from mixtron.errors import InputError
@@ -16,7 +17,8 @@ from mixtron.learners.trainer import Trainer
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample
 from mixtron.structures.chain_rows import shape_of
-from mixtron.structures.interface import Unextracted
+from mixtron.structures.dropout import ContextDropout
+from mixtron.structures.interface import Unextracted, begin_epoch
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import Shape, Weights, nonzero, weights_from
@@ -69,14 +71,17 @@ class TaggerSetup:
                 extractor, features = common_extractor(blank, train, given.communicator), None
             else:
                 extractor, features = given.extract(blank, train, self._threads)
-        card = ModelCard(name, settings, ColumnPlan.of(train))
+        habits = habits_of(train, has_spans=bool(labelling.scheme))
+        habits = init.card.habits.with_those_of(habits) if init else habits
+        card = ModelCard(name, settings, ColumnPlan.of(train), habits=habits)
         self.design = TaggerDesign(card, labelling, extractor)
         self._start = init.weights_in(self.design) if init else None
         self._train, self._gold, self._whole = train, gold, None
         self._used = sample(len(train), settings.fraction, settings.seed)
         if features is not None:
             whole = replace(self.design.tagging(features), gold=gold)
-            self._whole = whole.select(self._used) if settings.fraction < 1 else whole
+            used = whole.select(self._used) if settings.fraction < 1 else whole
+            self._whole = self._with_dropout(used, self._used)
         self._dev = None
         if dev is not None and given.communicator.is_root:
             self._dev = self.design.tagging_of(dev), dev.column("label")
@@ -92,7 +97,17 @@ class TaggerSetup:
         sentences = self._used[examples]
         features = features_of(self.design.extractor, self._train, sentences)
         gold = self._gold[tokens_of(self._train.offsets, sentences)[0]]
-        return replace(self.design.tagging(features), gold=gold)
+        return self._with_dropout(replace(self.design.tagging(features), gold=gold), sentences)
+
+    def _with_dropout(self, problem: Tagging, sentences: np.ndarray) -> Tagging:
+        """Let the problem of some training sentences hide their context, if the settings ask."""
+        share, extractor = self.settings.context_dropout, self.design.extractor
+        if not (share and extractor.reach):
+            return problem
+        alone = extractor.extract(self._train.select(sentences).as_separate_documents())
+        dropout = ContextDropout.of(share, problem.features, alone, sentences)
+        dropout.draw(problem.features, 0)  # which is the only draw that a batch learner sees
+        return replace(problem, dropout=dropout)
 
     @property
     def shape(self) -> Shape:
@@ -154,7 +169,10 @@ class TaggerSetup:
 
     def identity(self) -> list[np.ndarray]:
         problem = self.problem
+        begin_epoch(problem, 0)
         arrays = [*problem.features, problem.gold, np.array(problem.rows)]
+        if problem.dropout:
+            arrays += [np.array(problem.dropout.share), *problem.dropout.forms.values()]
         if self._dev is not None:
             arrays += [*self._dev[0].features, self._dev[1].codes_in(self.design.labelling.labels)]
         if (start := self._start) is not None:

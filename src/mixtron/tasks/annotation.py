@@ -1,8 +1,7 @@
 """Labelling raw text with a model: tokens and spans, with their offsets into the text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +12,7 @@ from mixtron.corpus.table import Column, Corpus, offsets_of
 from mixtron.errors import InputError
 from mixtron.tasks.model import TrainedModel
 from mixtron.tasks.pos_tags import TAG_COLUMNS
-from mixtron.text.conventions import Conventions
+from mixtron.tasks.segmenting import splitter_for
 from mixtron.text.sentences import Sentence, SentenceStream, Splitter
 
 _BATCH_CHARACTERS = 1 << 18
@@ -22,65 +21,58 @@ Annotated = dict[str, list[dict[str, Any]]]  # a sentence's "tokens" and "spans"
 
 
 @dataclass(frozen=True)
-class _Batch:
+class TextBatch:
     """Some sentences, and the same as the model's input."""
 
     sentences: list[Sentence]
     corpus: Corpus
+    open_document: int
 
 
-def splitter_for(model: TrainedModel) -> Splitter:
-    """Give the rules that cut text as a model's corpus was cut, or failing that its taggers'."""
-    models = [model, *model.pos_taggers.by_column.values()]
-    return _splitter_of(next(filter(None, (each.known("word") for each in models)), frozenset()))
-
-
-@lru_cache(4)
-def _splitter_of(words: frozenset[str]) -> Splitter:
-    return Splitter(Conventions(words))
-
-
-def annotate(
+def text_frames(
     model: TrainedModel,
     blocks: Iterable[str],
     source: str = "<text>",
-    idle: Callable[[], bool] = lambda: False,
-) -> Iterator[list[Annotated]]:
-    """Label a text that comes in blocks, and yield its sentences a batch at a time.
+    *,
+    lines: bool = False,
+    each_sentence: bool = False,
+) -> Iterator[BatchInContext[TextBatch]]:
+    """Cut a text that comes in blocks, and yield batches of its sentences, ready to be labelled.
 
-    A batch waits for as much of what follows as the model looks at, unless the input is `idle`.
+    With `lines`, each line is one sentence. With `each_sentence`, none is context for another.
     """
     if others := sorted(set(model.input_columns) - {"word", *TAG_COLUMNS}):
         cause = f"the model's features need column {others[0]}, which raw text lacks"
         raise InputError(f"{cause}; train it without that column", source)
     splitter = splitter_for(model)
-    stream, is_drained = SentenceStream(splitter), True
+    stream = SentenceStream(splitter, "lines" if lines else "sentences")
 
-    def batches() -> Iterator[_Batch]:
-        nonlocal is_drained
+    def parted(sentences: list[Sentence]) -> Iterator[TextBatch]:
+        """Yield the documents that have ended apart from the open one, which may have to wait."""
+        ended = sum(sentence.document < stream.document for sentence in sentences)
+        for part in (sentences[:ended], sentences[ended:]):
+            yield TextBatch(part, _corpus_of(part, splitter, source), stream.document)
+
+    def batches() -> Iterator[TextBatch]:
         for block in blocks:
             for start in range(0, len(block), _BATCH_CHARACTERS):
-                is_drained = start + _BATCH_CHARACTERS >= len(block)
-                sentences = list(stream.feed(block[start : start + _BATCH_CHARACTERS]))
-                if sentences or is_drained:
-                    yield _batch(sentences, splitter.conventions, source)
-        yield _batch(list(stream.feed("", final=True)), splitter.conventions, source)
+                yield from parted(stream.feed(block[start : start + _BATCH_CHARACTERS]))
+        yield from parted(stream.feed("", final=True))
 
-    for frame in with_context(batches(), model.reach, lambda: is_drained and idle()):
-        if frame.batch.sentences:
-            yield _annotated(model, frame)
+    frames = with_context(batches(), model.reach, each_sentence=each_sentence)
+    return (frame for frame in frames if frame.batch.sentences)
 
 
-def _batch(sentences: list[Sentence], conventions: Conventions, source: str) -> _Batch:
-    words = [word for s in sentences for word in conventions.spelled(s.tokens, s.spaces)]
+def _corpus_of(sentences: list[Sentence], splitter: Splitter, source: str) -> Corpus:
+    words = Column.of([word for sentence in sentences for word in splitter.words(sentence)])
     lengths = [len(sentence.tokens) for sentence in sentences]
     lines = np.repeat([sentence.line for sentence in sentences], lengths)
-    documents = np.zeros(len(sentences), int)
-    corpus = Corpus([Column.of(words)], {"word": 0}, offsets_of(lengths), documents, lines, source)
-    return _Batch(sentences, corpus)
+    documents = np.array([sentence.document for sentence in sentences], int)
+    return Corpus([words], {"word": 0}, offsets_of(lengths), documents, lines, source)
 
 
-def _annotated(model: TrainedModel, frame: BatchInContext[_Batch]) -> list[Annotated]:
+def annotated(model: TrainedModel, frame: BatchInContext[TextBatch]) -> list[Annotated]:
+    """Label a batch, and give each sentence's tokens and spans."""
     columns, spans = model.columns_and_spans(frame.corpus)
     sentences, own = frame.batch.sentences, frame.tokens
     labels = columns.get("label", columns.get("deprel", Column.blank(frame.corpus.tokens)))
