@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -31,6 +32,10 @@ def collect_seldom() -> None:
 @contextmanager
 def command(shown: int = logging.INFO, log_file: Path | None = None) -> Iterator[None]:
     """Log to stderr, write UTF-8 whatever the locale, and end on bad input with one line."""
+    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
+        # Under PYTHONUNBUFFERED, Python drops the rest of a short write. A buffer raises an error.
+        by_line = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
+        sys.stdout = sys.__stdout__ = by_line  # type: ignore[misc]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
