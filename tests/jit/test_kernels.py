@@ -125,7 +125,10 @@ def test_a_damaged_cache_is_rebuilt(start, tmp_path):
         file.write_bytes(file.read_bytes()[:-1])
     assert [said(start()), said(start())] == ["15.0 loaded by numba", "15.0 loaded"]
     for file in (tmp_path / "cache").glob("*/*.*"):
-        file.write_bytes(b"damaged")
+        content = bytearray(file.read_bytes())
+        at = content.find(b"\x7fELF") + 64  # just past the header of any machine code left bare
+        content[at : at + 512] = bytes(512)
+        file.write_bytes(content)
     assert [said(start()), said(start())] == ["15.0 compiled", "15.0 loaded"]
 
 

@@ -1,96 +1,80 @@
 """Compiling kernels with numba, which is imported only when their machine code is not stored.
 
-numba's own entries are kept in our cache too, since a kernel that is compiled later takes its
+numba's own results are kept in our cache too, since a kernel that is compiled later takes its
 callees from them. They are written under file locks, so that jobs starting together compile once,
 and simply read where they cannot be written.
 """
 
-import hashlib
+import pickle
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching
+import numpy as np
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.sigutils import normalize_signature
 from numba.extending import overload
 
+from mixtron.errors import InputError
 from mixtron.jit.cache import cache_folder, kernel_sources, outside_owners
-from mixtron.jit.machine_code import MachineCode
+from mixtron.jit.machine_code import MachineCode, code_path
+from mixtron.storage.archive import Format
 from mixtron.storage.locks import file_lock
+
+_RESULT_FORMAT = Format("numba", 1)
 
 # Kernels never allocate, so they need no reference counting, whose atomic operations on every
 # array of a structure would cost as much as decoding a short sentence.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 
-class _Locator(caching.InTreeCacheLocator):
-    place: str
+class _Cache(NullCache):
+    """A kernel's compiled results, in a file for each signature.
 
-    def get_cache_path(self) -> str:
-        return str(cache_folder())
+    numba's own files have no checksum, and LLVM crashes the process on damaged machine code.
+    """
 
-    def get_source_stamp(self) -> str:
-        return cache_folder().name
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
 
-    def get_disambiguator(self) -> str:
-        return self.place  # numba's names would confuse like-named files in different folders
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
-        locator = cls(function, source)
-        locator.place = f"{function.__module__}-{function.__code__.co_firstlineno}"
-        return locator
-
-
-class _Storage(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
-
-    def rebuild(self, context: Any, payload: Any) -> Any:
-        result = super().rebuild(context, payload)
-        _, _, (result.library._compiled_object, _) = payload[0]  # numba drops it after linking
-        return result
-
-
-class _Cache(caching.FunctionCache):
-    _impl_class = _Storage
+    def _path(self, signature: Any) -> Path:
+        processor = cpu_target.target_context.codegen().magic_tuple()
+        return code_path(self._function, (signature, processor)).with_suffix(".numba")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if _has_outside_code(signature):
             return None
-        # numba's would first import all that compiling needs, which takes most of a second.
-        with suppress(Exception):  # an unreadable or damaged entry is a miss
-            return self._load_overload(signature, context)
-        with suppress(OSError):
-            self.flush()
+        # Whatever is missing, damaged or of classes that cannot be imported is compiled again.
+        with suppress(Exception), _RESULT_FORMAT.reading(self._path(signature)) as (_, arrays):
+            stored_for, parts = pickle.loads(arrays["content"])
+            if stored_for == signature:  # two classes of one name give the same path
+                result = CompileResult._rebuild(context, *parts)
+                _, _, (result.library._compiled_object, _) = parts[0]  # dropped after linking
+                return result
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if not _has_outside_code(signature):
-            # All of a kernel's signatures share one index.
-            with suppress(OSError), _lock_of(self._py_func):
-                super().save_overload(signature, result)
+        if not (_has_outside_code(signature) or result.library.has_dynamic_globals):
+            content = np.frombuffer(serialize.dumps((signature, result._reduce())), np.uint8)
+            with suppress(InputError):  # a cache that cannot be written
+                _RESULT_FORMAT.write(self._path(signature), None, {"content": content})
+
+    def compile_once(self, compile_: Callable[..., Any], signature: Any) -> Any:
+        """Wait only for a process that compiles the same kernel for the same types."""
+        with global_compiler_lock, file_lock(cache_folder() / "locks" / self._path(signature).stem):
+            return compile_(signature)
 
 
 def _has_outside_code(signature: Any) -> bool:
     arguments, _ = normalize_signature(signature)
     return any(getattr(each, "instance_class", None) in outside_owners for each in arguments)
-
-
-def _lock_of(function: Callable[..., Any], signature: Any = None) -> AbstractContextManager[None]:
-    name = f"{function.__module__} {function.__code__.co_firstlineno} {signature}"
-    return file_lock(cache_folder() / "locks" / hashlib.sha256(name.encode()).hexdigest()[:16])
-
-
-def _compile_once(
-    function: Callable[..., Any], compile_: Callable[..., Any], signature: Any
-) -> Any:
-    """Wait only for a process that compiles the same kernel for the same types."""
-    with global_compiler_lock, _lock_of(function, signature):
-        return compile_(signature)
 
 
 def dispatcher_of(function: Callable[..., Any], *, inline: bool) -> Any:
@@ -99,7 +83,7 @@ def dispatcher_of(function: Callable[..., Any], *, inline: bool) -> Any:
     dispatcher = numba.njit(**_OPTIONS, **options)(function)
     if not inline and function.__module__ in kernel_sources():
         dispatcher._cache = _Cache(function)
-        dispatcher.compile = partial(_compile_once, function, dispatcher.compile)
+        dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
     return dispatcher
 
 
