@@ -1,5 +1,6 @@
 """The container, which is streamed, against its documented layout, built and read in one piece."""
 
+import fcntl
 import hashlib
 import json
 import zlib
@@ -61,6 +62,27 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(write):
         stream.write(b"half of the new")
         raise KeyboardInterrupt
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+def test_a_write_removes_the_drafts_of_killed_writers_and_no_others(write, tmp_path):
+    write("left by a kill", ".m.0123abcd.part")
+    users = write("", ".notes.20240101.part")
+    with atomic.writing(tmp_path / "m") as living:
+        atomic.write(tmp_path / "m", "first")
+        living.write(b"second")
+    assert {*tmp_path.iterdir()} == {users, tmp_path / "m"}
+    assert (tmp_path / "m").read_text() == "second"
+
+
+def test_a_writer_whose_draft_is_removed_before_it_is_locked_begins_anew(tmp_path, monkeypatch):
+    def lock_too_late(*arguments):
+        monkeypatch.undo()
+        atomic.remove_drafts(tmp_path / "m")
+        fcntl.flock(*arguments)
+
+    monkeypatch.setattr(fcntl, "flock", lock_too_late)
+    atomic.write(tmp_path / "m", "whole")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["whole"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mixtron.errors import InputError
 from mixtron.experiments.runs import Run
+from mixtron.storage import atomic
 from mixtron.tasks.loading import load_model
 from mixtron.tasks.model import TrainedModel
 
@@ -62,6 +63,7 @@ class Shortlist:
         """Drop all but the chosen model, which may be chosen again after the config has grown."""
         for path in set(self._files()) - set(self._files_of(run, kind)):
             path.unlink(missing_ok=True)
+        atomic.remove_drafts_in(self._folder)  # of models that were displaced before a second try
 
     def _files(self) -> list[Path]:
         return list(self._folder.glob("[0-9]*.model"))
