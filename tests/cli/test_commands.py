@@ -168,10 +168,18 @@ def test_bad_usage_is_one_line_and_status_2(cli, toy, tmp_path, arguments, cause
     assert not list(tmp_path.iterdir())
 
 
-def test_a_model_never_overwrites_its_corpus(cli, write):
-    path = write("a X\n")
-    assert cli("train", path, "-o", path, "--task", "pos").code == 2
-    assert path.read_text() == "a X\n"
+@pytest.mark.parametrize(
+    "command", ["predict {model} {text}", "predict {model} {text} --text", "train --help"]
+)
+def test_a_short_write_is_an_error_even_without_buffering(ner_model, toy, tmp_path, command):
+    """A limit on the size of files cuts a write short, as a full disk does."""
+    limited = "from resource import *; setrlimit(RLIMIT_FSIZE, (9, 9)); import mixtron.__main__"
+    words = command.format(model=ner_model, text=toy / "dev.conll").split()
+    with (tmp_path / "out").open("w") as out:
+        ran = subprocess.run(
+            [sys.executable, "-uB", "-c", limited, *words], stdout=out, stderr=subprocess.PIPE
+        )
+    assert (ran.returncode, ran.stderr) == (2, b"mixtron: error: File too large\n")
 
 
 @pytest.mark.parametrize("command", ["", "train", "predict", "score", "inspect", "reproduce"])

@@ -10,7 +10,6 @@ import mixtron
 from mixtron import InputError
 from mixtron.config.settings import Settings, settings_for
 from mixtron.corpus.in_memory import from_sentences, from_trees
-from mixtron.storage import atomic
 from mixtron.training.fit import FitOptions, fit
 
 TEXT = "a X\nb Y\n\n" * 3
@@ -39,6 +38,30 @@ def test_standard_input_is_never_overwritten(write, tmp_path, command):
     assert (ran.returncode, path.read_text()) == (2, TEXT)
 
 
+@pytest.mark.parametrize("content", [TEXT.encode(), b"\x89mixtron checkpoint 2\n"])
+def test_a_file_that_is_no_model_is_never_replaced(cli, write, ner_model, content):
+    precious = write(content, "test.conll")
+    ran = cli("train", write(TEXT), "-o", precious, "--task", "pos")
+    assert ran.code == 2
+    assert "not a mixtron model" in ran.err and "epoch" not in ran.err
+    with pytest.raises(InputError, match="not a mixtron model"):
+        mixtron.save(mixtron.load(ner_model), precious)
+    assert precious.read_bytes() == content
+
+
+@pytest.mark.parametrize("length", [0, 40, None])
+def test_a_model_is_replaced_even_if_cut_off_and_so_is_an_empty_file(cli, write, ner_model, length):
+    target = write(ner_model.read_bytes()[:length], "m")
+    assert cli("train", write(TEXT), "-o", target, "--task", "pos").code == 0
+    assert mixtron.load(target).task == "pos"
+
+
+def test_a_file_that_appears_during_the_training_survives(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setattr("mixtron.cli.train._Display.show", lambda *_: write("mine", "m"))
+    assert cli("train", write(TEXT), "-o", tmp_path / "m", "--task", "pos").code == 2
+    assert (tmp_path / "m").read_text() == "mine"
+
+
 def test_two_trainings_to_one_output_keep_their_own_checkpoints(tables, tmp_path):
     def train(seed, on_epoch):
         options = FitOptions(checkpoint=tmp_path / "m.checkpoint", on_epoch=on_epoch)
@@ -58,14 +81,6 @@ def test_two_trainings_to_one_output_keep_their_own_checkpoints(tables, tmp_path
     assert ran == [3, 4]
     assert digest(resumed) == digest(fit("ner", Settings(epochs=4), tables["dev"]).model)
     assert not list(tmp_path.iterdir())
-
-
-def test_a_living_writers_draft_is_left_alone(write, tmp_path):
-    dead = write("", ".m.0123abcd.part")
-    with atomic.writing(tmp_path / "m") as stream:
-        atomic.remove_drafts(tmp_path / "m")
-        stream.write(b"whole")
-    assert ((tmp_path / "m").read_bytes(), dead.exists()) == (b"whole", False)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from mixtron.errors import InputError
 from mixtron.tasks import TASKS
 from mixtron.tasks.annotation import annotated, text_frames
 from mixtron.tasks.loading import NamedTagger, with_named_taggers
-from mixtron.tasks.model import Candidates, Confident, TrainedModel
+from mixtron.tasks.model import MODEL_FORMAT, Candidates, Confident, TrainedModel
 from mixtron.tasks.segmenting import splitter_for
 
 PosTagger: TypeAlias = "PathLike | Model | Sequence[PathLike | Model] | None"
@@ -79,7 +79,11 @@ class Model:
         return [sentence for frame in frames for sentence in annotated(model, frame)]
 
     def save(self, path: PathLike) -> None:
-        """Write one file that holds all that prediction needs."""
+        """Write one file that holds all that prediction needs. Only a model is ever replaced.
+
+        The file holds words of the training text, so share it only as you may share that text.
+        """
+        MODEL_FORMAT.check_target(Path(path))
         self._inner.save(Path(path))
 
     def _using(self, pos_tagger: PosTagger) -> TrainedModel:

@@ -123,7 +123,7 @@ def train(
         list[str] | None, _option("FILE", "Phrases, each perhaps with <TAB>type. Repeatable.")
     ] = None,
 ) -> None:
-    """Train a model.
+    """Train a model. Its file holds words of the training text, so take care in sharing it.
 
     \b
     Examples:
@@ -155,7 +155,6 @@ def train(
         reading,
         threads,
         mpi,
-        plugins or [],
         pos_taggers or [],
     )
 

@@ -2,22 +2,18 @@
 
 import logging
 import os
-import stat
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mixtron.config.extensions import plugin_path
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.paths import STDIN, corpus_files, on_disk
 from mixtron.errors import InputError, unknown
 from mixtron.features.template_files import preset_names
 from mixtron.parallel.mpi import open_communicator
-from mixtron.storage.archive import is_archive
 from mixtron.tasks import TASKS
 from mixtron.tasks.loading import load_model
+from mixtron.tasks.model import MODEL_FORMAT
 from mixtron.tasks.pos_tags import AUTO
 from mixtron.training.fit import FitOptions
 from mixtron.training.history import Epoch
@@ -61,18 +57,13 @@ def run(
     reading: ReadOptions,
     threads: int,
     ranks: int | None,
-    plugins: list[str],
     pos_taggers: list[str],
 ) -> None:
     """Train a model and write it."""
     with open_communicator(threads, ranks) as communicator:
         init = None if init_path is None else load_model(Path(init_path))
         request = TrainingRequest(task, given, init, pos_taggers)
-        corpora = (corpus_files(path, quiet=True) for path in (train_path, dev_path) if path)
-        inputs: list[str | Path | None] = [*{on_disk(file) for each in corpora for file in each}]
-        inputs += [request.settings.features, *map(plugin_path, plugins)]
-        inputs += [source.path for source in request.settings.lexicons()]
-        target = _writable(Path(output), [*inputs, *(name for name in pos_taggers if name != AUTO)])
+        target = _checked_output(Path(output), pos_taggers)
         reading = TASKS[task].reading(reading)
         train = TASKS[task].labelled(read_corpus(train_path, reading))
         dev = None if dev_path is None else TASKS[task].labelled(read_corpus(dev_path, reading))
@@ -86,6 +77,7 @@ def run(
             )
             outcome = request.fit(train, dev, options)
         for model in outcome.models.values():
+            MODEL_FORMAT.check_target(target)  # a file may have taken the name meanwhile
             model.save(target)
             outcome.remove_checkpoints()
             card = model.card
@@ -94,29 +86,12 @@ def run(
             log.info("kept epoch %d%s in %s", card.epoch, score, target)
 
 
-def _writable(target: Path, inputs: Sequence[str | Path | None]) -> Path:
+def _checked_output(target: Path, pos_taggers: list[str]) -> Path:
     """Refuse, before the training, an output that cannot or must not be written."""
-    if target.is_dir():
-        raise InputError("this is a folder; -o takes the name of a file", target)
-    if target.exists() and not target.is_file():
-        raise InputError("this is not a regular file", target)
-    if target.exists() and any(_may_be(path, target) for path in inputs if path):
+    MODEL_FORMAT.check_target(target)
+    if target.exists() and any(target.samefile(name) for name in pos_taggers if name != AUTO):
         raise InputError("the model would overwrite this input", target)
-    folder = next(parent for parent in target.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InputError(f"cannot write into {folder}", target)
     return target
-
-
-def _may_be(path: str | Path, target: Path) -> bool:
-    """Tell whether an input is the target. What comes through a pipe may be any file of text."""
-    try:
-        status = os.fstat(sys.stdin.fileno()) if str(path) == STDIN else Path(path).stat()
-    except OSError:
-        return False
-    if stat.S_ISFIFO(status.st_mode):
-        return target.stat().st_size > 0 and not is_archive(target)
-    return os.path.samestat(status, target.stat())
 
 
 class _Display:

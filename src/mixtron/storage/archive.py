@@ -12,6 +12,7 @@ import hashlib
 import io
 import json
 import math
+import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -59,6 +60,23 @@ class Format:
                 stream.write(piece)
             stream.write(digest.digest())
 
+    def matches(self, path: Path) -> bool:
+        """Say whether a path is a file that begins as this kind does, in any version."""
+        return is_archive(path, f"{self.kind} ")
+
+    def check_target(self, path: Path) -> None:
+        """Refuse a path that a user names, unless it is free, empty or a file of this kind."""
+        if path.is_dir():
+            raise InputError(f"this is a folder; name a file for the {self.kind}", path)
+        if path.exists() and not (
+            self.matches(path) or (path.is_file() and not path.stat().st_size)
+        ):
+            cause = f"this is not a mixtron {self.kind}, so it is not replaced; name another file"
+            raise InputError(cause, path)
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise InputError(f"cannot write into {folder}", path)
+
     @contextmanager
     def reading(self, path: Path) -> Iterator[tuple[Any, Arrays]]:
         """Yield the header and arrays. If the block trips over them, the file is called damaged."""
@@ -98,12 +116,13 @@ def prefixed(arrays: Arrays, prefix: str) -> Arrays:
     return {rest: array for (first, _, rest), array in parts if first == prefix}
 
 
-def is_archive(path: Path) -> bool:
-    """Say whether a path is a file that begins as ours do."""
-    if not path.is_file():
+def is_archive(path: Path, followed_by: str = "") -> bool:
+    """Say whether a path is a readable file that begins as ours do."""
+    if not (os.access(path, os.R_OK) and path.is_file()):
         return False
+    start = MAGIC + followed_by.encode()
     with path.open("rb") as stream:
-        return stream.read(len(MAGIC)) == MAGIC
+        return stream.read(len(start)) == start
 
 
 def _bytes_of(array: np.ndarray) -> memoryview:

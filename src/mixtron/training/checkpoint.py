@@ -17,7 +17,7 @@ from mixtron.errors import InputError
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.learners.trainer import Trainer
 from mixtron.storage import atomic
-from mixtron.storage.archive import MAGIC, Arrays, Format, prefixed
+from mixtron.storage.archive import Arrays, Format, prefixed
 from mixtron.structures.weights import Shape
 from mixtron.tasks import TASKS
 from mixtron.training.history import History
@@ -82,7 +82,7 @@ class Checkpoint:
         states = []
         for path in self._places:
             atomic.remove_drafts(path)
-            if _is_checkpoint(path):
+            if CHECKPOINT_FORMAT.matches(path):
                 states.append(self._read(path))
         state = max(filter(None, states), key=lambda state: len(state[0].epochs), default=None)
         if state:
@@ -135,11 +135,3 @@ def _version(path: Path) -> object:
     except OSError:
         return None
     return status.st_ino, status.st_mtime_ns, status.st_size
-
-
-def _is_checkpoint(path: Path) -> bool:
-    first_line = MAGIC + f"{CHECKPOINT_FORMAT.kind} ".encode()
-    if not (os.access(path, os.R_OK) and path.is_file()):
-        return False
-    with path.open("rb") as stream:
-        return stream.read(len(first_line)) == first_line
