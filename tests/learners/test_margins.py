@@ -155,7 +155,8 @@ def test_cutting_planes_close_on_the_optimum_of_the_whole_program(template):
     settings = Settings(features=template, learner="ssvm", c=C)
     problem = TaggerSetup("pos", settings, CORPUS, None).problem
     low, high, _ = cutting_planes(problem, C)
-    assert low <= high and (low, high) == pytest.approx((minimum, minimum), rel=2e-5)
+    assert (low, high) == pytest.approx((minimum, minimum), rel=2e-5)
+    assert low <= high * (1 + 1e-12)  # they meet here, and BLAS kernels round differently
     trainer = online_trainer(problem, settings)
     reported = trainer.epoch(1).objective
     assert objective(problem, trainer.weights("last"), C) == pytest.approx(reported, rel=1e-5)
