@@ -1,6 +1,7 @@
 import pandas as pd
 from markdown_it import MarkdownIt
 
+import mixtron
 from mixtron.report.reference import TOLERANCE, differences
 from mixtron.report.sections import Table
 from mixtron.report.tables import as_latex, as_markdown, as_text, display, write_table
@@ -19,6 +20,13 @@ def test_text_stays_text_in_every_format(tmp_path):
     latex = (tmp_path / "t.tex").read_text()
     assert r"\textbackslash{}input\{x\} 5\% \& a\_b" in latex
     assert r"A \$caption" in latex
+
+
+def test_results_are_read_without_the_guard_for_spreadsheets(tmp_path):
+    names = ["-affixes", "+x", " =1", "@a", "'-quoted", "'tis", "a'-b", "NA"]
+    rows = [{"variant": name, "score": -1.5} for name in names]
+    write_table(tmp_path / "tables", rows, display("t", "", rows, {"variant": "variant"}))
+    assert mixtron.results(tmp_path, "t").to_dict("records") == rows
 
 
 def test_comparison_with_the_reference(write):

@@ -103,14 +103,14 @@ def results(name: PathLike, table: str = "runs") -> "DataFrame":
     `runs` has a row for each run and kind of weights. If its model was kept, the column `model`
     has the file to `load`.
     """
-    import pandas as pd
+    from mixtron.report.tables import read_table
 
     folder = Path(name) if (Path(name) / "tables").is_dir() else RESULTS / name
     tables = {path.stem: path for path in sorted(folder.glob("tables/*.tsv"))}
     if table not in tables:
         cause = unknown("table", table, tables) if tables else "there are no results here"
         raise InputError(cause, folder)
-    frame = pd.read_csv(tables[table], sep="\t", keep_default_na=False, na_values=[""])
+    frame = read_table(tables[table])
     if table == "runs":
         top = folder.resolve().parents[1]
         models = (

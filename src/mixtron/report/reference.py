@@ -13,6 +13,7 @@ from mixtron import bundled
 from mixtron.errors import InputError
 from mixtron.experiments.folders import REFERENCE
 from mixtron.experiments.plan import FOREST, Plan
+from mixtron.report.tables import read_table
 from mixtron.storage import atomic
 
 # Points. The perceptron repeats to the bit; MaxEnt's exp and log can differ between libraries.
@@ -104,7 +105,7 @@ def _agree(before: str, now: str) -> bool:
 
 def _rows(path: Path) -> dict[str, dict[str, str]]:
     """Read rows by what they are: their columns before the metric or verdict, and two more."""
-    frame = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    frame = read_table(path, str).fillna("")
     keys = list(takewhile(lambda column: column not in ("metric", "verdict"), frame.columns))
     keys += [key for key in ("order", "outside_resources") if key in frame and key not in keys]
     frame.index = pd.Index([" ".join(cells) for cells in frame[keys].to_numpy()])

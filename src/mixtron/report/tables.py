@@ -8,16 +8,22 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mixtron.experiments.results import Row
 from mixtron.report.latex_table import latex_float
 from mixtron.report.sections import Table
 from mixtron.storage import atomic
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _SCORE = re.compile(r"\d+\.\d+")
 _SCORE_HEADING = re.compile(r"dev|test( (?![PR]$).*)?|last|averaged|.* F|.* right \(%\)")
 _NUMBER = re.compile(r"[-+<]?[\d.,]+( ± [\d.]+)?[*†]?|\[[-+\d., ]*\]|")
+# A spreadsheet would run such text, so a TSV has a quote before it. Text that has quotes there
+# already gets one more, so that reading can always take one off.
+_FORMULA = r"'*\s*[-+=@]"
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
@@ -91,9 +97,15 @@ def write_table(folder: Path, rows: Sequence[Row], shown: Table) -> None:
 def _for_tsv(value: Any) -> Any:
     if isinstance(value, float):
         return None if math.isnan(value) else float(f"{value:.6g}")
-    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")):
-        return f"'{value}"  # or a spreadsheet would run it as a formula
-    return value
+    return f"'{value}" if isinstance(value, str) and re.match(_FORMULA, value) else value
+
+
+def read_table(path: Path, dtype: type | None = None) -> "DataFrame":
+    """Read a TSV as its rows were given to `write_table`. Only an empty cell is a missing value."""
+    import pandas as pd
+
+    frame = pd.read_csv(path, sep="\t", dtype=dtype, keep_default_na=False, na_values=[""])
+    return frame.replace(f"^'(?={_FORMULA})", "", regex=True)
 
 
 def _grid(table: Table, style: str, escape: Callable[[str], str]) -> str:
