@@ -80,7 +80,7 @@ def test_editing_what_a_plugin_imports_renames_just_the_runs_that_use_it(python,
         "{plugins: mine.py, seeds: 1, sweeps: {s: {corpora: demo-ner, variants: {a: {features: t.txt}, b: {learner: margin}}}}}",
         "c.yaml",
     )
-    write(PLUGIN + "import helper\n", "mine.py")
+    write(PLUGIN + "def later():\n    import helper\n", "mine.py")
     write("", "helper.py")
     before = python("-c", NAMES).split()
     write("edited = True", "helper.py")

@@ -5,7 +5,6 @@ A plugin is a user's own Python module. It is imported only when a config or a c
 
 import hashlib
 import importlib.util
-import site
 import sys
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,6 +12,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeVar
 
+from mixtron.config.own_modules import files_of_module, is_own, with_own_imports
 from mixtron.errors import InputError
 
 T = TypeVar("T")
@@ -87,15 +87,24 @@ def load_plugin(name: str) -> Plugin:
         finally:
             _loading.pop()
         files = (getattr(sys.modules[new], "__file__", None) for new in sys.modules.keys() - before)
-        helpers = {file for file in map(Path, filter(None, files)) if _is_users(file)}
-        sources = b"\0".join(file.read_bytes() for file in [path, *sorted(helpers - {path})])
-        _loaded[path] = Plugin(module_name, hashlib.sha256(sources).hexdigest())
+        helpers = filter(is_own, map(Path, filter(None, files)))
+        _loaded[path] = Plugin(module_name, _checksum(path, helpers))
     return _loaded[path]
 
 
 def source_of_plugin(module: str) -> str | None:
-    """Return the checksum of a module's source, if it is a loaded plugin."""
-    return next((plugin.sha256 for plugin in _loaded.values() if plugin.name == module), None)
+    """Return the checksum of a module's source, if it is a loaded plugin or the user's own."""
+    for plugin in _loaded.values():
+        if plugin.name == module:
+            return plugin.sha256
+    own = list(filter(is_own, files_of_module(module)))
+    return _checksum(own[-1], own) if own else None
+
+
+def _checksum(path: Path, helpers: Iterable[Path]) -> str:
+    """Hash a file with the user's modules that it has imported, or may import later."""
+    others = sorted(with_own_imports([path, *helpers]) - {path})
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in [path, *others])).hexdigest()
 
 
 def plugin_path(name: str) -> Path:
@@ -108,11 +117,6 @@ def plugin_path(name: str) -> Path:
     if not (path.suffix == ".py" and path.is_file()):
         raise InputError("this plugin is neither a .py file nor an installed module", name)
     return path.resolve()
-
-
-def _is_users(file: Path) -> bool:
-    installed = sys.prefix, sys.base_prefix, site.getusersitepackages(), Path(__file__).parents[1]
-    return file.is_file() and not any(file.is_relative_to(str(top)) for top in installed)
 
 
 def _import(module_name: str, path: Path, shown: str) -> None:
