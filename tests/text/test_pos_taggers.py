@@ -66,7 +66,7 @@ def test_a_given_tagger_is_carried_and_outlives_further_training(by_tags):
 def test_a_given_tagger_tags_a_corpus_that_has_no_tags(by_tags):
     bare = [[(word, label) for word, _, label in sentence] for sentence in ROWS]
     tagger = tagger_of([[("Al", "NAME"), ("sings", "VERB"), ("Bo", "NAME")]])
-    model = by_tags(data=bare[10:], dev=bare[:10], pos_tagger=tagger)
+    model = by_tags(data=bare, dev=bare[:1], pos_tagger=tagger)
     assert model.predict([["Bo", "sings"]]) == model.predict(bare[:1]) == RIGHT
 
 

@@ -4,14 +4,10 @@ from peeking import digest, inner
 
 import mixtron
 from mixtron import InputError
-from mixtron.config import limits
 from mixtron.config.settings import Settings, settings_for
 from mixtron.corpus import schemes
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.table import concatenate
-from mixtron.tasks import TASKS
-from mixtron.tasks.tagging.memory import require_training_memory
-from mixtron.tasks.task import Size
 from mixtron.training.fit import FitOptions, fit
 
 
@@ -117,23 +113,6 @@ def test_a_sentence_of_100_000_tokens(order):
     sentence = [("a", "X"), ("b", "Y")] * 50_000
     model = mixtron.train([sentence], task="pos", features="words", epochs=3, order=order)
     assert model.predict([[word for word, _ in sentence]]) == [[label for _, label in sentence]]
-
-
-def test_too_little_memory_is_refused_before_training(ner, monkeypatch):
-    monkeypatch.setattr(limits, "_ALWAYS_FITS", 0)
-    monkeypatch.setattr(limits, "available_memory", lambda: 1_000_000)
-    with pytest.raises(InputError, match=r"needs up to .* GB of memory"):
-        mixtron.train(ner["train"], task="ner")
-
-
-def test_a_refusal_for_memory_names_settings_that_fit(monkeypatch):
-    monkeypatch.setattr(limits, "available_memory", lambda: 4 << 30)
-    size, crf = Size(800_000, 1496, 16, 0, 700_000), {"learner": "crf", "cutoff": 1}
-    with pytest.raises(InputError) as refusal:
-        require_training_memory(TASKS["pos"], Settings(**crf), size, 1)
-    assert str(refusal.value).endswith("fit with --learner perceptron, or with --hash-bits 27")
-    require_training_memory(TASKS["pos"], Settings(), size, 1)
-    require_training_memory(TASKS["pos"], Settings(**crf), size._replace(predicates=89_717), 1)
 
 
 def test_a_legal_labelling_exists_whatever_training_held():

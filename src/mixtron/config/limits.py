@@ -20,11 +20,13 @@ MAX_PROJECTIVE_WORDS = 600  # a longer one is parsed by Chu-Liu-Edmonds, in quad
 MAX_SECOND_ORDER_WORDS = 200  # a longer one is parsed at first order
 MAX_RAW_SENTENCE_TOKENS = 500  # raw text is cut there, if no sentence has ended before
 MAX_RAW_TOKEN_CHARACTERS = 2000  # likewise; and more white space than this ends a sentence
+INDEXED_TOKENS = 500_000  # hashed features keep a dictionary of so many first training tokens
 MAX_TEMPLATES = 1000
 MAX_PHRASE_WORDS = 100  # in a gazetteer
 MAX_NBEST = 10_000
 
 _ALWAYS_FITS = 64 << 20
+_SURE_SHARE = 0.9  # of the available memory, which is never quite the same at the next try
 _ALWAYS_UNPACKED = 16 << 20
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 _MEMORY_LIMIT_FILES = {"memory": "memory.limit_in_bytes", "": "memory.max"}  # cgroup v1 and v2
@@ -45,13 +47,13 @@ def available_memory() -> int:
     return available
 
 
-def require_memory(needed: int, purpose: str, remedy: Callable[[int], str] | None = None) -> None:
-    """Refuse work that needs more bytes than are available. `remedy` says what fits in those."""
+def require_memory(needed: int, purpose: str, remedy: Callable[[int], str]) -> None:
+    """Refuse work that needs more bytes than are available. `remedy` says what fits in so many."""
     if needed > _ALWAYS_FITS and needed > (available := available_memory()):
         raise InputError(
             f"{purpose} needs up to {needed / 2**30:.1f} GB of memory,"
-            f" and {available / 2**30:.1f} GB is available"
-            + (f"; {remedy(available)}" if remedy else "")
+            f" and {available / 2**30:.1f} GB is available;"
+            f" {remedy(max(_ALWAYS_FITS, int(_SURE_SHARE * available)))}"
         )
 
 

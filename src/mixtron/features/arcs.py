@@ -71,10 +71,20 @@ class ArcTemplates:
     def __len__(self) -> int:
         return sum(map(len, self.by_kind.values()))
 
+    def bytes_for(self, corpus: Corpus) -> int:
+        """Give the size of a corpus's features: three keys a template, for each word and root."""
+        return 12 * (corpus.tokens + len(corpus)) * len(self)
+
     def extract(self, corpus: Corpus) -> ArcFeatures:
         """Compute the key of each template's parts at every node of a corpus."""
-        rooted = _with_roots(corpus)
-        require_memory(12 * rooted.tokens * len(self), f"the features of {corpus.source}")
+        rooted, needed = _with_roots(corpus), self.bytes_for(corpus)
+        require_memory(
+            needed,
+            f"finding the arcs' features in {corpus.source}",
+            lambda room: (
+                f"split it into parts of at most {corpus.tokens * room // needed:,} tokens"
+            ),
+        )
         parts = [part for kind in _KINDS for part in _parts(self.by_kind[kind])]
         arrays = [
             np.empty((rooted.tokens, 3, len(self.by_kind[kind])), np.uint32) for kind in _KINDS

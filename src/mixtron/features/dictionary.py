@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mixtron.config.limits import require_memory
+from mixtron.config.limits import INDEXED_TOKENS, require_memory
 from mixtron.corpus.table import Column, Corpus
 from mixtron.features.keys import ABSENT, KeyMaker, KeyPlan, chained
 from mixtron.features.murmur import hash_strings
@@ -157,14 +157,21 @@ class Dictionary:
             own = np.empty((codes.shape[1], width), np.uint32) if ids is None else ids[some]
             return numbering.look_up_known(table, codes, own, growing=True)
 
+        def remedy(_: int) -> str:
+            # Hashing spares only the later tokens, and a model cannot switch to it under --init.
+            if done > INDEXED_TOKENS and not len(self.origin):
+                return "it would fit with --set hash_bits=22"
+            return f"use fewer features, or fewer than {done:,} tokens"
+
+        done = 0
         for chunk in threads.in_batches(look_up_known, maker.codes()):
             if 2 * (most := size + len(chunk.unseen)) > len(table):
-                purpose = f"a dictionary of over {size:,} predicates (hash_bits needs none)"
-                require_memory(_BYTES_PER_PREDICATE * size, purpose)
+                purpose = f"a dictionary of over {size:,} predicates"
+                require_memory(_BYTES_PER_PREDICATE * size, purpose, remedy)
                 del table  # before the next is made
                 table = table_of(np.concatenate([part.keys for part in parts]), most)
             parts.append(numbering.look_up_rest(table, chunk, size))
-            size += len(parts[-1].keys)
+            size, done = size + len(parts[-1].keys), done + len(chunk.ids)
         return table, parts
 
     def keeping(self, ids: np.ndarray) -> tuple["Dictionary", np.ndarray]:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixtron.config.limits import MANY_LABELS
+from mixtron.config.limits import INDEXED_TOKENS, MANY_LABELS
 from mixtron.corpus.table import Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.features.dictionary import Dictionary
-from mixtron.features.hashing import INDEXED_TOKENS, Buckets, collision_statistics, move_signs
+from mixtron.features.hashing import Buckets, collision_statistics, move_signs
 from mixtron.features.lexicons.settings import LexiconSource, with_lexicon_groups
 from mixtron.features.lexicons.table import Lexicon
 from mixtron.features.mentions import REACH

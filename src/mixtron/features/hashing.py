@@ -18,7 +18,6 @@ from mixtron.jit.threads import Threads
 
 NEGATIVE = np.uint32(1 << 31)  # set in an id whose predicate counts as -1
 NAMED_PER_BUCKET = 5
-INDEXED_TOKENS = 500_000  # the index and the loads are of so many first training tokens
 
 
 @kernel

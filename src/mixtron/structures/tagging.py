@@ -1,6 +1,7 @@
 """Sentences to label, as a `Problem` over chains."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -71,13 +72,13 @@ class Tagging:
         labels, width, second_order = self.rows.labels, self.shape.width, self.rows.order == 2
         longest = int(np.diff(self.features.offsets).max(initial=2))
         pair_tables = longest if self.features.edges.shape[1] else 1
-        table_bytes = 4 * (labels + 1) * width
         require_memory(
-            8 * longest * width
-            + table_bytes * (pair_tables + 12 * longest * self.locally_normalised)
-            + beam_bytes(labels, longest) * second_order,
+            self._decoding_bytes(longest, self.rows.order),
             f"decoding a sentence of {longest:,} tokens with {labels:,} labels",
-            lambda _: "split it" + ", or train with --order 1" * second_order,
+            lambda room: (
+                _split(longest, room, lambda n: self._decoding_bytes(n, self.rows.order))
+                + ", or train with --order 1" * (self._decoding_bytes(longest, 1) <= room)
+            ),
         )
         stands = zeros(2, width)
         stands[:, labels:] = -np.inf
@@ -109,6 +110,14 @@ class Tagging:
             np.zeros(longest, np.int32),
         )
 
+    def _decoding_bytes(self, tokens: int, order: int) -> int:
+        labels, width = self.rows.labels, self.shape.width
+        tables = (
+            tokens if self.features.edges.shape[1] else 1
+        ) + 12 * tokens * self.locally_normalised
+        beam = beam_bytes(labels, tokens) if order == 2 else 0
+        return 8 * tokens * width + 4 * (labels + 1) * width * tables + beam
+
     def predict(self, weights: Weights, threads: Threads = ONE_THREAD) -> np.ndarray:
         """Find the best label of every token."""
         labels = np.empty(self.features.offsets[-1], np.int32)
@@ -129,9 +138,14 @@ class Tagging:
     def pair_marginals(self, weights: Weights) -> Iterator[np.ndarray]:
         """Yield each sentence's p(y[t-1] = a, y[t] = b) as [t, a, b], at first order."""
         chain, labels, width = self.structure(), self.rows.labels, self.shape.width
+        longest, each = len(chain.lattice.emit), 12 * (labels + 1) * width
+        require_memory(
+            each * longest,
+            f"finding the confidences in a sentence of {longest:,} tokens",
+            lambda room: _split(longest, room, lambda n: each * n),
+        )
         for sentence in range(len(self)):
             length = fill_lattice(chain, weights, sentence)
-            require_memory(12 * length * (labels + 1) * width, "finding the confidences")
             pairs = zeros(length + 1, labels + 1, width)
             forward_backward(chain.lattice, length, zeros(length, width), pairs, zeros(2, width))
             yield pairs[:length, :, :labels].astype(float)
@@ -180,3 +194,9 @@ def _rows(problem: Tagging) -> np.ndarray:
         if problem.dropout:
             by_predicate[problem.dropout.forms[kind]] = True
     return in_use
+
+
+def _split(tokens: int, room: int, needed: Callable[[int], int]) -> str:
+    """Say how short a sentence has to be, for its decoding to fit into so many bytes."""
+    most = bisect_right(range(1, tokens), room, key=needed)
+    return f"split it into sentences of at most {most:,} tokens" if most else "use fewer labels"

@@ -179,7 +179,14 @@ def weights_from(updates: np.ndarray, shape: Shape) -> Weights:
         weights = zero_weights(shape)
     else:
         slots = shape.fixed + 1 + int(np.count_nonzero(np.diff(updates["row"])))
-        require_memory(4 * slots * shape.width, "this model")
+        # While a model is read, each weight is also in the file's arrays and in a list of updates.
+        each = 4 * shape.width // shape.columns + 2 * UPDATE.itemsize
+        advice = "one that is trained with --set hash_bits={} would fit"
+        require_memory(
+            4 * slots * shape.width,
+            "this model",
+            lambda room: advice.format((room // each).bit_length() - 1),
+        )
         weights = zero_weights(shape, slots)
     apply(weights, updates)
     return weights

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.config.limits import require_memory
 from mixtron.config.settings import Settings
 from mixtron.corpus.habits import habits_of
 from mixtron.corpus.roles import ColumnPlan
@@ -28,8 +27,9 @@ from mixtron.structures.parsing import Parsing, hashed_shape
 from mixtron.structures.weights import Shape, Weights
 from mixtron.tasks import TASKS
 from mixtron.tasks.model import ModelCard, TrainedModel
+from mixtron.tasks.parsing.memory import require_parser_memory
 from mixtron.tasks.parsing.model import Parser, ParserDesign
-from mixtron.tasks.task import FOLDS, Size
+from mixtron.tasks.task import FOLDS
 from mixtron.training.fit import fit
 from mixtron.training.jackknife import fit_without_fold, folds
 from mixtron.training.learners import online_trainer
@@ -54,6 +54,7 @@ class ParserSetup:
         rows = Counter(zip(*(column.values() for column in tags.values()), strict=True))
         design = replace(design, tag_rows=[list(row) for row, _ in rows.most_common()])
         design.tagged(train, tags)  # refuse an endless sentence before any tagger is trained
+        require_parser_memory(design, train, dev, given.communicator)
         if settings.tags == "predicted":
             taggers: Any = given.jackknife or [
                 fit_taggers(settings, corpus, fold) for fold in range(FOLDS + 1)
@@ -91,9 +92,6 @@ class ParserSetup:
         return hashed_shape(self.settings.hash_bits)
 
     def trainer(self, communicator: Communicator) -> Trainer:
-        size = Size(self._train.tokens, 0, len(self.design.templates), 0, 0)
-        needed = self.task.weight_bytes(self.settings, size, communicator.threads)
-        require_memory(int(needed), f"hash_bits {self.settings.hash_bits}")
         own = Unextracted(self.shape, len(self._train), self._problem_of)
         problem = own if communicator.size > 1 else self.problem
         return online_trainer(problem, self.settings, communicator)

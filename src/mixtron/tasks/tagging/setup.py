@@ -26,7 +26,7 @@ from mixtron.tasks import TASKS
 from mixtron.tasks.model import ModelCard
 from mixtron.tasks.tagging import TaggingTask
 from mixtron.tasks.tagging.design import TaggerDesign
-from mixtron.tasks.tagging.memory import require_training_memory
+from mixtron.tasks.tagging.memory import require_tagger_memory
 from mixtron.tasks.tagging.model import Tagger
 from mixtron.tasks.tagging.outside_bias import best_bias
 from mixtron.tasks.tagging.ranks import common_extractor, features_of
@@ -135,7 +135,8 @@ class TaggerSetup:
         pairs = len(edges.templates)
         tokens = int(np.diff(self._train.offsets)[self._used].sum())
         size = Size(tokens, labels, len(nodes.templates) + pairs, pairs, predicates)
-        require_training_memory(self.task, self.settings, size, threads)
+        continues = self._start is not None
+        require_tagger_memory(self.task, self.settings, size, threads, continues=continues)
 
     def dev_counts(self, weights: Weights) -> np.ndarray:
         return self._biased_counts(weights, self._bias_for(weights))
