@@ -168,9 +168,7 @@ def test_bad_usage_is_one_line_and_status_2(cli, toy, tmp_path, arguments, cause
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(
-    "command", ["predict {model} {text}", "predict {model} {text} --text", "train --help"]
-)
+@pytest.mark.parametrize("command", ["predict {model} {text}", "inspect {model}", "train --help"])
 def test_a_short_write_is_an_error_even_without_buffering(ner_model, toy, tmp_path, command):
     """A limit on the size of files cuts a write short, as a full disk does."""
     limited = "from resource import *; setrlimit(RLIMIT_FSIZE, (9, 9)); import mixtron.__main__"

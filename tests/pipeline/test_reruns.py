@@ -102,6 +102,35 @@ def test_results_of_version_1_are_kept_and_deleted_parts_are_rebuilt(tmp_path):
     assert [path.exists() for path in lost] == [True] * 4
     assert len(curves() - stored) == 1
 
+    stored = curves()
+    listed = reproduce(tmp_path, *arguments, "--delete-all-output", "-n")
+    assert "Would delete results/trials/" in listed and "Would delete results/runs/" in listed
+    assert curves() == stored
+
+
+def test_an_edit_to_a_study_remakes_its_tables_and_deleting_all_output_its_runs(
+    write, tmp_path, monkeypatch
+):
+    for folder in ("src", "config", "workflow"):
+        shutil.copytree(bundled.ROOT / folder, tmp_path / "copy" / folder)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "copy/src"))
+    sweep = "{corpora: demo-pos, base: {features: words, epochs: 1}, variants: {b: {order: 0}}}"
+    arguments = "--configfile", write(f"seeds: 1\nsweeps: {{s: {sweep}}}", "c.yaml").name
+    reproduce(tmp_path, *arguments)
+    first = trained_at(tmp_path)
+
+    source = tmp_path / "copy/src/mixtron/studies/sweep/tables.py"
+    source.write_text(source.read_text().replace("scores at the epoch", "Edited"))
+    reproduce(tmp_path, *arguments)
+    assert "Edited" in (tmp_path / "results/c/tables/s.md").read_text()
+    assert trained_at(tmp_path) == first
+
+    of_another_config = write("{}", "results/runs/other/scores.json")
+    reproduce(tmp_path, *arguments, "--delete-all-output")
+    assert list(tmp_path.glob("results/runs/*")) == [of_another_config.parent]
+    reproduce(tmp_path, *arguments)
+    assert all(trained_at(tmp_path)[name] > then for name, then in first.items())
+
 
 def test_queues_kills_and_cores_change_no_score(own, tmp_path):
     own += ["--config", "seeds=[1, 2]"]

@@ -5,7 +5,7 @@ for design in plan.designs.values():
             design.rule
         input:
             lambda _, design=design: jobs.study_inputs(design),
-            jobs.digest_of("study", design.name),
+            jobs.tables_digest,
         output:
             plan.section(design.name),
             tables(design.tables),
@@ -22,7 +22,7 @@ for design in plan.designs.values():
         params:
             step=step("present"),
             study=design.name,
-            arms=jobs.digests[jobs.digest_of("study", design.name)],
+            digest=jobs.digests[jobs.tables_digest],
         shell:
             "{params.step} {params.study:q} {log:q}"
 
@@ -30,7 +30,7 @@ for design in plan.designs.values():
 rule judge_claims:
     input:
         lambda _: [path for design in plan.papers for path in jobs.study_inputs(design)],
-        [jobs.digest_of("study", design.name) for design in plan.papers],
+        jobs.tables_digest,
     output:
         plan.section("claims"),
         tables(VERDICT_TABLES, "claims"),
@@ -46,7 +46,7 @@ rule judge_claims:
         **sized(lambda _: estimates.to_present(plan, plan.runs)),
     params:
         step=step("judge"),
-        arms=[jobs.digests[jobs.digest_of("study", design.name)] for design in plan.papers],
+        digest=jobs.digests[jobs.tables_digest],
     shell:
         "{params.step} {log:q}"
 
@@ -54,7 +54,7 @@ rule judge_claims:
 rule write_report:
     input:
         plan.sections,
-        jobs.digest_of("report", "all"),
+        jobs.tables_digest,
         [OUT / f"tables/{name}.tsv" for name in plan.tables],
         [OUT / f"figures/{name}.png" for name in plan.figures],
     output:

@@ -53,7 +53,7 @@ class _Cache(NullCache):
             return None
         # Whatever is missing, damaged or of classes that cannot be imported is compiled again.
         with suppress(Exception), _RESULT_FORMAT.reading(self._path(signature)) as (_, arrays):
-            stored_for, parts = pickle.loads(arrays["content"])
+            stored_for, parts = pickle.loads(arrays["content"].data)
             if stored_for == signature:  # two classes of one name give the same path
                 result = CompileResult._rebuild(context, *parts)
                 _, _, (result.library._compiled_object, _) = parts[0]  # dropped after linking

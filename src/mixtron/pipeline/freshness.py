@@ -22,16 +22,16 @@ def reconcile(jobs: Jobs, *, retrain: bool) -> None:
     for name, run in jobs.plan.runs.items():
         scores, kept = run.folder / "scores.json", run.folder / _KEPT
         with suppress(OSError):
-            if retrain:
-                kept.unlink(missing_ok=True)
-            if not restore_if_done(run):
-                if name in jobs.pack_markers:
-                    jobs.pack_markers[name].unlink(missing_ok=True)
-                scores.replace(kept)
-            else:
+            if restore_if_done(run):
                 jobs.unfinished.discard(name)
                 if not (retrain or kept.exists()):
                     atomic.write(kept, scores.read_bytes())
+            else:
+                if name in jobs.pack_markers:
+                    jobs.pack_markers[name].unlink(missing_ok=True)
+                scores.replace(kept)
+            if retrain:  # only now, or a dry run could lose a run's one copy of its scores
+                kept.unlink(missing_ok=True)
     for queue in jobs.queues.values():
         queue.drop_claims()
     for path, digest in jobs.digests.items():

@@ -1,5 +1,6 @@
 """How a plan's runs become jobs: on their own, in queues or packs, or across MPI ranks."""
 
+import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mixtron import bundled
 from mixtron.config.extensions import load_plugin
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES, LOGS, PACKS
@@ -17,7 +19,7 @@ from mixtron.pipeline import estimates
 from mixtron.pipeline.estimates import Resources
 from mixtron.pipeline.queues import MOST_RUNS_IN_A_JOB, Queue, queues_of
 from mixtron.pipeline.workers import WorkerAllocation
-from mixtron.sources.registry import SPLITS
+from mixtron.sources.registry import SPLITS, registry
 
 CORPUS_FILES = ("corpus.json", *(f"{split}.bin" for split in SPLITS))
 FEATURE_FILES = ("predicates.bin", "nodes.npy", "edges.npy")
@@ -35,6 +37,7 @@ class Jobs:
         self._needs: dict[tuple[str, int], Resources] = {}
         self.one_by_one = False  # set when the user asks for the jobs of single runs
         self.keeps_going = False
+        self.deleting = False  # under --delete-all-output, when runs' folders count as outputs
         self.unfinished = set(plan.runs)  # the names of those that were not done at the start
         self._pack_seconds = 60 * (self.config.pack_minutes or CLUSTER_PACK_MINUTES)
 
@@ -164,6 +167,8 @@ class Jobs:
 
         Snakemake deletes a failed job's outputs, so one of many runs has only a marker as output.
         """
+        if self.deleting:
+            return [run.folder for run in runs]
         outputs = (self._markers.get(run.name, [run.folder / "scores.json"]) for run in runs)
         return sorted(set().union(*outputs))
 
@@ -179,19 +184,24 @@ class Jobs:
         """List the results and corpus records that a study is presented from."""
         probes = [folder for c in design.probes for folder in self.plan.probes(c).values()]
         records = [CORPORA / self.plan.corpora[c].key / CORPUS_FILES[0] for c in design.corpora]
-        return [*self.results(design.runs), *(f / "scores.json" for f in probes), *records]
+        trials = [trial.stored for trial in design.all_trials if trial.stored and self.deleting]
+        return [*self.results(design.runs), *(f / "scores.json" for f in probes), *records, *trials]
 
     @cached_property
     def digests(self) -> dict[Path, str]:
         """By the file that records it, a hash of all that decides each output with a fixed name."""
-        plan, plugins = self.plan, [load_plugin(name).sha256 for name in self.config.plugins]
-        said: dict[Path, Any] = {}
-        for name, design in plan.designs.items():
-            options = self.config.study(name).model_dump(mode="json")
-            arms = [(arm.label, arm.weights, [run.name for run in arm.runs]) for arm in design.arms]
-            runs = [run.name for run in (*design.runs, *design.probes.values())]
-            stored = [str(trial.stored) for trial in design.all_trials]
-            said[self.digest_of("study", name)] = [options, arms, runs, stored, plugins]
+        plan = self.plan
+        # A table may show anything, so all of them are made again after any change. No run is.
+        said: dict[Path, Any] = {
+            self.tables_digest: [
+                _package_checksum(),
+                [load_plugin(name).sha256 for name in self.config.plugins],
+                self.config.model_dump_json(exclude={"pack_minutes", "mpi_launcher"}),
+                registry().model_dump_json(),
+                [*plan.by_key, *plan.runs, *(run.name for run in plan.probe_runs.values())],
+                [str(trial.stored) for trial in plan.trials],
+            ]
+        }
         for name in plan.corpora_with_models:
             arms_on = (arm for d in plan.designs.values() for arm in d.arms if arm.corpus == name)
             said[self.digest_of("model", name)] = [
@@ -199,12 +209,25 @@ class Jobs:
             ]
         for name, run in plan.probe_runs.items():
             said[self.digest_of("probe", name)] = [run.name, self.config.threads, self.config.ranks]
-        said[self.digest_of("report", "all")] = list(said.values())
         return {path: short_hash(value) for path, value in said.items()}
 
     def digest_of(self, kind: str, name: str) -> Path:
-        """Return the file that is rewritten whenever a study, model or probe has to be."""
+        """Return the file that is rewritten whenever a model or probe has to be."""
         return self.plan.folder / "logs" / "digests" / f"{kind}-{name}"
+
+    @property
+    def tables_digest(self) -> Path:
+        """The file that is rewritten whenever the tables, figures and report have to be."""
+        return self.digest_of("report", "all")
+
+
+def _package_checksum() -> str:
+    """Hash the package's files: its code, its published figures and the page's template."""
+    digest = hashlib.sha256()
+    for path in sorted(bundled.PACKAGE.rglob("[!.]*")):
+        if path.is_file() and path.parent.name != "__pycache__":
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def lexicon_files(run: Run) -> list[Path]:

@@ -175,6 +175,12 @@ def keeps_going(workflow: Workflow) -> bool:
     return bool(settings and settings.keep_going)
 
 
+def deletes_outputs() -> bool:
+    """Say whether the user gave `--delete-all-output`."""
+    options = _callers_variable("snakemake.cli", "args")
+    return bool(options and options.delete_all_output)
+
+
 def start_time(workflow: Workflow) -> datetime:
     """Return the time at which this Snakemake started."""
     return workflow.start_time

@@ -44,7 +44,9 @@ def start(workflow: Any, config: Mapping[str, Any]) -> tuple[Jobs, Path]:
             jobs.workers.local_cores = snakemake.local_cores(workflow)
             jobs.one_by_one = snakemake.is_named(workflow, "train_run", "/runs/")
             jobs.keeps_going = snakemake.keeps_going(workflow)
-            reconcile(jobs, retrain=snakemake.is_forced(workflow, "train_", "/runs/"))
+            jobs.deleting = snakemake.deletes_outputs()
+            is_forced = snakemake.is_forced(workflow, "train_", "/runs/")
+            reconcile(jobs, retrain=is_forced or jobs.deleting)
             progress.AWAITED[:] = [plan.runs[n].folder / "scores.json" for n in jobs.unfinished]
     return jobs, Path(os.environ[variable])
 
