@@ -145,7 +145,9 @@ def fuzz_templates(rng, path):
     path.write_bytes(mutated(rng, TEMPLATES))
     task = "parse" if b"@head" in path.read_bytes() else "ner"
     data = {"ner": SENTENCES, "parse": [[("Al", "NNP", 2), ("sings", "VBZ", 0)]]}[task]
-    mixtron.train(data, task=task, features=path, epochs=1, order=2, hash_bits=12).save(path)
+    model = mixtron.train(data, task=task, features=path, epochs=1, order=2, hash_bits=12)
+    path.unlink()
+    model.save(path)
     inner(mixtron.load(path)).summary(5)
 
 
@@ -180,6 +182,7 @@ def fuzz_model(rng, path):
     """Behind a correct checksum, as a hostile file would be."""
     stored = rng.choice(sorted(Path(__file__).parent.glob("models/stored/*.model")))
     if carrying := rng.random() < 0.2:
+        path.unlink(missing_ok=True)
         rng.choice(text_models()).save(path)
     with MODEL_FORMAT.reading(path if carrying else stored) as (header, arrays):
         pass

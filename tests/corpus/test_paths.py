@@ -99,7 +99,7 @@ def test_a_folder_is_learned_tagged_and_scored(cli, folder, write, tmp_path):
         (corpus, corpus / "a.txt"),
         (folder / "packed.zip/*", folder / "packed.zip"),
     ):
-        assert "would overwrite this input" in cli("train", source, "-o", target, *train).err
+        assert "it is not replaced" in cli("train", source, "-o", target, *train).err
 
 
 def test_joined_spreadsheets_keep_their_sentences_apart(cli, write, tmp_path):

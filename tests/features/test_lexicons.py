@@ -71,7 +71,7 @@ def test_the_options_repeat(cli, write, toy, tmp_path):
     )
     assert inner(mixtron.load(tmp_path / "m")).templates.groups[-2:] == ["gazetteer", "gazetteer2"]
     refused = cli("train", toy / "dev.conll", "-o", files[0], "--task", "ner", *options)
-    assert "would overwrite" in refused.err
+    assert "it is not replaced" in refused.err
 
 
 @pytest.mark.parametrize("kind", FILES)

@@ -59,7 +59,8 @@ def test_damaged_newer_and_foreign_files_are_refused(ner_model, write, tmp_path)
 
 
 def test_a_full_disk_leaves_the_old_file_and_nothing_else(ner_model, write, tmp_path):
-    model, path = mixtron.load(ner_model), write("old", "model")
+    old = b"\x89mixtron model 1\nold"
+    model, path = mixtron.load(ner_model), write(old, "model")
     limits, handler = (
         resource.getrlimit(resource.RLIMIT_FSIZE),
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN),
@@ -71,7 +72,7 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(ner_model, write, tmp_
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
-    assert (os.listdir(tmp_path), path.read_text()) == (["model"], "old")  # noqa: PTH208
+    assert (os.listdir(tmp_path), path.read_bytes()) == (["model"], old)  # noqa: PTH208
 
 
 def test_the_digest_ignores_label_order_but_not_a_weight():
