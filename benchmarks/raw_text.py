@@ -1,12 +1,13 @@
-"""What is lost by starting from raw text: EWT's own `# text` lines against its gold tokens.
+"""What is lost by starting from raw text: a corpus's own text against its gold words.
 
-The sentences of a paragraph are joined by spaces, and paragraphs by blank lines. A token or a
-sentence is right if it covers the same characters as a gold one, as in the CoNLL 2018 shared task.
-The tagger is that of `mixtron train --task pos`, for UPOS. No figure depends on the machine.
+The text is that of the `# text` lines, or else each sentence's words joined without spaces. In a
+spaced script, a paragraph's sentences are joined by spaces, and paragraphs by blank lines. In an
+unspaced one, each sentence is given as a line. The model is that of `mixtron train`, and the scores
+are those of `mixtron score`. No figure depends on the machine.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+import subprocess
+import sys
 from pathlib import Path
 
 import conllu
@@ -14,51 +15,50 @@ import conllu
 import mixtron
 from mixtron.experiments.folders import DOWNLOADS
 from mixtron.sources.fetch import fetch
-from mixtron.sources.prepare import files_of
-from mixtron.sources.registry import registry
+from mixtron.sources.registry import SPLITS, registry
 
-Tagged = Sequence[Sequence[tuple[str, str]]]  # sentences of words with their tags
+# Each dataset, with its task and whether its script has spaces.
+CORPORA = {
+    "UD_English-EWT": ("pos", True),
+    "UD_French-Sequoia": ("pos", True),
+    "UD_Hungarian-Szeged": ("pos", True),
+    "UD_Chinese-GSD": ("pos", False),
+    "megagonlabs-UD_Japanese-GSD": ("ner", False),
+    "UD_Thai-TUD": ("pos", False),
+}
 
 
-def text_and_gold(path: Path) -> tuple[str, Tagged]:
-    """Read a treebank as running text, and as the words and tags that it should give."""
-    sentences, text = conllu.parse(path.read_text(encoding="utf-8")), []
-    for sentence in sentences:
+def text_of(path: Path, *, is_spaced: bool) -> str:
+    """Give the text that a corpus was cut from."""
+    content = path.read_text(encoding="utf-8")
+    if "# text = " not in content:
+        return "\n".join(map("".join, mixtron.read(path).words))
+    text = []
+    for sentence in conllu.parse(content):
         starts_paragraph = any(key.startswith(("newpar", "newdoc")) for key in sentence.metadata)
-        text += ["\n\n" if starts_paragraph else " ", sentence.metadata["text"]]
-    gold = [[(t["form"], t["upos"]) for t in s if isinstance(t["id"], int)] for s in sentences]
-    return "".join(text), gold
-
-
-def extents(texts: Iterable[str]) -> list[tuple[int, int]]:
-    """Place consecutive texts by counting the characters that are not white space."""
-    return list(pairwise(accumulate((len("".join(text.split())) for text in texts), initial=0)))
-
-
-def f_scores(gold: Tagged, found: Tagged) -> list[float]:
-    """Give the F of tokens, of sentences, and of tokens with their tags."""
-
-    def items(sentences: Tagged) -> list[set[object]]:
-        words, tags = zip(*(token for sentence in sentences for token in sentence), strict=True)
-        wholes = extents("".join(word for word, _ in sentence) for sentence in sentences)
-        return [set(extents(words)), set(wholes), set(zip(extents(words), tags, strict=True))]
-
-    pairs = zip(items(gold), items(found), strict=True)
-    return [200 * len(wanted & got) / (len(wanted) + len(got)) for wanted, got in pairs]
+        text += ["\n\n" if starts_paragraph or not is_spaced else " ", sentence.metadata["text"]]
+    return "".join(text)
 
 
 def measure(scratch: Path, repeats: int) -> None:
     """Print the scores on dev and on test."""
-    corpus = registry().corpora["ewt-upos"]
-    fetch({str(corpus.dataset): registry().datasets[str(corpus.dataset)]}, DOWNLOADS)
-    files = {split: paths[0] for split, paths in files_of(corpus, DOWNLOADS).items()}
-    model = mixtron.train(files["train"], task="pos", dev=files["dev"])
-    print("| Split | Token F | Sentence F | Tagging F | Accuracy on gold tokens |")
-    print("|---|---|---|---|---|")
-    for split in ("dev", "test"):
-        text, gold = text_and_gold(files[split])
-        found = [[(t["text"], t["label"]) for t in s["tokens"]] for s in model.annotate(text)]
-        accuracy = mixtron.score(files[split], model.predict(files[split]), task="pos")["accuracy"]
-        print(
-            "|", " | ".join([split, *(f"{x:.2f}" for x in [*f_scores(gold, found), accuracy])]), "|"
-        )
+    datasets = {name: registry().datasets[name] for name in CORPORA}
+    fetch(datasets, DOWNLOADS)
+    print("| Corpus | Task | Split | Word F | Sentence F | F of the task | On gold words |")
+    print("|---|---|---|---|---|---|---|")
+    for name, (task, is_spaced) in CORPORA.items():
+        paths = (DOWNLOADS / name / file for file in datasets[name].files)
+        files = dict(zip(SPLITS, paths, strict=True))
+        model = mixtron.train(files["train"], task=task, dev=files["dev"])
+        model.save(scratch / "model")
+        command = [sys.executable, "-m", "mixtron", "predict", str(scratch / "model"), "--text"]
+        command += ["--to", "conllu", *["--lines"] * (not is_spaced)]
+        for split in ("dev", "test"):
+            gold, found = files[split], scratch / "found.conllu"
+            text = text_of(gold, is_spaced=is_spaced).encode()
+            found.write_bytes(subprocess.check_output(command, input=text))
+            raw = mixtron.score(gold, found, task=task)
+            cut = mixtron.score(gold, model.predict(gold), task=task)
+            cells = [f"{x:.2f}" for x in (raw["word_f1"], raw["sentence_f1"], raw["f1"], cut["f1"])]
+            cells[1] = cells[1] if is_spaced else "given"
+            print("|", " | ".join([name.partition("UD_")[2], task, split, *cells]), "|", flush=True)

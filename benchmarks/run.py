@@ -24,6 +24,7 @@ NAMES = (
     "scale",
     "parsing",
     "raw_text",
+    "defaults",
 )
 
 

@@ -46,6 +46,47 @@ datasets:
       cs_cltt-ud-train.conllu: 6302be79c2f79f03604612f5ec8cec2d912f5ce9134c212f818384a58f6f7ee7
       cs_cltt-ud-dev.conllu: ad067342247f90fa70b973a7f7c6e00f9bbd85ee1b68ddbbafb197bbc388c9ab
       cs_cltt-ud-test.conllu: 22c4c7a972d685b9d2408b39ede626f23c39be6756c625462020dbf12223f258
+  # These five are for benchmarks/raw_text.py.
+  UD_French-Sequoia:
+    terms: LGPL-LR
+    credit: Candito, Seddah, Perrier, Guillaume; Universal Dependencies 2.16, 2025
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_French-Sequoia/0e45d60d0d6fc41cc4a7a33e33afa8f0a72066d4/
+    files:
+      fr_sequoia-ud-train.conllu: 56424954edf9d20a4d1184e37bfe931fb7c64da82bf2a587b4f35b828d79d767
+      fr_sequoia-ud-dev.conllu: a5138dc5e8886484c2f8919e97113f56b9e4329e5cf2a999c021d6ee45e8b45d
+      fr_sequoia-ud-test.conllu: a650e7a223fe191009ded17cedae740659449be20354bd68205c376de4ddef2d
+  UD_Hungarian-Szeged:
+    terms: CC BY-NC-SA 3.0
+    credit: Farkas, Simkó, Szántó, Varga, Vincze; Universal Dependencies 2.18, 2026
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Hungarian-Szeged/3a712753d3560f871d6c9d60305eb0c1ead2b36c/
+    files:
+      hu_szeged-ud-train.conllu: 1e9d02111d6e842ad60d20cccfb43d8f758b4cc311d13e2044af2e285372847a
+      hu_szeged-ud-dev.conllu: 8cb5b630e09d5d938ce624b06fe3abe57a631533f5aef186ba533daca6e4ab5b
+      hu_szeged-ud-test.conllu: 9031ec98f775ceae6940580a1bb4ef8a2a9e9bee38c40eb9e8ce0f006b56fa59
+  UD_Chinese-GSD:
+    terms: CC BY-NC-SA 4.0
+    credit: Shen, McDonald; Universal Dependencies 1.4, 2016
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Chinese-GSD/1daf680fe41f39e71cfe83311121cbd13f954d2e/
+    files:
+      zh-ud-train.conllu: 94c1ad7f8f7d545169bafbef367852b965ec5eada13d614d8e8b6b9297ee6d0d
+      zh-ud-dev.conllu: 574a2c826fc4207530be65b9cd9d8d9611a9749716ab1e3349ec681b93c7a42f
+      zh-ud-test.conllu: c5fe2733ca4a118725fc06d6a7dbce9952254a4a174f3bd75e13ab4d504e9970
+  megagonlabs-UD_Japanese-GSD:
+    terms: CC BY-SA 4.0
+    credit: Megagon Labs, on UD Japanese-GSD (Omura et al.), commit of 2021
+    url: https://raw.githubusercontent.com/megagonlabs/UD_Japanese-GSD/4dd49a8f2c51cc7edb6a217f06900342ef6ce2c6/
+    files:
+      stanza/train.bio: 5b78548c464f44c164f9eb8698ff08ac8c6ab9b22e46518d1a843f0d34365251
+      stanza/dev.bio: 0fac68f958a61e69d83659c46c8e2fd80030cff4a453217963791959163eaef0
+      stanza/test.bio: d696592d054c61232187bd393904ed589a4bf8810c8611e7cbb8d8dfb5ef26a4
+  UD_Thai-TUD:
+    terms: CC BY-SA 4.0
+    credit: Sriwirote, Leong, Polpanumas, Thanyawong, Tjhi, Aroonmanakun, Rutherford, Jiamsundutsadee, Maitreenukul; Universal Dependencies 2.17, 2025
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Thai-TUD/94dadd92b41cb31da657d0e21538cc867a1e0c5a/
+    files:
+      th_tud-ud-train.conllu: e0d7d4aef175e4c1427585d66425dfc5ec60114b47b42a2aa0f3b9b17a82382e
+      th_tud-ud-dev.conllu: ad6a334d5cebb96e86b1d1928f30515765724e6041543833ad78393e3106dc93
+      th_tud-ud-test.conllu: 294547eb580d2d44aee73f131355f7a9cb552a93515bef24b855d7366a24e2f7
   wnut17:
     terms: CC BY 4.0
     credit: Derczynski et al. 2017
