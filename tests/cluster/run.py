@@ -39,7 +39,7 @@ LEARNERS.register("halved", Learner(lambda settings, examples: Perceptron(0.5)))
     "names.txt": "Rube\tPER",
 }
 ON_SLURM = [
-    *("--profile", "workflow/profiles/slurm-no-accounting"),
+    *("--profile", "workflow/profiles/slurm"),
     *("--default-resources", "slurm_partition=test"),
     *("--config", "ranks=2", "threads=1"),  # a node has one CPU, so two ranks need both nodes
     *("--seconds-between-status-checks", "2"),

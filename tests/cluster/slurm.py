@@ -60,12 +60,13 @@ def wait_for(condition, what, seconds=60):
 def cluster(state: Path):
     """Call this only in private mount and network namespaces.
 
-    Snakemake strips SLURM_CONF from jobs, so the config must be at Slurm's default place. It is
-    mounted over that place, which hides a real one from us alone and changes no file.
+    Its config is found only through SLURM_CONF, as at a site with several clusters. An empty folder
+    is mounted over the default place, which hides a real one from us alone and changes no file.
     """
     (state / "etc").mkdir()
+    os.environ["SLURM_CONF"] = str(state / "slurm.conf")
     host = socket.gethostname().partition(".")[0]
-    (state / "etc" / "slurm.conf").write_text(CONFIG.format(host=host, state=state))
+    (state / "slurm.conf").write_text(CONFIG.format(host=host, state=state))
     key = state / "munge.key"
     key.write_bytes(os.urandom(128))
     key.chmod(0o600)

@@ -1,8 +1,6 @@
 """The shipped Slurm profile, with the real executor and stand-ins for Slurm's commands."""
 
-import asyncio
 import json
-import logging
 import re
 import shutil
 import subprocess
@@ -12,9 +10,8 @@ import pytest
 from cluster import stand_in
 
 from mixtron import bundled
-from mixtron.pipeline import snakemake_adapter
 
-executor = pytest.importorskip("snakemake_executor_plugin_slurm")
+pytest.importorskip("snakemake_executor_plugin_slurm")
 
 CONFIG = """
 seeds: [1]
@@ -71,15 +68,3 @@ def test_jobs_run_from_awkward_paths_with_no_home_and_failures_give_their_reason
     assert json.loads(spec.read_text())["settings"]["epochs"] == 2
     asked = re.findall(r"--mem (\d+)", (tmp_path / "slurm/submitted").read_text())
     assert int(asked[1]) == 2 * int(asked[0])
-
-
-def test_a_preempted_job_has_ended_only_if_it_is_not_back_in_the_queue(tmp_path, monkeypatch):
-    slurm = tmp_path / "slurm"
-    monkeypatch.setenv("PATH", stand_in.install(slurm, [])["PATH"])
-    monkeypatch.setattr(executor, "query_job_status", executor.query_job_status)  # to restore it
-    snakemake_adapter.mend_slurm_executor()
-    (slurm / "states").write_text("1|PREEMPTED\n2|PREEMPTED\n3|CANCELLED by 1000\n4|RUNNING\n")
-    (slurm / "queue").write_text("2|PENDING\n4|RUNNING\n")
-    query = executor.query_job_status(executor.query_job_status_sacct("run"), logging.getLogger())
-    states, _ = asyncio.run(query)
-    assert states == {"1": "CANCELLED", "2": "PREEMPTED", "3": "CANCELLED", "4": "RUNNING"}

@@ -8,7 +8,6 @@ import copy
 import io
 import os
 import pwd
-import shlex
 import sys
 import tempfile
 import traceback
@@ -221,27 +220,8 @@ def lock_files() -> list[Path]:
 
 
 def mend_slurm_executor() -> None:
-    """Have Slurm's executor see that a job has ended, and quote the path of Python for the shell.
+    """Replace Slurm's executor with ours, if it is installed. Snakemake has then imported it."""
+    if "snakemake_executor_plugin_slurm" in sys.modules:
+        from mixtron.pipeline import slurm_executor
 
-    It would wait for ever on "CANCELLED by UID", which is how `sacct` prints a cancelled job, and
-    on a PREEMPTED job that the site has not put back in the queue.
-    """
-    slurm: Any = sys.modules.get("snakemake_executor_plugin_slurm")
-    if slurm is None:
-        return
-    query = slurm.query_job_status
-
-    async def query_plain_states(command: str, logger: Any) -> tuple[Any, Any]:
-        states, seconds = await query(command, logger)
-        queued = None
-        if states and "PREEMPTED" in states.values():
-            queued, _ = await query("squeue --me --noheader --format=%i|%T", logger)
-        for job, state in (states or {}).items():
-            is_gone = state == "PREEMPTED" and queued is not None and job not in queued
-            states[job] = "CANCELLED" if is_gone else state.partition(" ")[0]
-        return states, seconds
-
-    slurm.query_job_status = query_plain_states
-    if (python := shlex.quote(sys.executable)) != sys.executable:
-        for plugin in (slurm, sys.modules["snakemake_executor_plugin_slurm_jobstep"]):
-            plugin.Executor.get_python_executable = lambda _: python
+        slurm_executor.install()

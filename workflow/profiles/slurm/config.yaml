@@ -11,4 +11,4 @@ local-cores: 2  # of the login node
 retries: 2  # each with twice the memory and time, from the last checkpoint
 keep-going: true
 latency-wait: 60
-slurm-init-seconds-before-status-checks: 10
+slurm-init-seconds-before-status-checks: 10  # also the shortest pause between checks
