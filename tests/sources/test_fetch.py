@@ -169,14 +169,14 @@ def test_when_all_fail_one_message_says_what_to_put_where(fetched, server, tmp_p
     assert not left_behind(tmp_path)
 
 
-def test_conda_runs_once_for_all_in_a_private_prefix(fetched, write, tmp_path, monkeypatch):
+def test_conda_runs_once_for_all_in_a_private_cache(fetched, write, tmp_path, monkeypatch):
     client = f"""#!{sys.executable}
 import os, pathlib, sys
 prefix = pathlib.Path(sys.argv[sys.argv.index("--prefix") + 1])
-assert pathlib.Path(os.environ["CONDA_PKGS_DIRS"]).parent == prefix.parent
+assert (cache := pathlib.Path(os.environ["CONDA_PKGS_DIRS"])).parent == prefix.parent
 print(prefix, file=open({str(tmp_path / "calls")!r}, "a"))
 for corpus in ("toy", "other"):
-    (folder := prefix / "lib/nltk_data/corpora" / corpus).mkdir(parents=True)
+    (folder := cache / "nltk_data-1-0/lib/nltk_data/corpora" / corpus).mkdir(parents=True)
     for name, content in {FILES!r}.items():
         (folder / name).write_bytes(content)
 """
@@ -185,6 +185,21 @@ for corpus in ("toy", "other"):
     assert fetched("local,conda", toy=dataset(), other=dataset()) == FILES
     assert len((tmp_path / "calls").read_text().split()) == 1
     assert {path.name for path in (tmp_path / "out").iterdir()} - {".lock"} == {"toy", "other"}
+
+
+def test_conda_gives_a_python_packages_files_without_python(fetched, write, tmp_path, monkeypatch):
+    client = f"""#!{sys.executable}
+import os, pathlib, sys
+if "--download-only" not in sys.argv:
+    sys.exit("CondaError: Unable to determine python site-packages dir in target_prefix!")
+(folder := pathlib.Path(os.environ["CONDA_PKGS_DIRS"], "toy-1-0/site-packages/toy")).mkdir(parents=True)
+for name, content in {FILES!r}.items():
+    (folder / name).write_bytes(content)
+"""
+    write(client, "bin/conda").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    toy = dataset().model_copy(update={"conda": "toy==1", "in_nltk": False})
+    assert fetched("conda", toy=toy) == FILES
 
 
 def test_the_conda_clients_own_reason_is_passed_on(fetched, write, tmp_path, monkeypatch):

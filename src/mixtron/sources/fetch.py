@@ -103,10 +103,10 @@ class _Search:
 
     def by_conda(self) -> None:
         for name, dataset in [(name, each) for name, each in self.missing.items() if each.conda]:
-            with self._trying(name), conda.installed(dataset.conda, self.folder) as prefix:
+            with self._trying(name), conda.unpacked(dataset.conda, self.folder) as cache:
                 self.failures[name].clear()
                 first = Path(next(iter(dataset.files)))
-                tops = (path.parents[len(first.parts) - 1] for path in prefix.rglob(str(first)))
+                tops = (path.parents[len(first.parts) - 1] for path in cache.rglob(str(first)))
                 self._take(name, tops, f"conda-forge's {dataset.conda}")
         if names := [name for name, dataset in self.missing.items() if dataset.in_nltk]:
             with self._trying(*names), conda.nltk_corpora(self.folder) as corpora:
