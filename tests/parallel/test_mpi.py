@@ -137,3 +137,28 @@ from mixtron.parallel.mpi import MpiCommunicator
 assert MpiCommunicator(2 + MPI.COMM_WORLD.rank, 2).threads == 2
 """
     assert launch(2, "-c", program).returncode == 0
+
+
+def test_an_object_too_large_for_one_message_is_broadcast_and_collected():
+    """MPICH has no such limit, so 1,000 bytes stand here for the 2 GiB of MPI 3."""
+    program = """
+import pickle
+import numpy as np
+from mpi4py import MPI
+from mpi4py.util import pkl5
+from mixtron.parallel.mpi import open_communicator
+
+def one_message(value, *protocol):
+    assert len(message := pickle.dumps(value)) < 1000, "MPI_ERR_ARG"
+    return message
+
+MPI.pickle.__init__(one_message, pickle.loads)
+pkl5._bigmpi.blocksize = 1000
+with open_communicator(1, 2) as ranks:
+    collect = ranks.collector(lambda question: [np.full(999, ranks.rank + 1)])
+    first, second = ranks.broadcast(lambda: collect("weights"))
+    first += second
+    assert first.tolist() == [3] * 999
+"""
+    result = launch(2, "-c", program)
+    assert result.returncode == 0, result.stderr

@@ -30,13 +30,15 @@ class MpiCommunicator(Communicator):
     def __init__(self, threads: int, ranks: int) -> None:
         try:
             from mpi4py import MPI
+            from mpi4py.util import pkl5
         except (ImportError, RuntimeError, OSError) as error:
             cause = str(error).partition("\n")[0]
             raise InputError(
                 f"MPI needs the extra mixtron[mpi], and an MPI library that it can load ({cause})"
             ) from error
         super().__init__(threads)
-        self.world, self._byte = MPI.COMM_WORLD, MPI.BYTE
+        # Under MPI 3, as in Open MPI, the plain communicator sends no object of over 2 GiB.
+        self.world, self._byte = pkl5.Intracomm(MPI.COMM_WORLD), MPI.BYTE
         self.threads = min(self.world.allgather(threads))  # each rank has as many ranges of weights
         self._answers: dict[str, Answer] = {}
         self._collecting = threading.Lock()
