@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -92,6 +93,16 @@ def test_a_corpus_that_is_edited_under_a_running_pipeline_is_refused(plan, write
     write(Path("own.conll").read_text() + "a DT B-NP O\n", "own.conll")
     with pytest.raises(InputError, match="edited after the pipeline started"):
         prepared(made)
+
+
+def test_runs_of_any_size_reach_their_job(plan, write):
+    name = "/".join(["folder" * 30] * 5)
+    write("word[0]", f"{name}/t.txt")
+    grid = f"{{features: [{name}/t.txt], epochs: {list(range(1, 201))}}}"
+    made = plan(f"sweeps: {{s: {{grid: {grid}}}}}")
+    (queue,), snapshot = Jobs(made).queues.values(), Snapshot.of(made).save()
+    argument = subprocess.check_output(["echo", runs_json(queue.runs)], text=True)
+    assert Snapshot.activate(snapshot).runs_named(argument) == queue.runs
 
 
 def test_a_huge_sweep_is_on_no_command_line(plan):

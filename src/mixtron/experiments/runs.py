@@ -190,7 +190,7 @@ class Run:
         return RUNS / self.name
 
     def as_json(self) -> dict[str, Any]:
-        """Describe it for a job's command line."""
+        """Describe it in JSON's types."""
         settings = self.settings.essential(self.task) if self.task else {}
         own: dict[str, Any] = {"corpus": self.corpus, "task": self.task, "settings": settings}
         own |= {"fold": list(self.fold)} if self.fold else {}

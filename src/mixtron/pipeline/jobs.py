@@ -236,5 +236,5 @@ def lexicon_files(run: Run) -> list[Path]:
 
 
 def runs_json(runs: Iterable[Run]) -> str:
-    """Describe some runs for a job's command line."""
-    return json.dumps([run.as_json() for run in runs], separators=(",", ":"))
+    """Name some runs for a job's command line. Their specs, of any size, are in the snapshot."""
+    return json.dumps([run.name for run in runs])

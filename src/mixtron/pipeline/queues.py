@@ -15,7 +15,7 @@ from mixtron.experiments.plan import Plan, with_upstream
 from mixtron.experiments.runs import Run, short_hash
 from mixtron.pipeline.workers import WorkerAllocation, usable_threads
 
-MOST_RUNS_IN_A_JOB = 200  # their specs travel on one command line
+MOST_RUNS_IN_A_JOB = 200  # their names, of up to 255 bytes, are one argument of up to 128 KiB
 _CLAIMS = "claims"
 
 

@@ -1,7 +1,7 @@
 """What a plan was made from, stored so that its jobs see the same, whatever is edited meanwhile."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,27 +12,29 @@ from mixtron.experiments.folders import LOGS, RESULTS
 from mixtron.experiments.identity import UserFiles
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import read_json
-from mixtron.experiments.runs import short_hash
+from mixtron.experiments.runs import Run, short_hash
 from mixtron.features.template_files import PINNED
 from mixtron.storage import atomic
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A config, with the text of its templates and the checksums of its corpora and plugins."""
+    """A config, with its runs, its templates' text and the checksums of its corpora and plugins."""
 
     config: dict[str, Any]
     templates: dict[str, str]
     user_files: dict[str, Any]
     plugins: dict[str, str]
+    runs: dict[str, Any] = field(default_factory=dict)  # by name
 
     @classmethod
     def of(cls, plan: Plan) -> "Snapshot":
         """Take the snapshot of a plan."""
         config = plan.config.model_dump(mode="json", exclude_defaults=True)
         plugins = {name: load_plugin(name).sha256 for name in plan.config.plugins}
-        plan.runs  # noqa: B018 - naming the runs reads every template file
-        return cls(config, dict(PINNED), plan.user_files, plugins)
+        # Naming the runs reads every template file, so it comes before the copy of PINNED.
+        runs = {run.name: run.as_json() for run in (*plan.runs.values(), *plan.probe_runs.values())}
+        return cls(config, dict(PINNED), plan.user_files, plugins, runs)
 
     def save(self) -> Path:
         """Write it under the hash of its content, and return where."""
@@ -59,6 +61,10 @@ class Snapshot:
     def keeps_models(self) -> bool:
         """Whether every run's models are kept."""
         return bool(self.config.get("keep_models", "sweeps" in self.config))
+
+    def runs_named(self, names_json: str) -> list[Run]:
+        """Return the runs that a job's command line names."""
+        return [Run.from_json(self.runs[name]) for name in json.loads(names_json)]
 
     def plan(self) -> Plan:
         """Make the plan again, without reading the user's files."""

@@ -14,7 +14,6 @@ from mixtron.errors import InputError
 from mixtron.experiments.folders import CORPORA, DOWNLOADS
 from mixtron.experiments.identity import UserFiles
 from mixtron.experiments.results import CORPUS_RECORD_FORMAT, write_json
-from mixtron.experiments.runs import Run
 from mixtron.pipeline.queues import claim
 from mixtron.pipeline.run_jobs import is_stored, train_in_turn
 from mixtron.pipeline.snapshot import Snapshot
@@ -71,7 +70,7 @@ def extract(snapshot: Snapshot, run_json: str) -> None:
     from mixtron.jit.threads import ONE_THREAD
     from mixtron.tasks.tagging.setup import blank_extractor
 
-    (run,) = _runs(run_json)
+    (run,) = snapshot.runs_named(run_json)
     train, given = load_splits(run.corpus, run.fold)["train"], precomputed(run)
     blank = blank_extractor(run.settings, train, len(train.column("label").types), given)
     given.extract(blank, train, ONE_THREAD)
@@ -81,7 +80,7 @@ def make_lexicon(snapshot: Snapshot, run_json: str, key: str) -> None:
     """Store one of a run's lexicons: read its file, or induce it, and put vectors into classes."""
     from mixtron.experiments.execute import lexicon_of
 
-    (run,) = _runs(run_json)
+    (run,) = snapshot.runs_named(run_json)
     lexicon_of(run, next(source for source, own in run.lexicons.items() if own == key))
 
 
@@ -90,7 +89,7 @@ def train(snapshot: Snapshot, run_json: str, ranks: str, threads: str, scores: s
     from mixtron.experiments.execute import ModelKeeping, execute
     from mixtron.parallel.mpi import open_communicator
 
-    (run,), folder = _runs(run_json), Path(scores).parent
+    (run,), folder = snapshot.runs_named(run_json), Path(scores).parent
     with open_communicator(int(threads), int(ranks) if int(ranks) > 1 else None) as communicator:
         is_probe = folder != run.folder
         if is_probe or not communicator.broadcast(lambda: is_stored(run)):
@@ -102,14 +101,14 @@ def train_queue(
     snapshot: Snapshot, runs_json: str, finished: str, threads: str, marker: str
 ) -> None:
     """Train the runs that no other job of a queue takes first; "skip" or "retrain" the finished."""
-    claimed = (run for run in _runs(runs_json) if claim(run, Path(marker)))
+    claimed = (run for run in snapshot.runs_named(runs_json) if claim(run, Path(marker)))
     train_in_turn(claimed, int(threads), snapshot, retrain=finished == "retrain")
     atomic.write(Path(marker), "")
 
 
 def train_pack(snapshot: Snapshot, runs_json: str, threads: str, marker: str) -> None:
     """Train all of a pack's runs that are not finished."""
-    train_in_turn(_runs(runs_json), int(threads), snapshot)
+    train_in_turn(snapshot.runs_named(runs_json), int(threads), snapshot)
     atomic.write(Path(marker), "")
 
 
@@ -166,10 +165,6 @@ def _fetch(names: list[str]) -> None:
     from mixtron.sources.fetch import fetch
 
     fetch({name: registry().datasets[name] for name in names}, DOWNLOADS)
-
-
-def _runs(runs_json: str) -> list[Run]:
-    return [Run.from_json(values) for values in json.loads(runs_json)]
 
 
 # What each step shows on the console. Its log file gets everything.
