@@ -17,10 +17,14 @@ import venv
 from contextlib import suppress
 from pathlib import Path
 
+# A cluster's python3 may be 3.6, which must parse this file, and cannot run the annotations below.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"mixtron needs Python 3.11 or newer, and {sys.executable} is older; set PYTHON")
+
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
-PLATFORMS = "Python 3.11 to 3.13 and, on Linux, glibc 2.28 or newer"
+PLATFORMS = "Python 3.11 to 3.13 on Linux with glibc 2.28 or newer, or on an ARM Mac with macOS 12+"
 PIP = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
 
 
@@ -51,13 +55,30 @@ def install(name: str, source: Path, arguments: list[str]) -> None:
         stamp.write_text(wanted)
 
 
+def has_the_right_python() -> bool:
+    """Say whether .venv has a Python, and the one that the variable PYTHON names if it is set."""
+    if not (PYTHON.exists() and os.environ.get("PYTHON")):
+        return PYTHON.exists()
+    ask = [str(PYTHON), "-c", "import sys; print(sys.base_prefix, sys.version)"]
+    said = subprocess.run(ask, capture_output=True, text=True).stdout
+    prefix, is_our_version, _ = said.partition(f" {sys.version}")
+    return bool(is_our_version) and Path(prefix).resolve() == Path(sys.base_prefix).resolve()
+
+
 def ensure(extras: set[str]) -> None:
     """Bring .venv up to date with the locks, one process at a time."""
     VENV.mkdir(exist_ok=True)
     with (VENV / ".installing").open("w") as lock:
         with suppress(OSError):  # a file system without locks
             fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+        if not has_the_right_python():
+            print(f"making .venv from {sys.executable}", file=sys.stderr)
+            for path in set(VENV.iterdir()) - {Path(lock.name)}:  # others may be waiting on that
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
+        if not (VENV / "bin" / "pip").exists():
             venv.create(VENV, with_pip=True, symlinks=True)
         for name in ["base", *sorted(extras)]:
             pins = ROOT / "requirements" / f"{name}.lock"
@@ -69,8 +90,6 @@ def ensure(extras: set[str]) -> None:
 
 def main(arguments: list[str]) -> None:
     """Print the path of a Python that has mixtron, or exit with the reason why there is none."""
-    if sys.version_info < (3, 11):  # noqa: UP036 - any Python may be running this
-        sys.exit(f"mixtron needs Python 3.11 or newer, and {sys.executable} is older; set PYTHON")
     if os.environ.get("MIXTRON_ENV") == "active":
         if subprocess.run([sys.executable, "-c", "import mixtron"], capture_output=True).returncode:
             sys.exit(
