@@ -41,6 +41,7 @@ class Executor(plugin.Executor):
 
     def __post_init__(self) -> None:
         os.environ.update(_CLUSTER)
+        self._settings.status_command = None  # we choose, so its advice on that would mislead
         super().__post_init__()
 
     def get_account_arg(self, job: Any) -> Iterator[str]:
