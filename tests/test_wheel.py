@@ -37,6 +37,7 @@ def test_it_plans_a_shipped_config_in_an_empty_folder(tmp_path):
     for needed in (
         "report/page/vendor/tablesort.min.js",
         "data/workflow/profiles/slurm",
+        "data/workflow/profiles/slurm-no-accounting/config.yaml",
         "data/config/sweeps",
     ):
         assert (site / "mixtron" / needed).exists()

@@ -44,16 +44,9 @@ def unpacked(package: str, near: Path, remark: str = "") -> Iterator[Path]:
             private["MAMBA_ROOT_PREFIX"] = f"{scratch}/root"
         # With --quiet, micromamba would not say why it failed.
         options = ["--yes", "--no-deps", "--override-channels", "--channel=conda-forge"]
+        options += ["--download-only"]
         result = subprocess.run(
-            [
-                client,
-                "create",
-                "--download-only",
-                *options,
-                "--prefix",
-                f"{scratch}/prefix",
-                package,
-            ],
+            [client, "create", *options, "--prefix", f"{scratch}/prefix", package],
             env=os.environ | private,
             stdin=subprocess.DEVNULL,
             capture_output=True,
