@@ -1,5 +1,7 @@
 import json
 import re
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ import mixtron
 from mixtron import InputError
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.features.lexicons.building import _of_phrases, build_lexicon
+from mixtron.features.lexicons.files import read_vectors
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.sources.spacy_lexicons import string_key
 
@@ -94,6 +97,9 @@ def test_a_file_as_people_save_it_is_the_clean_one(write, kind, saved):
         ("vectors", "2 2\na 1 2\nb 1 x\n", ":3: expected a word and 2 numbers"),
         ("vectors", "a 1 2\nb 1 nan\n", ":2: a number of this vector is not finite"),
         ("vectors", "5 2\n", ": there are no vectors"),
+        ("vectors", "1 2\n 1 2\n", ": there are no vectors"),
+        ("vectors", "a 1 2\n7 1\n", ":2: expected a word and 2 numbers, but found 1"),
+        ("vectors", "1 2\na 1 2\nb 2 1\n", ":1: the header says 1 vectors, and the file has 2"),
         ("gazetteer", "a\nb\tX\tY\n", ":2: expected a phrase"),
         ("gazetteer", "Rome,LOC\nNew York,LOC\n", ":1: this looks like CSV"),
         ("gazetteer", "a\n\tLOC\n", ":2: there is no phrase"),
@@ -103,6 +109,55 @@ def test_a_file_as_people_save_it_is_the_clean_one(write, kind, saved):
 def test_a_bad_file_is_refused_by_line(write, kind, text, cause):
     with pytest.raises(InputError, match=re.escape("bad" + cause)):
         trained(**{kind: write(text, "bad")})
+
+
+INPUTS = Path(__file__).parents[1] / "corpus" / "inputs"
+VECTOR_WORDS = ["cat", "the", "sang", "left"]
+
+
+def words_of(path):
+    return [word for word, _ in read_vectors(str(path))]
+
+
+@pytest.mark.parametrize(
+    "name", ["vectors.vec.zip", "vectors.vec.zip/vectors.vec", "vectors-blank-word.vec"]
+)
+def test_vectors_are_read_as_downloaded(name):
+    assert words_of(INPUTS / name) == VECTOR_WORDS
+
+
+@pytest.mark.parametrize("text", [" 0.1 2\na 1 2\n7 2 1\n", " a 1 2\n\t1 2\n 7 2 1\n"])
+def test_a_vector_without_a_word_is_passed_over_and_a_numeral_is_a_word(write, text):
+    assert words_of(write(text)) == ["a", "7"]
+
+
+def test_vectors_that_fall_short_of_their_header_are_refused(write):
+    path = INPUTS / "vectors-cut-short.vec"
+    with pytest.raises(InputError, match=r":1: .*says 400 vectors.* has 4;.*remove this line"):
+        trained(vectors=path)
+    assert words_of(write(path.read_text().partition("\n")[2])) == VECTOR_WORDS
+
+
+def test_a_lexicon_in_another_encoding_is_to_be_converted(cli, write, tmp_path):
+    path = INPUTS / "vectors-latin1.vec"
+    train = ["train", INPUTS / "tiny.conll", "-o", tmp_path / "m", "--task", "ner"]
+    refusal = cli(*train, "--vectors", path, "--encoding", "latin-1").err
+    assert ":6: not valid UTF-8; convert it, as by iconv -f latin1 -t utf-8" in refusal
+    assert words_of(write(path.read_text("latin1"))) == [*VECTOR_WORDS, "café"]
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_zip_of_several_lexicons_needs_one_named(tmp_path, kind):
+    path = tmp_path / "all.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("README.txt", "What this is")
+        archive.writestr("a.txt", "\n".join(FILES[kind]))
+    assert f_on_test(trained(**{kind: path})) == 100
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("b.txt", FILES[kind][0])
+    with pytest.raises(InputError, match="holds 2 files; name one") as error:
+        trained(**{kind: path})
+    assert f_on_test(trained(**{kind: str(error.value).partition("as in ")[2]})) == 100
 
 
 def test_a_word_falls_back_to_lower_case_and_its_first_entry_counts(write):

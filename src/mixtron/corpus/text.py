@@ -21,7 +21,8 @@ _BLOCK_BYTES = 2 << 20
 # How long a pipe may pause within a block. The first block shows the format, so it is given longer.
 _FIRST_PAUSE_SECONDS, _PAUSE_SECONDS = 0.2, 0.005
 _COMPRESSED = b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd"  # gzip, bzip2, xz, zstd
-_BINARY = "binary data, not text (or UTF-16 that needs --encoding)"
+_BINARY = "binary data, not text (or UTF-16 that needs a byte-order mark or --encoding)"
+_CONVERT = "convert it, as by iconv -f latin1 -t utf-8"
 _NOT_TEXT = {
     b"\x89mixtron ": "this is a mixtron model or result, where text was expected",
     b"PK\x03\x04": "this is a spreadsheet or a zip archive; export it as text, or name it *.zip",
@@ -44,28 +45,34 @@ def read_text(path: str | Path) -> str:
     return text.removesuffix("\n")
 
 
-def text_blocks(path: str | Path, encoding: str, *, keep_line_ends: bool = True) -> Iterator[str]:
-    """Yield a file's text, two megabytes or so at a time, as `bytes.decode` would give it."""
+def text_blocks(
+    path: str | Path, encoding: str | None, *, keep_line_ends: bool = True
+) -> Iterator[str]:
+    """Yield a file's text, two megabytes or so at a time, as `bytes.decode` would give it.
+
+    A file whose encoding no option can name, such as a lexicon, has None, and is UTF-8.
+    """
     source, blocks = source_name(path), _byte_blocks(path)
     first = next(blocks, b"")
     for magic, cause in _NOT_TEXT.items():
         if first.startswith(magic):
             raise InputError(cause, source)
-    encoding = _marked_encoding(first) or encoding
+    advice = "name the file's encoding, as in --encoding latin-1" if encoding else _CONVERT
+    encoding = _marked_encoding(first) or encoding or "utf-8"
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate=not keep_line_ends)
     done = 0
     for block in chain([first], blocks, [b""]):
         try:
             text = decoder.decode(block, final=not block)
         except UnicodeError as error:
-            raise _undecodable(error, encoding, source, done) from error
+            raise _undecodable(error, encoding, advice, source, done) from error
         if "\0" in text:
             raise InputError(_BINARY, source, done + text.count("\n", 0, text.index("\0")) + 1)
         done += text.count("\n")
         yield text
 
 
-def line_blocks(path: str | Path, encoding: str = "utf-8") -> Iterator[Lines]:
+def line_blocks(path: str | Path, encoding: str | None = None) -> Iterator[Lines]:
     """Yield a file's lines, two megabytes or so at a time. Only LF, CRLF and CR end a line."""
     source, done, unfinished = source_name(path), 0, ""
     for block in text_blocks(path, encoding, keep_line_ends=False):
@@ -109,15 +116,16 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         raise InputError(f"unknown encoding {encoding!r}") from error
 
 
-def _undecodable(error: UnicodeError, encoding: str, source: str, done: int) -> InputError:
+def _undecodable(
+    error: UnicodeError, encoding: str, advice: str, source: str, done: int
+) -> InputError:
     before = ""
     if isinstance(error, UnicodeDecodeError):
         if b"\0" in error.object and encoding == "utf-8":
             return InputError(_BINARY, source)
         before = error.object[: error.start].decode(error.encoding, "replace")
     line = done + before.replace("\r\n", "\n").replace("\r", "\n").count("\n") + 1
-    cause = f"not valid {encoding.upper()}; name the file's encoding, as in --encoding latin-1"
-    return InputError(cause, source, line)
+    return InputError(f"not valid {encoding.upper()}; {advice}", source, line)
 
 
 def _byte_blocks(path: str | Path) -> Iterator[bytes]:

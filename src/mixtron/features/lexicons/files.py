@@ -9,24 +9,28 @@ from itertools import chain, islice
 import numpy as np
 
 from mixtron.config.limits import MAX_PHRASE_WORDS
+from mixtron.corpus.paths import corpus_files
 from mixtron.corpus.text import line_blocks
 from mixtron.errors import InputError
 from mixtron.features.lexicons.settings import LexiconSource
 
 _CLUSTER = re.compile(r"([01]+)(?: *\t *([^\t]+?)(?: *\t[^\t]*)?| +([^\t ]+)(?: +[0-9]+)?)")
-_WORD2VEC_HEADER = re.compile(r"[0-9]+[ \t]+([0-9]+)")
+_WORD2VEC_HEADER = re.compile(r"([0-9]{1,18})[ \t]+([0-9]{1,18})")
 _QUOTED = re.compile(r'"([^"]|"")+"(\t|$)')
 _CSV_ROW = re.compile(r'[^\t]+[,;]"?[A-Za-z][\w-]*"?')
 
 
-def _lines(path: str) -> Iterator[tuple[int, str]]:
-    """Yield the numbered lines that are not blank, and refuse a file that has none."""
+def _lines(path: str, *, keep_indent: bool = False) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines that are not blank, of a file or of the one file in a zip."""
+    files = corpus_files(path, quiet=True) if path.lower().endswith(".zip") else [path]
+    if len(files) > 1:
+        raise InputError(f"this zip holds {len(files):,} files; name one, as in {files[0]}", path)
     done, is_empty = 0, True
-    for block in line_blocks(path):
+    for block in line_blocks(files[0]):
         for number, raw in enumerate(block.strings(), done + 1):
-            if line := raw.rstrip(" \t").lstrip(" "):
+            if line := raw.rstrip(" \t"):
                 is_empty = False
-                yield number, line
+                yield number, line if keep_indent else line.lstrip(" ")
         done += len(block)
     if is_empty:
         raise InputError("this file is empty", path)
@@ -54,14 +58,16 @@ def read_clusters(path: str) -> Iterator[tuple[str, str]]:
 
 
 def read_vectors(path: str) -> Iterator[tuple[str, np.ndarray]]:
-    """Yield each word with its vector. The first vector settles how many numbers all have."""
-    size = 0
-    for count, (number, line) in enumerate(_lines(path)):
-        if not count and (header := _WORD2VEC_HEADER.fullmatch(line)):
-            size = int(header[1])
-            continue
-        cells = list(filter(None, line.replace("\t", " ").split(" ")))
-        size = size or len(cells) - 1
+    """Yield each word with its vector. The header, or else the first vector, gives their size."""
+    lines, found, has_words = _lines(path, keep_indent=True), 0, False
+    first = next(lines)
+    header = _WORD2VEC_HEADER.fullmatch(first[1].lstrip(" "))
+    size = int(header[2]) if header else 0
+    for number, line in lines if header else chain([first], lines):
+        cells, found = list(filter(None, line.replace("\t", " ").split(" "))), found + 1
+        if line[0] in " \t" and size in (0, len(cells)) and all(map(_is_number, cells)):
+            continue  # the vector of a space or of the empty word, which no token looks up
+        size, has_words = size or len(cells) - 1, True
         words = len(cells) - size  # some of GloVe's hold spaces
         if not size or words < 1 or (words > 1 and _is_number(cells[words - 1])):
             cause = f"expected a word and {size or 'some'} numbers, but found {len(cells) - 1}"
@@ -76,8 +82,15 @@ def read_vectors(path: str) -> Iterator[tuple[str, np.ndarray]]:
         if not np.isfinite(vector).all():
             raise InputError("a number of this vector is not finite", path, number)
         yield " ".join(cells[:words]), vector
-    if not count and header:
-        raise InputError("there are no vectors after the header", path)
+    if not has_words:
+        raise InputError("there are no vectors of words in this file", path)
+    if header and found != int(header[1]):
+        raise InputError(
+            f"the header says {int(header[1]):,} vectors, and the file has {found:,};"
+            " fetch it again, or if it was changed on purpose, remove this line",
+            path,
+            first[0],
+        )
 
 
 def _is_number(text: str) -> bool:
