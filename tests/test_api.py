@@ -50,9 +50,9 @@ def test_tokens_of_a_treebank_are_as_train_takes_them(write, label_column, token
     assert mixtron.read(write(TREE), label_column=label_column)[0][0] == token
 
 
-@pytest.mark.parametrize("label_column", [None, 2])
-def test_a_file_its_corpus_and_its_sentences_train_the_same_model(toy, label_column):
-    path, settings = toy / "dev.conll", {"task": "chunk", "features": "collins-chunk", **QUICK}
+@pytest.mark.parametrize(("task", "label_column"), [("ner", None), ("chunk", 2)])
+def test_a_file_its_corpus_and_its_sentences_train_the_same_model(toy, task, label_column):
+    path, settings = toy / "dev.conll", {"task": task, "features": "collins-chunk", **QUICK}
     corpus = mixtron.read(path, label_column=label_column)
     expected = digest(mixtron.train(path, label_column=label_column, **settings))
     columns = (zip(*zip(*sentence, strict=True), strict=True) for sentence in corpus)

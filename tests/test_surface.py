@@ -81,7 +81,7 @@ def test_json_keys_are_as_released(cli, toy, ner_model):
     corpus, trees = toy / "dev.conll", toy / "dev.trees"
     commands = {
         "score spans": ["score", corpus, corpus, "--task", "ner"],
-        "score tags": ["score", corpus, corpus, "--task", "pos"],
+        "score tags": ["score", corpus, corpus, "--task", "pos", "--label-column", 1],
         "score trees": ["score", trees, trees, "--task", "parse"],
         "inspect a corpus": ["inspect", corpus],
         "inspect a tagger": ["inspect", ner_model],

@@ -1,7 +1,9 @@
 """Files as users have them: each gives the clean file's result, or a message that settles it."""
 
 import gzip
+import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -142,11 +144,58 @@ def test_documents_are_told_apart(write):
     assert inner(corpus).documents[0] != inner(corpus).documents[1]
 
 
-def test_a_file_without_breaks_is_one_sentence_and_a_warning(write, caplog):
+STOPPED = "Al B-PER\nsings O\n. O\n"
+UNBROKEN = {
+    "full stops": (STOPPED * 70, 1, 1),
+    "ideographic stops": (STOPPED.replace(".", "。") * 70, 1, 1),
+    "no stops": ("a O\n" * 1238, 1, 1),
+    "a blank line at the end": (STOPPED * 70 + "\n", 1, 1),
+    "a header": ("word,tag\n" + STOPPED.replace(" ", ",") * 70, 2, 1),
+    "documents": (f"-DOCSTART- O\n{STOPPED}-DOCSTART- O\n{STOPPED * 70}" * 2, 6, 4),
+}
+
+
+@pytest.mark.parametrize("form", UNBROKEN)
+def test_a_file_without_breaks_is_refused_unless_it_is_meant(cli, write, ner_model, form):
+    content, line, sequences = UNBROKEN[form]
+    path = write(content)
+    with pytest.raises(InputError, match=f":{line}: no blank line .*--sentence-column none"):
+        mixtron.read(path)
+    refused = cli("predict", ner_model, path)
+    assert (refused.code, "no blank line" in refused.err, "sings" in refused.out) == (
+        2,
+        True,
+        False,
+    )
+    assert "no blank line" in cli("inspect", path).err
+    assert len(mixtron.read(path, sentence_column="none")) == sequences
+
+
+def test_a_file_without_breaks_is_named_among_others(write, tmp_path):
+    write(f"{STOPPED}\n" * 5, "corpus/a")
+    write(STOPPED * 400, "corpus/b")
+    with pytest.raises(InputError, match="b:1: no blank line parts the 1,200 tokens"):
+        mixtron.read(tmp_path / "corpus")
+
+
+def test_a_long_sentence_gets_no_warning(write, caplog):
     assert len(mixtron.read(write("a O\n" * 1238 + "\nb O\n"))) == 2
+    long = STOPPED * 70 + "\nb O\n"
+    assert len(list(read_batches(write(long), ReadOptions(), labelled=True))) == 2
+    for content in ("a O\n" * 300 + ". O\n", conllu(*(f"{n}|.|X|0" for n in range(1, 302)))):
+        assert [len(sentence) for sentence in mixtron.read(write(content))] == [301]
     assert not caplog.text
-    assert len(mixtron.read(write("a O\n" * 1238))[0]) == 1238
-    assert "no blank line" in caplog.text
+
+
+def test_with_comments_a_row_is_still_a_token(write):
+    path = Path(__file__).parent / "inputs" / "id-comments.conll"
+    with pytest.raises(InputError, match="pass --comments"):
+        mixtron.read(path)
+    corpus = mixtron.read(path, comments=True)
+    assert corpus.words == [["mira", "sang", "well"], ["#", "tarnow", "wins"]]
+    assert inner(corpus).oddities["comment lines"] == 2
+    mixed = write("# text = O\n#rome _ _ B-LOC\nwins _ _ O\n\n# text = a O\n# no id 7\na _ _ O\n")
+    assert mixtron.read(mixed, comments=True).words == [["#rome", "wins"], ["a"]]
 
 
 def conllu(*rows):
@@ -187,10 +236,11 @@ def test_numeric_labels_are_not_heads(write):
     assert mixtron.read(write("a X 0\nb X 0\nc X 1\n\nd X 1\ne X 0\n")).labels[0] == ["0", "0", "1"]
 
 
-def test_odd_trees_are_counted_and_broken_ones_refused(write):
+def test_odd_trees_are_counted_and_broken_ones_refused(cli, write):
     crossing = conllu("1|a|X|3", "2|b|X|4", "3|c|X|0", "4|d|X|3")
-    corpus = mixtron.read(write(crossing + "\n" + conllu("1|a|X|0", "2|b|X|0")))
-    assert inner(corpus).oddities == {
+    path = write("\n".join([crossing, conllu("1|a|X|0", "2|b|X|0"), conllu("1|a|X|1")]))
+    assert json.loads(cli("inspect", path, "--json").out)["oddities"] == {
+        "malformed trees skipped": 1,
         "sentences with crossing arcs": 1,
         "sentences with several roots": 1,
     }
@@ -200,7 +250,21 @@ def test_odd_trees_are_counted_and_broken_ones_refused(write):
         (["1|a|X|0", "1|b|X|0"], ":2: expected token 2"),
     ):
         with pytest.raises(InputError, match=message):
-            mixtron.read(write(conllu(*rows)))
+            mixtron.read(write(conllu(*rows)), label_column="head")
+
+
+def test_heads_are_checked_only_where_they_are_used(cli, write, caplog):
+    good = write(conllu("1|a|X|0", "2|b|Y|1", "3|c|X|2"), "good")
+    path = write(conllu("1|a|X|0", "2|b|Y|3", "3|c|X|2"))
+    for data in (path, mixtron.read(path)):
+        model = mixtron.train(data, task="pos", epochs=1)
+        assert mixtron.score(data, model.predict(path), task="pos")["tokens"] == 3
+        assert not caplog.text
+        with pytest.raises(InputError, match=r":2: .*cycle.*--skip-malformed"):
+            mixtron.train(data, task="parse")
+        with pytest.raises(InputError, match=r":2: .*cycle"):
+            mixtron.score(data, good, task="parse")
+    assert "cycle" in cli("score", good, path, "--task", "parse").err
 
 
 def test_bracketed_trees_lose_their_empty_elements(write):

@@ -90,6 +90,20 @@ MADE = {
         columns(lambda s, t, w, x: f"{t}\t{w}\t{w.lower()}\tN\t{x}\t{t - 1}\tdep"),
         "--word-column 1 --label-column 4",
     ),
+    "annotators": (
+        columns(lambda s, t, w, x: f"{t}\t{w}\t{x}\t-\tann{s}"),
+        "--label-column 2",
+    ),
+    "ten-columns": (  # of which the last has a link on the first token alone
+        columns(
+            lambda s, t, w, x: f"{t}\t{w}\t{w}\tN\tn\t_\t{x}\tO\t_\t{'_' if s or t > 1 else 'wiki'}"
+        ),
+        "--label-column 6",
+    ),
+    "links-last": (
+        columns(lambda s, t, w, x: f"{w}\t{x}\t{'_' if s or t > 1 else 'wiki'}"),
+        "--label-column 1",
+    ),
     "conll-2012": (
         "#begin document (a); part 000\n"
         + columns(lambda s, t, w, x: f"a 0 {t - 1}  {w} N * - - - - {x} {'* ' * s}-")
@@ -255,6 +269,13 @@ def test_a_doubtful_form_is_refused_by_cause(name, task, message):
         (columns(lambda s, t, w, x: f"{x} N {w}"), "--label-column 0 --word-column 2"),
         (columns(lambda s, t, w, x: f"{w}|{x}"), "put a tab before each tag"),
         (MADE["conll-2012"][0], "--word-column"),
+        (MADE["annotators"][0], ":1: column 4 stays the same.*pass --label-column 2 "),
+        (MADE["ten-columns"][0], ":1: column 9 stays the same.*pass --label-column 6 "),
+        (MADE["corenlp"][0], "pass --label-column 4 "),
+        (
+            columns(lambda s, t, w, x: f"{w} {x} T{t}"),
+            "'T1' is not a span label.*--label-column 1 ",
+        ),
         (MADE["numbers.jsonl"][0], "--label-names"),
         (table("word,tag,label", lambda s, t, w, x: (w, x, x)), "both hold span labels"),
         ('{"tokens": ["a", "b"], "tags": ["O"]}', ":1: tags has 1 items, and tokens has 2"),
@@ -343,12 +364,9 @@ def test_a_model_does_not_tag_a_column_of_labels(cli, tmp_path):
     assert cli("predict", model, CLEAN, "--word-column", 0).code == 0
 
 
-def test_learning_spans_as_pos_tags_gets_a_warning(write, caplog):
-    path = write(table("Sentence #,Word,POS,Tag", lambda s, t, w, x: (s, w, "NN", x)))
-    mixtron.train(path, task="ner", epochs=1)
-    assert "--label-column" not in caplog.text
-    mixtron.train(path, task="pos", epochs=1)
-    assert "--label-column pos" in caplog.text
+def test_lemmas_are_not_taken_for_pos_tags(write):
+    corpus = mixtron.read(write(columns(lambda s, t, w, x: f"{w}am {w}s N {x}")))
+    assert corpus[0][0] == (WORDS[0][0] + "am", LABELS[0][0])
 
 
 def test_a_quoted_tab_is_a_token(write):

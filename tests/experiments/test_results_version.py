@@ -33,7 +33,8 @@ CASES = {
 
 def results(folder, task, values):
     """The dev scores and the largest weights, which a different maths library hardly moves."""
-    suffix, reading = "trees" if task == "parse" else "conll", TASKS[task].reading(ReadOptions())
+    suffix, column = ("trees", None) if task == "parse" else ("conll", "3")
+    reading = TASKS[task].reading(ReadOptions(label_column=column))
     train, dev = (read_corpus(folder / f"{split}.{suffix}", reading) for split in ("dev", "test"))
     settings = settings_for(task, {"epochs": 3, "score_every": 1, **values}, baseline=True)
     result = fit(task, settings, train, dev)

@@ -10,6 +10,8 @@ import numpy as np
 from mixtron.corpus import table
 from mixtron.corpus.in_memory import Token, token_positions
 from mixtron.corpus.options import ReadOptions, read_options
+from mixtron.corpus.sense import require_labels_of_task
+from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
 from mixtron.tasks.task import Task
 
@@ -61,7 +63,11 @@ class Corpus(Sequence[Sentence]):
 
     def _for_task(self, task: Task) -> table.Corpus:
         """As if `train` had read the file itself."""
-        if task.reading(self._reading).pos_column != "none":
+        reading = task.reading(self._reading)
+        require_labels_of_task(self._inner, reading)
+        if task.target == "head" and self._inner.position("label") != self._inner.position("head"):
+            return checked_trees(self._inner, reading)
+        if reading.pos_column != "none":
             return self._inner
         names = {name: at for name, at in self._inner.names.items() if name != "pos"}
         return replace(self._inner, names=names)

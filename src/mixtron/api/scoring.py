@@ -114,11 +114,10 @@ def _aligned(
                 raise InputError(f"its gold differs from that of {truth.source}", guess.source)
         return [truth, *(guess for _, guess in pairs)]
     is_file = isinstance(gold, PATHS)
-    truth = (
-        task.read_gold(os.fspath(gold), reading)
-        if isinstance(gold, PATHS)
-        else _labels(gold, task, reading)
-    )
+    if isinstance(gold, PATHS):
+        truth = task.read_gold(os.fspath(gold), reading)
+    else:
+        truth = gold._for_task(task) if isinstance(gold, Corpus) else _labels(gold, task, reading)
     corpora = [truth]
     for system in systems:
         assert system is not None

@@ -19,7 +19,7 @@ _OPTIONS: dict[str, tuple[Any, str | None, str]] = {
     "pos_column": (str, "COLUMN", "By default the one after the word; or none."),
     "head_column": (str, "COLUMN", "The heads, in a file that does not name them."),
     "deprel_column": (str, "COLUMN", "The labels of the arcs, likewise."),
-    "sentence_column": (str, "COLUMN", "Ids, where a change starts a sentence."),
+    "sentence_column": (str, "COLUMN", "Ids, where a change starts a sentence; or none."),
     "separator": (str, "NAME", "tab, space, comma or semicolon; detected."),
     "tag_separator": (str, "CHARACTER", "Of the format inline; / by default."),
     "comments": (bool, None, "Whether # starts a comment; detected."),

@@ -21,7 +21,7 @@ from mixtron.corpus.partial_spans import CUTTING_SPANS, keeping_marks
 from mixtron.corpus.paths import corpus_files
 from mixtron.corpus.roles import assign_roles
 from mixtron.corpus.rows import EMPTY_WORDS, SKIPPED
-from mixtron.corpus.sense import require_sense
+from mixtron.corpus.sense import require_breaks, require_sense
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.corpus.text import line_blocks, source_name
 from mixtron.corpus.trees import checked_trees
@@ -30,7 +30,6 @@ from mixtron.errors import InputError
 log = logging.getLogger(__name__)
 
 _SAMPLE_LINES = 3000
-_UNBROKEN_TOKENS = 200  # a lone sentence longer than this is probably a file without breaks
 
 Files = str | Path | Sequence[Path]  # a file, folder, glob or zip; or the files themselves
 
@@ -40,6 +39,7 @@ def read_corpus(files: Files, options: ReadOptions, *, labelled: bool = True) ->
     table, layout = read_table(files, options)
     corpus = interpreted(table, layout, options, labelled=labelled)
     require_sense(corpus, layout, options, labelled=labelled)
+    require_breaks(corpus, layout, options)
     if labelled and (count := corpus.oddities.get(CUTTING_SPANS)):
         told = "each is learned with the whole token and scored as missed; `inspect` lists them"
         log.warning("%s: %s: %d; %s", corpus.source, CUTTING_SPANS, count, told)
@@ -55,7 +55,9 @@ def read_batches(path: str | Path, options: ReadOptions, *, labelled: bool) -> I
             corpus = assign_roles(corpus, layout, options, labelled=labelled)
             if corpus.tokens:
                 require_sense(corpus, layout, options, labelled=labelled)
-                names = corpus.names
+                names, rows = corpus.names, batch.reader.rows
+                if not (rows.open_tokens and rows.document == corpus.documents[-1]):
+                    require_breaks(corpus, layout, options)  # or else a second sentence has begun
         yield replace(batch, corpus=replace(corpus, names=names or corpus.names))
 
 
@@ -74,16 +76,14 @@ def read_table(files: Files, options: ReadOptions) -> tuple[Corpus, Layout]:
 
 
 def interpreted(table: Corpus, layout: Layout, options: ReadOptions, *, labelled: bool) -> Corpus:
-    """Give a table's columns their roles, map its labels and check its trees."""
+    """Give a table's columns their roles, and map its labels, or check them if they are heads."""
     corpus = assign_roles(table, layout, options, labelled=labelled)
     label, head = corpus.position("label"), corpus.position("head")
     if label is not None and label == corpus.position("misc"):
-        corpus = with_labels_from_misc(corpus, options.label_column or "misc")
+        corpus = with_labels_from_misc(corpus, options)
     if label not in (None, head, corpus.position("word")):
         corpus = keeping_marks(lambda whole: relabelled(whole, options), corpus)
-    if head is not None and (label == head or options.head_column or not layout.header):
-        corpus = checked_trees(corpus, skip_malformed=options.skip_malformed)
-    return corpus
+    return checked_trees(corpus, options) if label == head else corpus
 
 
 def _spelled_out(corpus: Corpus) -> Corpus:
@@ -97,13 +97,6 @@ def _whole_file(path: Path, options: ReadOptions) -> tuple[Corpus, Layout]:
     corpus, reader = concatenate(parts, separate_documents=False), batch.reader
     if not len(corpus):
         raise InputError("there are no sentences in this file", corpus.source)
-    if len(corpus) == 1 and corpus.tokens > _UNBROKEN_TOKENS and not reader.line_is_sentence:
-        log.warning(
-            "%s: no blank line parts the sentences, so all %d tokens are read as one%s",
-            corpus.source,
-            corpus.tokens,
-            "; if ids do, pass --sentence-column" * (len(corpus.table) > 2),
-        )
     return corpus, reader.layout
 
 

@@ -2,13 +2,17 @@
 
 import logging
 import re
+import shlex
 import unicodedata
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 
 from mixtron.corpus import schemes
+from mixtron.corpus.misc import span_keys
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.roles import label_choices, other_columns
 from mixtron.corpus.spellings import UNLABELLED, Spelling, spelling_of
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
@@ -16,6 +20,8 @@ from mixtron.errors import InputError
 log = logging.getLogger(__name__)
 
 _LEAST_OUTSIDE = 0.25  # of the tokens, for bare types; a tag set may have a rare tag O
+_UNCAPITALISED = re.compile("o|[bieslumw]-.+")
+_MOST_MENDED = 10  # labels, in one message
 
 
 def relabelled(corpus: Corpus, options: ReadOptions) -> Corpus:
@@ -35,8 +41,9 @@ def relabelled(corpus: Corpus, options: ReadOptions) -> Corpus:
             raise InputError(cause, *corpus.first_place(before, label))
     _warn_of_misspelt_keys(corpus, mapping)
     labels = before.renamed(renamed)
-    if (options.skip_malformed or mapping) and _is_mostly(labels, spelling := spelling_of(labels)):
+    if (options.skip_malformed or mapping) and schemes.has_mostly_span_labels(labels):
         if options.skip_malformed:
+            spelling = spelling_of(labels)
             labels = labels.renamed(lambda label: label if spelling.fits(label) else UNLABELLED)
         labels = _with_types_mapped(labels, corpus.offsets, mapping)
     return corpus.with_columns({"label": labels})
@@ -48,19 +55,17 @@ def _warn_of_misspelt_keys(corpus: Corpus, mapping: dict[str, str]) -> None:
     present = {*labels, *(parsed[1] for parsed in map(schemes.parse_label, labels) if parsed)}
     for key in sorted(mapping.keys() - present):
         meant = re.split("[,=]", key)[0].casefold()
-        for near in sorted(label for label in present if label.casefold() == meant)[:1]:
+        for near in sorted(x for x in present - {mapping[key]} if x.casefold() == meant)[:1]:
             cause = f"--label-map finds no {key!r:.40}, though there is {near!r:.40}"
             log.warning("%s: %s; it takes one OLD=NEW at a time", corpus.source, cause)
-
-
-def _is_mostly(labels: Column, spelling: Spelling) -> bool:
-    """Tell whether these are span labels with positions, but for a few strays."""
-    return not spelling.is_bare and labels.where(spelling.fits).mean() > 0.5
 
 
 def _with_types_mapped(labels: Column, offsets: np.ndarray, mapping: dict[str, str]) -> Column:
     """Map through the spans, so that two neighbours whose types are merged stay two."""
     spans, spelling = schemes.spans_of(labels, offsets), spelling_of(labels)
+    # A new name such as B-Org is a whole label, and so the old one was no type. B may be a type.
+    mapping = {old: "O" if new == spelling.outside else new for old, new in mapping.items()}
+    mapping = {old: new for old, new in mapping.items() if len(new) < 2 or not spelling.fits(new)}
     if mapping.keys().isdisjoint(spans.types):
         return labels
     kinds = Column(spans.types, spans.kinds).renamed(lambda kind: mapping.get(kind, kind) or "O")
@@ -83,25 +88,47 @@ def require_span_labels(corpus: Corpus, *, like: Corpus | None = None) -> None:
     if spelling.is_bare:
         gold = (like or corpus).column("label")
         outside = gold.where("O".__eq__)
-        if not spelling_of(gold).is_bare or outside.sum() < max(2, _LEAST_OUTSIDE * len(outside)):
+        too_few = outside.sum() < max(2, _LEAST_OUTSIDE * len(outside))
+        has_positions = any(label.startswith(("B-", "I-")) for label in labels.types)
+        if not spelling_of(gold).is_bare or too_few or has_positions:
             spelling = Spelling()
-    for label in labels.types:
-        if not spelling.fits(label) and (label != UNLABELLED or like is not None):
-            hint = "check --task and --label-column"
-            if schemes.parse_label(label[:1].upper() + label[1:]):
-                mended = label[0].upper() + label[1:]
-                hint = f"prefixes are capitals; pass --label-map '{label}={mended}'"
-            elif label.isdecimal():
-                hint = "say what numbers stand for, as in --label-names O,B-PER,I-PER"
-            elif _is_mostly(labels, spelling):
-                hint = f"pass --label-map '{label:.40}=O', or --skip-malformed"
-            cause = f"{label!r:.40} is not a span label like O, B-PER or I-PER; {hint}"
-            raise InputError(cause, *corpus.first_place(labels, label))
+    given = [label for label in labels.types if label != UNLABELLED or like is not None]
+    if strays := [label for label in given if not spelling.fits(label)]:
+        advice = _advice(corpus, strays, spelling)
+        cause = f"{strays[0]!r:.40} is not a span label like O, B-PER or I-PER; {advice}"
+        raise InputError(cause, *corpus.first_place(labels, strays[0]))
     if spelling.is_bracketed:
         _require_balanced(corpus, labels)
     elif UNLABELLED in labels.types and spelling.outside not in labels.types:
         cause = "there is no label O; if `_` or an empty cell stands for it, pass --label-map _=O"
         raise InputError(cause, *corpus.first_place(labels, UNLABELLED))
+
+
+def _advice(corpus: Corpus, strays: list[str], spelling: Spelling) -> str:
+    """Say how to mend some labels that mark no span, or else which columns hold spans."""
+    labels = corpus.column("label")
+    if 2 * labels.where(str.isdecimal).sum() > corpus.tokens:
+        return "say what numbers stand for, as in --label-names O,B-PER,I-PER"
+    is_uncapitalised = _UNCAPITALISED.fullmatch(strays[0])
+    if is_uncapitalised or 2 * labels.where(spelling.fits).sum() > corpus.tokens:
+        known = [label for label in labels.types if spelling.fits(label)]
+        pairs = (f"{x}={_mended(x, known)}" for x in strays[:_MOST_MENDED])
+        maps = " ".join(f"--label-map {shlex.quote(pair):.100}" for pair in pairs)
+        more = f" (and {len(strays) - _MOST_MENDED} more)" * (len(strays) > _MOST_MENDED)
+        skip = ", or --skip-malformed" * schemes.has_mostly_span_labels(labels)
+        return "prefixes are capitals; " * bool(is_uncapitalised) + f"pass {maps}{more}{skip}"
+    if spans := [at for at in other_columns(corpus) if schemes.marks_spans(corpus.table[at])]:
+        return f"pass {label_choices(corpus, spans)}"
+    if "misc" in corpus.names and (keys := span_keys(corpus.column("misc"))):
+        return f"for the span labels in MISC, pass --label-column {shlex.quote(keys[0]):.40}"
+    return "check --task and --label-column"
+
+
+def _mended(stray: str, known: list[str]) -> str:
+    """Suggest a label. Even the type X is near enough to B-X, since X=O would drop its spans."""
+    if _UNCAPITALISED.fullmatch(stray):
+        return stray[0].upper() + stray[1:]
+    return [*get_close_matches(stray, known, 1, cutoff=0.5), "O"][0]
 
 
 def are_span_labels(corpus: Corpus) -> bool:

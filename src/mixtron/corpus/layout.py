@@ -19,6 +19,7 @@ from mixtron.corpus.cells import (
 )
 from mixtron.corpus.names import positions_by_name, role_of
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.schemes import parse_label
 from mixtron.errors import InputError
 
 DOCUMENT_START = "-DOCSTART-"
@@ -46,6 +47,7 @@ class Layout:
     # The rest is of column files only.
     dialect: Dialect = Dialect("\t")  # noqa: RUF009 - frozen
     comments: bool | None = None
+    last_cells: frozenset[str] = frozenset()  # of the sample's tokens, if there are comments
     sentence_ids: tuple[int, ...] = ()  # the columns where a change starts a sentence
     blanks_part: bool = True  # whether a blank line does too
     numbers_part: bool = False  # whether a token number that starts again does
@@ -57,6 +59,9 @@ class Layout:
 
     def is_comment(self, line: str, cells: list[str]) -> bool:
         """Decide of a line that starts with `#` and comes before its sentence's first token."""
+        if self.comments and len(cells) == self.width > 1 and not _SURE_COMMENT.match(line):
+            is_span_label = len(cells[-1]) > 2 and parse_label(cells[-1])
+            return not (cells[-1] in self.last_cells or is_span_label)
         if self.comments is not None:
             return self.comments
         if len(cells) != self.width:
@@ -94,6 +99,9 @@ def detect_layout(sample: list[str], options: ReadOptions, source: str) -> Layou
         cause = f"rows of over {MAX_COLUMNS:,} columns; `mixtron predict --text` tags plain text"
         raise InputError(cause, source)
     layout = Layout("columns", width, skipped=skipped, dialect=dialect, comments=options.comments)
+    if options.comments:
+        rows = filter(None, map(layout.split, data))
+        layout = replace(layout, last_cells=frozenset(cells[-1] for cells in rows))
     if options.skip_lines != 0:
         layout = _with_header(layout, sample, options)
     return layout if layout.header else _with_uneven_rows(layout, few, options, source)
@@ -210,20 +218,23 @@ def _with_uneven_rows(layout: Layout, data: list[str], options: ReadOptions, sou
 def refuse_doubtful_lines(
     layout: Layout, sentences: list[list[Row]], options: ReadOptions, source: str
 ) -> None:
-    """Refuse a title, header or comment that fits the columns. Its last word gives it away."""
-    last_cells = Counter(cells[-1] for rows in sentences for _, cells in rows if cells[0] != "#")
-    if layout.header or layout.width == 1 or last_cells.total() < 4:
+    """Refuse a title, header or comment that fits the columns. Its label gives it away."""
+    given = options.label_column or ""
+    at = int(given) if given in map(str, range(layout.width)) else -1
+    labels = Counter(cells[at] for rows in sentences for _, cells in rows if cells[0] != "#")
+    if layout.header or layout.width == 1 or labels.total() < 4:
         return
 
     def is_prose(cell: str) -> bool:
         head = re.split("[-_]", cell)[0]
         return len(head) > 1 and head != head.upper()
 
-    prose = sum(count for cell, count in last_cells.items() if is_prose(cell))
+    prose = sum(count for cell, count in labels.items() if is_prose(cell))
     number, cells = sentences[0][0]
-    if options.skip_lines is None and all(map(role_of, filled(cells))) and is_prose(cells[-1]):
+    may_be_title = options.skip_lines is None and "id" not in layout.names and is_prose(cells[at])
+    if may_be_title and all(map(role_of, filled(cells))):
         raise InputError("this header names no column of words; pass --word-column", source, number)
-    if options.skip_lines is None and prose == 1 and cells[0] != "#" and is_prose(cells[-1]):
+    if may_be_title and prose == 1 and cells[0] != "#":
         raise InputError(
             f"{' '.join(cells)!r:.60} looks like a title or header; pass --skip-lines {number}"
             " to skip it, or --skip-lines 0 if it is a token",
@@ -232,7 +243,7 @@ def refuse_doubtful_lines(
         )
     if options.comments is None and not prose and layout.dialect.separator == " ":
         for number, cells in (rows[0] for rows in sentences):
-            if cells[0] == "#" and is_prose(cells[-1]):
+            if cells[0] == "#" and is_prose(cells[at]):
                 raise InputError(
                     f"{' '.join(cells)!r:.60} may be a comment or the token '#';"
                     " pass --comments or --no-comments",

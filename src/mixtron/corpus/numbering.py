@@ -24,13 +24,16 @@ def with_numbering(
     names = dict(layout.names)
     if not layout.header and layout.width > 1 and sum(map(len, rows)) > 1:
         names = _unnamed_numbers(columns, options)
+    own_format = "word-tag-head" if "head" in names and not layout.header else layout.format
     if "id" in names and _repeats(columns[names["id"]]):  # a column `id` may number anything
         names["document" if "sentence" in names else "sentence"] = names.pop("id")
     if len(rows) == 1 and "sentence" not in names:  # no blank line parts the sentences
         for name, at in layout.names.items():
             if re.fullmatch(ANY_IDS, name) and not role_of(name) and _names_runs(columns[at]):
                 names["sentence"] = at
-    if given := options.sentence_column:
+    if (given := options.sentence_column) and given.lower() == "none":
+        return replace(layout, format=own_format, names=names)
+    if given:
         names["sentence"] = position_of(given, "sentence", layout.names, layout.width, source)
 
     ids = sorted({at for name, at in names.items() if role_of(name) in ("sentence", "document")})
@@ -38,7 +41,7 @@ def with_numbering(
     numbers = _numbers(columns[names["id"]]) if "id" in names else None
     return replace(
         layout,
-        format="word-tag-head" if "head" in names and not layout.header else layout.format,
+        format=own_format,
         names=names,
         sentence_ids=tuple(ids),
         blanks_part=not (inner_changes and "sentence" in names),

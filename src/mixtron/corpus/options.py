@@ -40,13 +40,13 @@ class ReadOptions(StrictModel):
     deprel_column: ColumnName | None = None
     """The labels of the arcs, likewise."""
     sentence_column: ColumnName | None = None
-    """Ids, where a change starts a sentence."""
+    """Ids, where a change starts a sentence; or `none`, where only blank lines do, however few."""
     separator: Literal["tab", "space", "comma", "semicolon"] | None = None
     """Between columns."""
     tag_separator: str = Field("/", pattern=r"^\S$")
     """Between a word and its tag, in the format `inline`."""
     comments: bool | None = None
-    """Whether a line that starts with `#`, before a sentence, is a comment."""
+    """Whether a line that starts with `#`, before a sentence, is a comment, unless it is a row."""
     skip_lines: Integer | None = Field(None, ge=0)
     """How many lines of title or header come before the data."""
     skip_malformed: bool = False

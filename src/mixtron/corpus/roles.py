@@ -4,10 +4,12 @@ import logging
 import re
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from mixtron.corpus.layout import Layout
 from mixtron.corpus.names import ANY_LABELS, CONLLX_NAMES, ENTITIES, NUMBERING, position_of, role_of
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.schemes import has_span_labels
+from mixtron.corpus.schemes import marks_spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.corpus.treebank import NO_HEADS
 from mixtron.errors import InputError
@@ -17,6 +19,7 @@ log = logging.getLogger(__name__)
 _ROLES = {"word", "pos", "label"}
 _TREE_ROLES = {"head", "deprel"}
 _SAMPLE_TOKENS = 10_000
+_MOST_CHOICES = 4
 
 
 def assign_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labelled: bool) -> Corpus:
@@ -44,7 +47,7 @@ def assign_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labell
     if not content:
         raise InputError("there is no column of words", source)
 
-    label = given("label") if options.label_column else _named_labels(own, layout, options)
+    label = given("label") if options.label_column else _named_labels(corpus, own, layout, options)
     if label is None and labelled and not options.label_column:
         label = content[-1]
     first = next((at for at in content if at != label), content[0])
@@ -66,14 +69,26 @@ def assign_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labell
     return replace(corpus, names=names | {r: at for r, at in roles.items() if at is not None})
 
 
-def _named_labels(names: dict[str, int], layout: Layout, options: ReadOptions) -> int | None:
-    """Choose a column called `label` or the like, or else one named for the task, or else UPOS."""
+def _named_labels(
+    corpus: Corpus, names: dict[str, int], layout: Layout, options: ReadOptions
+) -> int | None:
+    """Choose a column called `label` or the like, or else one named for the task, or else UPOS.
+
+    The first gives way to the second if only that holds the task's kind of label: tags, or spans.
+    """
     headings = [name for name in names if name != "label"]
     is_own_name = "label" in names and names["label"] not in map(names.get, headings)
+    general = ["label"] * is_own_name
+    general += [name for name in reversed(headings) if re.fullmatch(ANY_LABELS, name)]
+    of_task = sorted(filter(options.prefers, headings), key=lambda name: (name != "upos", name))
+
+    def suits(name: str) -> bool:
+        return marks_spans(corpus.table[names[name]]) != options.prefers("pos")
+
+    gives_way = general and of_task and suits(of_task[0]) and not suits(general[0])
     choices = [
-        ["label"] * is_own_name,
-        [name for name in reversed(headings) if re.fullmatch(ANY_LABELS, name)],
-        sorted(filter(options.prefers, headings), key=lambda name: (name != "upos", name)),
+        [] if gives_way else general,
+        of_task,
         ["upos"] * (layout.format == "conllu"),
         [name for name in reversed(headings) if re.fullmatch(ENTITIES, name)],
         ["label", "upos", *["xpos"] * (layout.format == "conllu")],
@@ -87,20 +102,33 @@ def _pos_after(corpus: Corpus, word: int, content: list[int], label: int | None)
     if at is None or at == label:
         return None
     words, cells = (corpus.table[each].take(slice(_SAMPLE_TOKENS)) for each in (word, at))
-    words = words.renamed(str.lower)
-    if (cells.renamed(str.lower).codes_in(words.types) == words.codes).sum() > max(
-        len(words.codes) / 2, 8
-    ):
+    # Where words are much inflected, only half equal their lemmas, but most begin like them.
+    words, cells = (each.renamed(lambda cell: cell[:2].lower()) for each in (words, cells))
+    if (cells.codes_in(words.types) == words.codes).sum() > max(len(words.codes) / 2, 8):
         log.info("%s: column %d repeats the words, so see --pos-column", corpus.source, at)
         return None
     return None if marks_spans(corpus.table[at]) else at
 
 
-def marks_spans(column: Column) -> bool:
-    """Tell whether a column is mostly `O`, or has span labels with types. `B` may be a POS tag."""
-    has_types = any(len(label) > 2 for label in column.types)
-    is_mostly_outside = 2 * column.where("O".__eq__).sum() > len(column.codes)
-    return bool(is_mostly_outside or (has_types and has_span_labels(column)))
+def other_columns(corpus: Corpus) -> list[int]:
+    """List the columns that could be the labels in place of those that are."""
+    taken = {
+        at
+        for name, at in corpus.names.items()
+        if name in ("word", "label", "predicted") or role_of(name) in NUMBERING
+    }
+    return [at for at, each in enumerate(corpus.table) if at not in taken and each.types != ["_"]]
+
+
+def label_choices(corpus: Corpus, positions: list[int]) -> str:
+    """Word the option for the first few columns and the last, each with a common value."""
+
+    def choice(at: int) -> str:
+        column = corpus.table[at]
+        counts = np.bincount(column.codes, weights=column.where("O".__ne__))
+        return f"--label-column {at} (as {column.types[counts.argmax()]!r:.20})"
+
+    return " or ".join(map(choice, [*positions[:-1][:_MOST_CHOICES], positions[-1]]))
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,20 @@ def has_span_labels(labels: Column) -> bool:
     return any(all(map(Spelling(example).fits, labels.types)) for example in WITH_POSITIONS)
 
 
+def has_mostly_span_labels(labels: Column) -> bool:
+    """Tell the same of a column that may have some mistyped or missing labels."""
+    spelling = spelling_of(labels)
+    return not spelling.is_bare and 2 * int(labels.where(spelling.fits).sum()) > len(labels.codes)
+
+
+def marks_spans(column: Column) -> bool:
+    """Tell whether a column is mostly `O`, or has span labels with types. `B` may be a POS tag."""
+    if 2 * column.where("O".__eq__).sum() > len(column.codes):
+        return True
+    typed = (label for label in column.types if len(label) > 2)
+    return has_mostly_span_labels(column) and any(map(spelling_of(column).fits, typed))
+
+
 def span_tags(kind: str, length: int) -> list[str]:
     """Give the IOB2 tags of one span."""
     return [f"B-{kind}", *[f"I-{kind}"] * (length - 1)][:length]

@@ -8,15 +8,19 @@ import numpy as np
 
 from mixtron.config.limits import MANY_LABELS
 from mixtron.corpus.layout import PLAIN_TEXT, Layout
+from mixtron.corpus.misc import key_in
 from mixtron.corpus.names import ANY_LABELS, role_of
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.roles import marks_spans
+from mixtron.corpus.roles import label_choices, other_columns
+from mixtron.corpus.schemes import marks_spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 
 log = logging.getLogger(__name__)
 
 _ENOUGH_TOKENS = 20  # below which any shares may come about by chance
+_LONG_SENTENCE, _MOST_STOPS = 200, 3  # with more tokens and more full stops, it is several
+_ENDLESS_SENTENCE = 1000  # and with so many tokens, even without them
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z-]+)?:(?!//)")
 
 
@@ -33,18 +37,66 @@ def require_sense(corpus: Corpus, layout: Layout, options: ReadOptions, *, label
     if is_bare and not options.word_column:
         doubt = doubt or _ids_as_words(corpus)
     if labelled and not options.label_column:
-        doubt = doubt or _two_label_columns(corpus, layout)
+        doubt = doubt or _two_label_columns(corpus, layout, options)
         if is_bare and not options.word_column:
             doubt = doubt or _labels_first(corpus)
+        if is_bare:
+            doubt = doubt or _remarks_as_labels(corpus)
     if labelled and layout.format == "jsonl":
         doubt = doubt or _unnamed_tags(corpus)
     if doubt:
         raise InputError(doubt, *corpus.place(0))
-    _warn_of_odd_words(corpus)
     if labelled:
+        require_labels_of_task(corpus, options)
         _warn_of_twin_labels(corpus)
-    if labelled and not options.label_column:
-        _warn_of_spans_for_tags(corpus, layout, options)
+        _warn_of_joined_items(corpus)
+    _warn_of_odd_words(corpus)
+
+
+def require_labels_of_task(corpus: Corpus, options: ReadOptions) -> None:
+    """Refuse span labels that were taken by default, where another column may be the task's.
+
+    Unnamed columns are taken to be in CoNLL-2003's order, in which entities come last.
+    """
+    if options.label_column or not any(map(options.prefers, ("pos", "chunk", "ner"))):
+        return
+    named = {at for name, at in corpus.names.items() if options.prefers(name)}
+    if (label := corpus.position("label")) is None or label in named:
+        return
+    rivals = [at for at in other_columns(corpus) if at in named or not options.prefers("ner")]
+    if not (rivals and marks_spans(corpus.column("label"))):
+        return
+    if rivals := [at for at in rivals if marks_spans(corpus.table[at]) != options.prefers("pos")]:
+        cause = f"columns {rivals[0]} and {label} both hold span labels"
+        if options.prefers("pos"):
+            cause = f"column {label} holds span labels, where POS tags were expected"
+        choices = label_choices(corpus, [*rivals, label])
+        raise InputError(f"{cause}; pass {choices}", *corpus.place(0))
+
+
+def require_breaks(corpus: Corpus, layout: Layout, options: ReadOptions) -> None:
+    """Refuse a file or document that is read as one sentence, and is too long to be one."""
+    is_declared = options.sentence_column or "sentence" in layout.names
+    if layout.format != "columns" or is_declared or corpus.longest <= _LONG_SENTENCE:
+        return
+    import regex  # slow to import; `re` lacks Unicode's properties
+
+    _, firsts, sentences = np.unique(corpus.documents, return_index=True, return_counts=True)
+    alone, lengths = firsts[sentences == 1], np.diff(corpus.offsets)
+    is_stop = regex.compile(r"\p{Sentence_Terminal}+").fullmatch
+    stops = np.add.reduceat(
+        corpus.column("word").where(lambda word: bool(is_stop(word))),
+        corpus.offsets[:-1],
+        dtype=int,
+    )
+    has_many = (lengths > _LONG_SENTENCE) & (stops > _MOST_STOPS) & (len(alone) == len(corpus))
+    for sentence in alone[(has_many | (lengths > _ENDLESS_SENTENCE))[alone]][:1]:
+        raise InputError(
+            f"no blank line parts the {lengths[sentence]:,} tokens from here on; put one after each"
+            " sentence, or name a column of sentence ids with --sentence-column, or to read them"
+            " as one sequence pass --sentence-column none",
+            *corpus.place(int(corpus.offsets[sentence])),
+        )
 
 
 def _warn_of_odd_words(corpus: Corpus) -> None:
@@ -66,14 +118,13 @@ def _warn_of_twin_labels(corpus: Corpus) -> None:
             return
 
 
-def _warn_of_spans_for_tags(corpus: Corpus, layout: Layout, options: ReadOptions) -> None:
-    """Point out that a column called `tag` holds spans, if the task's own column holds none."""
-    for name in filter(options.prefers, layout.names):
-        own = corpus.table[layout.names[name]]
-        if marks_spans(corpus.column("label")) and not marks_spans(own):
-            cause = f"the labels mark spans; to learn column {name}, pass --label-column {name}"
-            log.warning("%s: %s", corpus.source, cause)
-            return
+def _warn_of_joined_items(corpus: Corpus) -> None:
+    """Point out a span label in MISC that runs into the next item, for want of a `|`."""
+    labels = corpus.column("label")
+    if key_in(corpus.names) and marks_spans(labels):
+        for label in [label for label in labels.types if "=" in label][:1]:
+            cause = f"the label {label!r:.40} runs into another item; --label-map can rename it"
+            log.warning("%s:%d: %s", *corpus.first_place(labels, label), cause)
 
 
 def _sentences_in_cells(corpus: Corpus, suspects: list[Column]) -> str | None:
@@ -99,14 +150,28 @@ def _unnamed_tags(corpus: Corpus) -> str | None:
     return None
 
 
-def _ids_as_words(corpus: Corpus) -> str | None:
-    def repeats(column: Column) -> float:
-        return float(np.mean(column.codes[1:] == column.codes[:-1]))
+def _repeats(column: Column) -> float:
+    return float(np.mean(column.codes[1:] == column.codes[:-1]))
 
+
+def _remarks_as_labels(corpus: Corpus) -> str | None:
+    """Doubt a last column that seldom changes, as an annotator's name does, after span labels."""
+    label, labels = corpus.names["label"], corpus.column("label")
+    if corpus.tokens < 2 or _repeats(labels) <= 0.6 or marks_spans(labels):
+        return None
+    if not (spans := [at for at in other_columns(corpus) if marks_spans(corpus.table[at])]):
+        return None
+    return (
+        f"column {label} stays the same from row to row, and holds no span labels;"
+        f" pass {label_choices(corpus, [*spans, label])}"
+    )
+
+
+def _ids_as_words(corpus: Corpus) -> str | None:
     if corpus.tokens < _ENOUGH_TOKENS or len(corpus.table) < 3:
         return None
     words = corpus.column("word")
-    if repeats(words) > 0.6 and any(len(c.types) > 7 and repeats(c) < 0.5 for c in corpus.table):
+    if _repeats(words) > 0.6 and any(len(c.types) > 7 and _repeats(c) < 0.5 for c in corpus.table):
         return (
             f"column {corpus.names['word']} ({words.types[0]!r:.30}) stays the same from row to"
             " row, as ids do; pass --word-column, and --sentence-column if it names the sentences"
@@ -114,14 +179,16 @@ def _ids_as_words(corpus: Corpus) -> str | None:
     return None
 
 
-def _two_label_columns(corpus: Corpus, layout: Layout) -> str | None:
+def _two_label_columns(corpus: Corpus, layout: Layout, options: ReadOptions) -> str | None:
     """Doubt a second column of span labels, unless POS tags precede it or names tell them apart."""
     word, label = corpus.names["word"], corpus.names["label"]
     if layout.format == "conllu" or not marks_spans(corpus.table[label]):
         return None
     others = {word + 1} - {layout.width}
     if layout.header:
-        labels = {at for name, at in layout.names.items() if role_of(name) == "label"}
+        labels = {
+            at for n, at in layout.names.items() if role_of(n) == "label" or options.prefers(n)
+        }
         plain = {at for name, at in layout.names.items() if re.fullmatch(ANY_LABELS, name)}
         others = plain - {layout.names["label"]} if label in labels else set(range(layout.width))
     for at in sorted(others - {word, label}):

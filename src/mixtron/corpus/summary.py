@@ -12,8 +12,9 @@ from mixtron.corpus.labels import are_span_labels
 from mixtron.corpus.names import NUMBERING
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.partial_spans import cut_tokens, widened
-from mixtron.corpus.sense import require_sense
+from mixtron.corpus.sense import require_breaks, require_sense
 from mixtron.corpus.table import Corpus
+from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -26,8 +27,11 @@ def summarise_file(path: str, options: ReadOptions) -> dict[str, Any]:
     table, layout = read_table(path, options)
     labelled = layout.width - len({layout.names.get(name) for name in NUMBERING} - {None}) > 1
     corpus = interpreted(table, layout, options, labelled=labelled)
+    if corpus.position("label") != corpus.position("head") and not layout.header:
+        corpus = checked_trees(corpus, ReadOptions(skip_malformed=True))  # only to count them
     try:
         require_sense(corpus, layout, options, labelled=labelled)
+        require_breaks(corpus, layout, options)
     except InputError as doubt:
         log.warning("%s", doubt)
     separators = {mark: name for name, mark in SEPARATORS.items()}

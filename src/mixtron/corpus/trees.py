@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 
@@ -40,8 +41,10 @@ def has_crossing_arcs(heads: Sequence[int]) -> bool:
     return False
 
 
-def checked_trees(corpus: Corpus, *, skip_malformed: bool = False) -> Corpus:
+def checked_trees(corpus: Corpus, options: ReadOptions | None = None) -> Corpus:
     """Refuse cycles and stray heads, or blank their sentences' heads. Count what is only odd."""
+    if corpus.position("head") is None:
+        return corpus
     oddities: Counter[str] = Counter()
     cells, first_skipped = corpus.column("head").values(), None
     for start, end in pairwise(corpus.offsets.tolist()):
@@ -49,8 +52,9 @@ def checked_trees(corpus: Corpus, *, skip_malformed: bool = False) -> Corpus:
             oddities["sentences with missing heads"] += 1
         elif fault := _fault(cells[start:end]):
             error = InputError(fault[1], *corpus.place(start + fault[0]))
-            if not skip_malformed:
-                raise error
+            if not (options and options.skip_malformed):
+                advice = "; --skip-malformed leaves such trees out" if options else ""
+                raise InputError(fault[1] + advice, *corpus.place(start + fault[0]))
             cells[start:end], first_skipped = ["_"] * (end - start), first_skipped or error
             oddities[_SKIPPED] += 1
         else:

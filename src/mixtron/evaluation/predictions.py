@@ -10,6 +10,7 @@ from mixtron.corpus.misc import key_in
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.rows import LOWER_RANKS
 from mixtron.corpus.table import Corpus
+from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ _FILLED_IN_PLACE = ("conllu", "inline", "fields", "field-lines", "brackets")
 def read_predicted_trees(path: str, reading: ReadOptions) -> Corpus:
     """Read a parser's output."""
     table, layout = _best_only(path, reading)
-    corpus = interpreted(table, layout, reading, labelled=False)
+    corpus = checked_trees(interpreted(table, layout, reading, labelled=False), reading)
     return corpus if layout.format in ("conllu", "jsonl") else _added_trees(corpus)
 
 
@@ -68,7 +69,7 @@ def read_both_trees(path: str, reading: ReadOptions) -> tuple[Corpus, Corpus]:
     table, layout = _best_only(path, reading)
     if layout.format in ("conllu", "jsonl"):
         raise InputError("it holds only one tree; give the predicted file too", table.source)
-    corpus = interpreted(table, layout, reading, labelled=False)
+    corpus = checked_trees(interpreted(table, layout, reading, labelled=False), reading)
     predicted = _added_trees(corpus)
     if reading.head_column and "head" not in layout.names:
         return corpus, predicted

@@ -37,8 +37,9 @@ class ColumnReader(Reader):
         lines = sample.strings()
         layout = detect_layout(lines, self.options, self.source)
         sentences = layout.sentences(lines)
+        layout = with_numbering(layout, sentences, self.options, self.source)
         refuse_doubtful_lines(layout, sentences, self.options, self.source)
-        return with_numbering(layout, sentences, self.options, self.source)
+        return layout
 
     def read_block(self, lines: Lines, first_line: int) -> None:
         """Split the plain lines all at once, and go through only the others."""

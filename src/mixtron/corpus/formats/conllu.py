@@ -18,6 +18,7 @@ from mixtron.corpus.plain_lines import plain_lines
 
 _DECLARATION = "global.columns"
 _ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+_HEAD = re.compile(r"[-_ 0-9]*")
 _WORD_ID = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -28,11 +29,12 @@ def declared_columns(line: str) -> list[str]:
 
 
 def is_conllu(sample: Lines) -> bool:
-    """Tell whether lines declare their columns, or mostly have an id and ten cells."""
+    """Tell whether lines declare their columns, or mostly have ten cells, with an id and a head."""
     if any(map(declared_columns, sample[:20])):
         return True
     rows = [line.strip(BLANKS).split("\t") for line in data_lines(sample[:300])]
-    fitting = sum(len(row) == len(DEFAULT_FIELDS) and bool(_ID.fullmatch(row[0])) for row in rows)
+    full = [row for row in rows if len(row) == len(DEFAULT_FIELDS)]
+    fitting = sum(bool(_ID.fullmatch(row[0]) and _HEAD.fullmatch(row[6])) for row in full)
     return 2 * fitting >= len(rows) > 0
 
 

@@ -14,6 +14,7 @@ from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.treebank import NO_HEAD, heads_of
+from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
 from mixtron.evaluation import predictions
 from mixtron.evaluation.attachment import (
@@ -124,7 +125,7 @@ class ParsingTask(Task):
         return ["head", "deprel"] if labelled else ["head"]
 
     def read_gold(self, path: str, options: ReadOptions) -> Corpus:
-        return read_corpus(path, _with_heads(options), labelled=False)
+        return checked_trees(read_corpus(path, _with_heads(options), labelled=False), options)
 
     def read_predictions(self, path: str, options: ReadOptions, gold: Corpus | None) -> Corpus:
         return predictions.read_predicted_trees(path, options)
