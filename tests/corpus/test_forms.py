@@ -364,9 +364,11 @@ def test_a_model_does_not_tag_a_column_of_labels(cli, tmp_path):
     assert cli("predict", model, CLEAN, "--word-column", 0).code == 0
 
 
-def test_lemmas_are_not_taken_for_pos_tags(write):
-    corpus = mixtron.read(write(columns(lambda s, t, w, x: f"{w}am {w}s N {x}")))
-    assert corpus[0][0] == (WORDS[0][0] + "am", LABELS[0][0])
+def test_lemmas_are_not_taken_for_pos_tags(cli, write, tmp_path):
+    path, model = write(columns(lambda s, t, w, x: f"{w}am {w}s N {x}")), tmp_path / "m"
+    assert mixtron.read(path)[0][0] == (WORDS[0][0] + "am", LABELS[0][0])
+    assert "repeats the words" in cli("train", path, "-o", model, "--task", "ner", *QUICK).err
+    assert "repeats the words" not in cli("predict", model, path).err
 
 
 def test_a_quoted_tab_is_a_token(write):

@@ -63,7 +63,7 @@ def assign_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labell
     pos = given("pos") if options.pos_column else own.get("pos", own.get("upos"))
     if pos is None and not options.pos_column:
         is_named = layout.header or layout.format == "conllu"
-        pos = own.get("xpos") if is_named else _pos_after(corpus, word, content, label)
+        pos = own.get("xpos") if is_named else _pos_after(corpus, word, content, label, labelled)
     roles = {"word": word, "label": label, "pos": None if pos == label else pos}
     names = {name: at for name, at in own.items() if name not in ("label", "pos")}
     return replace(corpus, names=names | {r: at for r, at in roles.items() if at is not None})
@@ -96,7 +96,9 @@ def _named_labels(
     return next((names[name] for choice in choices for name in choice if name in names), None)
 
 
-def _pos_after(corpus: Corpus, word: int, content: list[int], label: int | None) -> int | None:
+def _pos_after(
+    corpus: Corpus, word: int, content: list[int], label: int | None, labelled: bool
+) -> int | None:
     """Take the column after the word for POS tags, unless it holds span labels or lemmas."""
     at = next((at for at in content if at > word), None)
     if at is None or at == label:
@@ -105,7 +107,8 @@ def _pos_after(corpus: Corpus, word: int, content: list[int], label: int | None)
     # Where words are much inflected, only half equal their lemmas, but most begin like them.
     words, cells = (each.renamed(lambda cell: cell[:2].lower()) for each in (words, cells))
     if (cells.codes_in(words.types) == words.codes).sum() > max(len(words.codes) / 2, 8):
-        log.info("%s: column %d repeats the words, so see --pos-column", corpus.source, at)
+        if labelled:  # since text to tag is read a file at a time, and a model knows its columns
+            log.info("%s: column %d repeats the words, so see --pos-column", corpus.source, at)
         return None
     return None if marks_spans(corpus.table[at]) else at
 
