@@ -1,4 +1,4 @@
-"""A corpus as a folder, a glob or a zip."""
+"""A corpus as a folder, a glob, a zip or a tar."""
 
 import gzip
 import json
@@ -30,6 +30,7 @@ def folder(write, tmp_path):
     for name, content in FILES.items():
         write(content, f"my [data]/corpus/{name}")
     shutil.make_archive(tmp_path / "my [data]/packed", "zip", tmp_path / "my [data]", "corpus")
+    shutil.make_archive(tmp_path / "my [data]/packed", "gztar", tmp_path / "my [data]", "./corpus")
     return tmp_path / "my [data]"
 
 
@@ -38,6 +39,8 @@ def folder(write, tmp_path):
     [
         ("corpus", "abc"),
         ("packed.zip", "abc"),
+        ("packed.tar.gz", "abc"),
+        ("packed.tar.gz/corpus/b/2.txt", "c"),
         ("corpus/*", "abc"),
         ("corpus/**/*.txt", "ac"),
         ("corpus/[b]/?.txt", "c"),
@@ -75,11 +78,15 @@ def test_any_other_file_is_refused_by_name(folder, write, content, message):
 def test_what_holds_no_corpus_is_refused(folder, write, tmp_path):
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a", b"a O\n\n" * 5_000_000)
+    write(b"a O\n\n" * 5_000_000, "big/a")
+    bomb = shutil.make_archive(tmp_path / "bomb", "gztar", tmp_path / "big")
     for path, message in (
         (folder / "*.conll", "no file matches"),
         (folder / "packed.zip/x", "no file matches"),
         (write("text", "x.zip"), "damaged zip"),
         (tmp_path / "bomb.zip", "unpacks to over"),
+        (write((folder / "packed.tar.gz").read_bytes()[:300], "cut.tgz"), "damaged tar"),
+        (bomb, "unpacks to over"),
     ):
         with pytest.raises(InputError, match=message):
             mixtron.read(path)

@@ -1,12 +1,14 @@
-"""From a corpus argument, which is a file, a folder, a glob or a zip, to its files.
+"""From a corpus argument, which is a file, a folder, a glob or an archive, to its files.
 
-A zip counts as a folder, so `corpus.zip/train/a.txt` is the path of a member.
+A zip or tar counts as a folder, so `corpus.zip/train/a.txt` is the path of a member.
 """
 
+import io
 import logging
 import lzma
 import os
 import re
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,7 +18,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from mixtron.config.limits import require_modest_expansion
+from mixtron.config.limits import require_memory, require_modest_expansion
 from mixtron.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ _NO_CORPUS = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _MOST_NAMED = 10
+_ARCHIVE = re.compile(r".+\.(zip|tgz|tar(\.(gz|bz2|xz))?)", re.IGNORECASE | re.DOTALL)
 _ZIP_ERRORS = (zipfile.BadZipFile, EOFError, RuntimeError, UnicodeError, lzma.LZMAError, zlib.error)
 
 
@@ -41,7 +44,7 @@ def corpus_files(argument: str | Path, *, quiet: bool = False) -> list[Path]:
     top = next(each for each in (path, *path.parents) if os.path.lexists(each))
     pattern = path.relative_to(top).parts
     is_glob = any(map(_WILDCARD.search, pattern))
-    if argument == STDIN or not (is_glob or _is_zip(top) or (top == path and path.is_dir())):
+    if argument == STDIN or not (is_glob or is_packed(top) or (top == path and path.is_dir())):
         path = path.absolute() if str(path) == STDIN != argument else path  # ./-
         return [path]  # if there is no such file, reading it says so
     left_out: list[Path] = []
@@ -54,7 +57,9 @@ def corpus_files(argument: str | Path, *, quiet: bool = False) -> list[Path]:
         more = f" and {len(left_out) - _MOST_NAMED:,} more" * (len(left_out) > _MOST_NAMED)
         log.warning("%s: left out %s%s", argument, names, more)
     if not files:
-        cause = "no file matches this" if pattern else "there is no corpus in this folder or zip"
+        cause = (
+            "no file matches this" if pattern else "there is no corpus in this folder or archive"
+        )
         raise InputError(cause, argument)
     return files
 
@@ -69,8 +74,8 @@ def names_files(argument: Path) -> bool:
 
 
 def on_disk(path: Path) -> Path:
-    """Give the zip that holds a member, and any other file as it is."""
-    return next(filter(_is_zip, path.parents if ".zip" in str(path).lower() else ()), path)
+    """Give the archive that holds a member, and any other file as it is."""
+    return next(filter(is_packed, path.parents if _ARCHIVE.match(str(path)) else ()), path)
 
 
 @contextmanager
@@ -84,7 +89,7 @@ def open_file(path: Path) -> Iterator[Any]:
         else:
             opened, folders = _zip(archive)
             if (member := folders.get(path.parent, {}).get(path.name)) is None:
-                raise InputError("the zip has no such file", path)
+                raise InputError("the archive has no such file", path)
             with opened.open(member) as stream:
                 yield stream
     except OSError as error:
@@ -118,12 +123,13 @@ def _names_in(path: Path) -> list[str] | None:
     if path.is_dir():
         return sorted(each.name for each in path.iterdir())
     archive = on_disk(path)
-    inside = _zip(archive)[1].get(path) if _is_zip(archive) else None
+    inside = _zip(archive)[1].get(path) if is_packed(archive) else None
     return None if inside is None else sorted(inside)
 
 
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and os.path.isfile(path)  # noqa: PTH113 - never raises
+def is_packed(path: Path) -> bool:
+    """Tell whether a path is a file that is named as a zip or tar."""
+    return bool(_ARCHIVE.fullmatch(path.name)) and os.path.isfile(path)  # noqa: PTH113 - never raises
 
 
 Folders = dict[Path, dict[str, zipfile.ZipInfo | None]]  # a subfolder's name gives None
@@ -135,10 +141,13 @@ def _zip(archive: Path) -> tuple[zipfile.ZipFile, Folders]:
 
 @lru_cache(1)  # or reading n members would read the directory n times
 def _opened_zip(archive: Path, *version: int) -> tuple[zipfile.ZipFile, Folders]:
+    kind = "zip" if archive.suffix.lower() == ".zip" else "tar"
     try:
-        opened = zipfile.ZipFile(archive)
-    except (*_ZIP_ERRORS, OSError, ValueError) as error:
-        raise InputError(f"a damaged zip ({error})", archive) from error
+        opened = zipfile.ZipFile(archive) if kind == "zip" else _repacked(archive)
+    except InputError:
+        raise
+    except (*_ZIP_ERRORS, tarfile.TarError, OSError, ValueError) as error:
+        raise InputError(f"a damaged {kind} ({error})", archive) from error
     members = [member for member in opened.infolist() if not member.filename.endswith("/")]
     require_modest_expansion(archive.stat().st_size, sum(m.file_size for m in members), archive)
     folders: Folders = {archive: {}}
@@ -149,3 +158,16 @@ def _opened_zip(archive: Path, *version: int) -> tuple[zipfile.ZipFile, Folders]
             folders.setdefault(folder, {})[name] = member if depth == len(parts) else None
             folder /= name
     return opened, folders
+
+
+def _repacked(archive: Path) -> zipfile.ZipFile:
+    """Copy a tar's files into a zip in memory, since a tar can only be read from its start."""
+    packed, size = zipfile.ZipFile(io.BytesIO(), "w"), 0
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            size += tarfile.BLOCKSIZE + member.size
+            require_modest_expansion(archive.stat().st_size, size, archive)
+            require_memory(size, f"reading {archive} without unpacking it first")
+            if member.isfile() and (stream := tar.extractfile(member)):
+                packed.writestr(member.name, stream.read())
+    return packed

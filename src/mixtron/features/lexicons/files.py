@@ -5,11 +5,12 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 
 import numpy as np
 
 from mixtron.config.limits import MAX_PHRASE_WORDS
-from mixtron.corpus.paths import corpus_files
+from mixtron.corpus.paths import corpus_files, is_packed
 from mixtron.corpus.text import line_blocks
 from mixtron.errors import InputError
 from mixtron.features.lexicons.settings import LexiconSource
@@ -21,10 +22,12 @@ _CSV_ROW = re.compile(r'[^\t]+[,;]"?[A-Za-z][\w-]*"?')
 
 
 def _lines(path: str, *, keep_indent: bool = False) -> Iterator[tuple[int, str]]:
-    """Yield the numbered lines that are not blank, of a file or of the one file in a zip."""
-    files = corpus_files(path, quiet=True) if path.lower().endswith(".zip") else [path]
+    """Yield the numbered lines that are not blank, of a file or of the one file in an archive."""
+    files = corpus_files(path, quiet=True) if is_packed(Path(path)) else [path]
     if len(files) > 1:
-        raise InputError(f"this zip holds {len(files):,} files; name one, as in {files[0]}", path)
+        raise InputError(
+            f"this archive holds {len(files):,} files; name one, as in {files[0]}", path
+        )
     done, is_empty = 0, True
     for block in line_blocks(files[0]):
         for number, raw in enumerate(block.strings(), done + 1):
