@@ -17,7 +17,7 @@ from mixtron.tasks import TASKS
 from mixtron.tasks.model import TrainedModel
 from mixtron.training.fit import fit
 
-MODELS = {
+MODELS: dict[str, dict[str, Any]] = {
     "the default": {},
     "`context_dropout=0`": {"context_dropout": 0},
     "`without=mentions`": {"without": ["mentions"]},

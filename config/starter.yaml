@@ -2,8 +2,8 @@
 # As it stands it sweeps over generated toy text. Results go to results/NAME/, and NAME is this
 # file's unless you set `name`.
 
-# Your own corpora. Paths are relative to this file. With no dev or test file, a tenth of the
-# training sentences is drawn for each.
+# Your own corpora. Paths are relative to this file. With no dev or test file, a tenth of
+# train is drawn for each, in whole documents or long stretches.
 corpora:
   # mine:
   #   task: ner             # pos, chunk, ner or parse

@@ -20,7 +20,7 @@ python_names:
   Model.predict: self data pos_tagger
   Model.predict_nbest: self data nbest pos_tagger
   Model.predict_confidence: self data pos_tagger
-  Model.annotate: self text pos_tagger
+  Model.annotate: self text lines pos_tagger
   Model.save: self path
   Corpus.tokens: ''
   Corpus.words: ''
@@ -31,7 +31,8 @@ command_line:
     --format --encoding --word-column --label-column --pos-column --head-column --deprel-column
     --sentence-column --separator --tag-separator --comments --no-comments --skip-lines --skip-malformed
     --label-names --label-cut --label-map
-  predict: model file --nbest --confidence --text --pos-tagger --plugin --format --encoding --word-column
+  predict: model file --nbest --confidence --text --lines --to --each-sentence
+    --pos-tagger --plugin --format --encoding --word-column
     --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
     --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
   score: gold --task predicted --strict --json --plugin --format --encoding --word-column --label-column
@@ -84,6 +85,7 @@ neutral_settings:
   without: []
   cutoff: 0
   hash_bits: 0
+  context_dropout: 0.0
   order: 1
   clusters: []
   vectors: []

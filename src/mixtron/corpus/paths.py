@@ -167,7 +167,7 @@ def _repacked(archive: Path) -> zipfile.ZipFile:
         for member in tar:
             size += tarfile.BLOCKSIZE + member.size
             require_modest_expansion(archive.stat().st_size, size, archive)
-            require_memory(size, f"reading {archive} without unpacking it first")
+            require_memory(size, f"reading {archive}", lambda _: "unpack it first")
             if member.isfile() and (stream := tar.extractfile(member)):
                 packed.writestr(member.name, stream.read())
     return packed
