@@ -18,7 +18,6 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from mixtron.text.annotation import annotate
 from peeking import inner
 
 import mixtron
@@ -30,6 +29,7 @@ from mixtron.corpus.table import Column
 from mixtron.corpus.text import text_blocks
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.tasks.annotation import annotated, text_frames
 from mixtron.tasks.model import MODEL_FORMAT
 
 SENTENCES = [[("Al", "NNP", "B-PER"), ("sings", "VBZ", "O")], [("Rome", "NNP", "B-LOC")]]
@@ -166,7 +166,8 @@ def fuzz_text(rng, path):
     encoding = rng.choice(["utf-8", "utf-8", "latin-1"])
     blocks, model = list(text_blocks(path, encoding)), rng.choice(text_models())
     text = data.decode("utf-8" if data.startswith(codecs.BOM_UTF8) else encoding)
-    found = [sentence for batch in annotate(inner(model), blocks) for sentence in batch]
+    frames = text_frames(inner(model), blocks)
+    found = [sentence for frame in frames for sentence in annotated(inner(model), frame)]
     tokens = [token for sentence in found for token in sentence["tokens"]]
     assert "".join(t["text"] for t in tokens) == "".join(text.removeprefix("\ufeff").split())
     for entry in tokens + [span for sentence in found for span in sentence["spans"]]:

@@ -127,7 +127,7 @@ neutral_settings:
   final_weights: false
 choices:
   learners: perceptron mira ssvm logistic maxent crf hmm
-  presets: arc-labels arcs collins-chunk fields hmm ner ratnaparkhi rich-arcs rich-chunk rich-ner
+  presets: arc-labels arcs characters collins-chunk fields hmm ner ratnaparkhi rich-arcs rich-chunk rich-ner
     rich-pos words
   corpora: wsj-pos conll2000-chunk conll2000-np conll2002-es conll2002-nl ewt-upos ewt-xpos cltt-xpos
     cltt-upos wnut17 nerkor-ner nerkor-xpos nerkor-upos brown-pos cora us-addresses us-addresses-joined
@@ -171,7 +171,7 @@ tables:
     patience tolerance score_every fraction refit seed metric chosen_epoch dev test test_accuracy
     test_precision test_recall test_unknown_accuracy test_las colliding_percent epochs_run converged
     folder fold shuffle permutation steady_epochs final_weights clusters vectors gazetteer induce
-    classes outside_bias
+    classes outside_bias context_dropout
   scaling-measured: corpus ranks threads compute_cpu_ms mixing_ms exchange_ms wall_ms bytes modelled_ms
   scaling: corpus shards target epochs_run epochs_to_target compute_seconds mixing_seconds exchange_seconds
     modelled_seconds modelled_speedup system mixing weights metric dev received_bytes

@@ -76,7 +76,7 @@ def test_the_commands_and_the_python_run(toy, tmp_path):
 
 def test_the_configs_and_templates_are_valid(write):
     for name in ("train", "test"):
-        write("a O\n", f"data/{name}.conll")
+        write(f"{name} O\n", f"data/{name}.conll")
     for text in [*examples("configuration.md", "yaml"), *examples("sweeps.md", "yaml")]:
         assert Plan(ConfigFiles([write(text, "mine.yaml")], {}).config()).runs
     included = template_text(str(write(examples("features.md", "text")[0], "mine.txt")))

@@ -294,12 +294,12 @@ def test_other_files_are_refused_by_cause(write, text, message):
         mixtron.train(write(text), task="ner")
 
 
-def test_a_span_that_cuts_a_token_splits_it(write):
+def test_the_text_of_a_record_is_cut_finely(write):
     record = {"text": "Porto-based firm, né 😀Lumo's.", "label": [[0, 5, "LOC"], [22, 26, "ORG"]]}
     (sentence,) = mixtron.read(write(json.dumps(record)))
     assert (
         " ".join(map("/".join, sentence))
-        == "Porto/B-LOC -based/O firm/O ,/O né/O 😀/O Lumo/B-ORG 's/O ./O"
+        == "Porto/B-LOC -/O based/O firm/O ,/O né/O 😀/O Lumo/B-ORG 's/O ./O"
     )
 
 

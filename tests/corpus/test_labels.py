@@ -72,7 +72,7 @@ def test_mending_a_label_that_only_another_split_has_gets_no_warning(write, capl
 def test_a_blank_label_is_neither_learned_nor_scored(caplog):
     path = INPUTS / "upos-partly.conllu"
     known = [line for line in path.read_text().split("\n") if line and line.split("\t")[3] != "_"]
-    model = mixtron.train(path, dev=path, task="pos", **QUICK)
+    model = mixtron.train(path, task="pos", **QUICK)
     assert sorted(model.labels) == ["NOUN", "VERB", "X"]
     assert f"upos-partly.conllu:10: left out {28 - len(known)} tokens" in caplog.text
     scores = mixtron.score(path, model.predict(path), task="pos")

@@ -94,9 +94,7 @@ def test_what_holds_no_corpus_is_refused(folder, write, tmp_path):
 
 def test_a_folder_is_learned_tagged_and_scored(cli, folder, write, tmp_path):
     corpus, train = folder / "corpus", ["--task", "ner", "--features", "words"]
-    assert (
-        cli("train", corpus, "--dev", folder / "packed.zip", "-o", tmp_path / "m", *train).code == 0
-    )
+    assert cli("train", corpus, "--dev", write("d O"), "-o", tmp_path / "m", *train).code == 0
     tagged = cli("predict", tmp_path / "m", corpus).out
     assert tagged == "a O O\n\nb O O\n\nc B-X B-X\n"
     assert (
@@ -121,15 +119,15 @@ def test_joined_spreadsheets_keep_their_sentences_apart(cli, write, tmp_path):
 def test_a_config_names_corpora_in_the_same_ways(folder, write):
     text = """
         corpora:
-          own: {task: ner, train: corpus, dev: "corpus/*.txt", test: packed.zip/*/b, label_map: {X: Y}}
+          own: {task: ner, train: "corpus/*.txt", dev: corpus/b, test: packed.zip/*/b, label_map: {X: Y}}
         sweeps: {s: {grid: {epochs: [1]}}}
     """
     plan = Plan(ConfigFiles([write(text, "my [data]/c.yaml")], {}).config())
     paths = plan.user_files["own"].paths
     names = {split: [path.rpartition("/")[2] for path in paths[split]] for split in paths}
     assert names == {
-        "train": ["a.txt", "10.txt.gz", "2.txt"],
-        "dev": ["a.txt"],
+        "train": ["a.txt"],
+        "dev": ["10.txt.gz", "2.txt"],
         "test": ["10.txt.gz", "2.txt"],
     }
     spec = plan.corpora["own"].spec

@@ -1,6 +1,7 @@
 """A run's name comes from content, and its jobs see the content that it was named by."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -26,17 +27,20 @@ from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.freshness import reconcile, restore_if_done
 from mixtron.pipeline.jobs import Jobs, runs_json
 from mixtron.pipeline.snapshot import Snapshot
+from mixtron.report.page import write_report
 from mixtron.sources.registry import registry
 
 RELEASED = bundled.ROOT / "tests/pipeline/released"
 OWN = "seeds: [1]\ncorpora: {own: {task: ner, train: own.conll}}\n"
+AS_STORED = OWN.replace("own.conll", "own-train.conll, dev: own-dev.conll, test: own-test.conll")
 
 
 @pytest.fixture
 def plan(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(RELEASED / "own.conll", tmp_path)
-    yield lambda text: Plan(ConfigFiles([write(OWN + text, "mine.yaml")], {}).config())
+    for path in RELEASED.glob("*.conll"):
+        shutil.copy(path, tmp_path)
+    yield lambda text, own=OWN: Plan(ConfigFiles([write(own + text, "mine.yaml")], {}).config())
     PINNED.clear()
 
 
@@ -114,7 +118,10 @@ def test_a_huge_sweep_is_on_no_command_line(plan):
 
 def test_an_earlier_run_is_not_taken_over_if_its_corpus_was_read_differently(plan):
     shutil.copytree(RELEASED / "stored", "results")
-    (run,) = prepared(plan("sweeps: {s: {base: {features: words, epochs: 2}}}")).runs.values()
+    sweep = "sweeps: {s: {base: {features: words, epochs: 2}}}"
+    (drawn,) = prepared(plan(sweep)).runs.values()
+    assert not adopt_earlier_run(drawn)  # whose dev and test were drawn sentence by sentence
+    (run,) = prepared(plan(sweep, AS_STORED)).runs.values()
     path = Path("results/corpora", run.corpus, "test.bin")
     test = Corpus.load(path)
     test.with_columns({"word": test.column("word").renamed(str.upper)}).save(path)
@@ -126,10 +133,24 @@ def test_an_earlier_run_is_not_taken_over_if_its_corpus_was_read_differently(pla
 
 def test_an_earlier_run_is_not_taken_over_by_another_task(plan, write):
     shutil.copytree(RELEASED / "stored", "results")
-    (run,) = prepared(plan("sweeps: {s: {base: {features: words, epochs: 2}}}")).runs.values()
+    made = plan("sweeps: {s: {base: {features: words, epochs: 2}}}", AS_STORED)
+    (run,) = prepared(made).runs.values()
     (spec,) = Path("results/runs").glob("own-*/spec.json")
     spec.write_text(spec.read_text().replace('"task": "ner"', '"task": "chunk"'))
     assert not adopt_earlier_run(run)
+
+
+def test_the_report_says_what_test_shares_with_dev_and_train(plan, write):
+    seen = Path("own-train.conll").read_text().split("\n\n")[0]
+    write(f"{Path('own-test.conll').read_text()}{seen}\n", "held.conll")
+    own = OWN.replace("own.conll", "own-train.conll, dev: held.conll, test: held.conll")
+    made = trained(plan("sweeps: {s: {base: {epochs: 1}}}", own))
+    made.config.study("s").present(made, made.designs["s"]).save(made.section("s"))
+    write_report(made)
+    page = (made.folder / "report.html").read_text()
+    assert "dev is the same as test" in (made.folder / "summary.txt").read_text()
+    row = page.partition("test sentences also in train")[2]
+    assert re.findall(r"<td[^>]*>(.*?)</td>", row)[4] == "1"
 
 
 def test_no_finished_run_is_lost_between_two_starts(plan):
@@ -194,8 +215,8 @@ def test_a_parser_on_upstream_taggers_equals_one_that_trains_its_own(plan, toy, 
     settings = {"tags": "predicted", "hash_bits": 14, "epochs": 2, "fraction": 0.5}
     config = {
         "task": "parse",
-        **{s: str(toy / "dev.trees") for s in ("train", "dev")},
-        "test": str(toy / "test.trees"),
+        "train": str(toy / "dev.trees"),
+        **{split: str(toy / "test.trees") for split in ("dev", "test")},
     }
     text = json.dumps(
         {"seeds": [1], "corpora": {"own": config}, "sweeps": {"s": {"base": settings}}}

@@ -86,7 +86,7 @@ def test_configs_as_people_write_them(plan, write):
 def test_licensed_corpora_are_each_usable_alone(write, tmp_path, monkeypatch):
     monkeypatch.setenv("MIXTRON_DATA", str(tmp_path))
     for name in ("train", "testa", "testb"):
-        write("", f"eng.{name}")
+        write(name, f"eng.{name}")
     made = plan_of(bundled.CONFIG / "licensed.yaml")
     assert list(made.corpora) == ["conll2003"]
     assert len(made.notes) == 3

@@ -16,6 +16,7 @@ from mixtron.features.lexicons.building import _of_phrases, build_lexicon
 from mixtron.features.lexicons.files import read_vectors
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.sources.spacy_lexicons import string_key
+from mixtron.training.setup import lexicon_for
 
 # Nothing but a lexicon tells the people from the places, and half of each are not in training.
 PEOPLE, PLACES = ([f"w{n}" for n in range(first, 40, 2)] for first in (0, 1))
@@ -193,9 +194,12 @@ def test_a_token_is_marked_by_a_longest_phrase_that_covers_it(entries, sentences
 def test_induced_classes_gather_words_that_have_the_same_neighbours(write):
     lines = [f"mr {w} said" for w in PEOPLE] + [f"in {w} today" for w in PLACES]
     source = LexiconSource("induce", str(write("\n".join(lines * 2))), "g", (6,))
-    (people,), (places,) = (classes(build_lexicon(source), words) for words in (PEOPLE, PLACES))
+    train = from_sentences([["mr"]], labelled=False)
+    (people,), (places,) = (
+        classes(lexicon_for(source, train), words) for words in (PEOPLE, PLACES)
+    )
     assert len(set(people)) == len(set(places)) == 1 and people != places
-    np.testing.assert_array_equal(build_lexicon(source).classes, build_lexicon(source).classes)
+    np.testing.assert_array_equal(*(lexicon_for(source, train).classes for _ in range(2)))
 
 
 def test_words_are_hashed_as_in_spacys_documentation():

@@ -5,6 +5,7 @@ import pytest
 
 from mixtron import InputError
 from mixtron.corpus.in_memory import from_sentences
+from mixtron.corpus.table import concatenate
 from mixtron.sources.held_out import draw_splits, fold_splits, folds_of
 
 
@@ -73,3 +74,9 @@ def test_a_dev_set_that_is_also_test_lies_in_one_fold():
     splits = {"train": numbered(0, 80), "dev": numbered(80, 100), "test": numbered(80, 100)}
     turn = fold_splits(splits, 0, 5)
     assert sorted(np.concatenate(list(map(held, turn.values())))) == list(range(100))
+
+
+def test_a_document_and_its_copy_are_drawn_together():
+    corpus = concatenate([numbered(0, 200, np.arange(200) // 5)] * 2)
+    dev, train = (set(held(own)) for own in draw_splits(corpus, ["dev"], 1).values())
+    assert (len(dev), len(train)) == (20, 180)

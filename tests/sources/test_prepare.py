@@ -52,13 +52,13 @@ def test_conll_2003_is_recognised_by_its_counts(write, tmp_path, monkeypatch):
 def test_ramshaw_and_marcus_without_section_21(write, tmp_path, monkeypatch):
     monkeypatch.setenv("MIXTRON_DATA", str(tmp_path))
     for name in ("wsj_15_18_train", "wsj_20_test"):
-        write("".join(f"w{n} DT I\nb NN B\n\n" for n in range(10)), name)
+        write("".join(f"w{n} DT I\n{name[-1]} NN B\n\n" for n in range(10)), name)
     spec = registry().corpora["rm-np"]
     spec = spec.model_copy(update={"counts": {"train": (10, 20), "test": (10, 20)}})
     splits, record = prepare(spec, licensed_files(spec))
     assert not record["original"]  # Collins had section 21 for dev
     dev = splits["dev"]
-    assert dev.by_sentence(dev.column("word")) == [["w8", "b"], ["w9", "b"]]
+    assert dev.by_sentence(dev.column("word")) == [["w8", "n"], ["w9", "n"]]
 
 
 CZECH = "1\tAno\tano\tT\tT\t_\t0\tExD\t_\t_\n\n"

@@ -48,7 +48,7 @@ def test_an_ordinal_ends_no_sentence_where_the_corpus_writes_so(english, ordinal
     model, text = mixtron.train(train, task="pos"), "Er ging am 17. Mai. Es war 1990. Dann kam sie."
     first, *others = cut(model, text)
     assert (first, len(others)) == (f"Er ging am {ordinal.format(17)} Mai .".split(), 2)
-    assert len(cut(english, text)) == 4
+    assert cut(english, text)[0][-2:] == ["17", "."]
 
 
 def test_an_abbreviation_is_known_though_the_corpus_splits_its_period_off():

@@ -25,9 +25,9 @@ def test_files_named_like_checkpoints_survive(cli, write, tmp_path, corpus):
     names = {"m.checkpoint", "m.checkpoint-refit", ".m.checkpoint.notes.part", "other"}
     for name in names:
         write(TEXT, name)
-    given = tmp_path / corpus, "--dev", tmp_path / "other", "--set", "refit=true"
+    given = tmp_path / corpus, "--dev", write("held X\n", "dev"), "--set", "refit=true"
     assert cli("train", *given, "-o", tmp_path / "m", "--task", "pos").code == 0
-    assert {path.name for path in tmp_path.iterdir()} == {*names, "m"}
+    assert {path.name for path in tmp_path.iterdir()} == {*names, "dev", "m"}
     assert {(tmp_path / name).read_text() for name in names} == {TEXT}
 
 

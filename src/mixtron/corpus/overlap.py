@@ -44,14 +44,15 @@ def shared_sentences(train: Corpus, held_out: Corpus) -> int:
     return sum(tuple(words) in seen for words in held_out.by_sentence(_words(held_out)))
 
 
-def without_repeats(corpus: Corpus) -> Corpus:
-    """Leave out each document whose words are those of an earlier one."""
+def originals(corpus: Corpus) -> np.ndarray:
+    """Give each sentence its own number, or in a copy of an earlier document, its original's."""
     document, words = corpus.document_numbers, corpus.column("word").codes
-    starts = corpus.offsets[np.flatnonzero(np.diff(document)) + 1]
-    firsts: dict[bytes, int] = {}
-    for number, own in enumerate(np.split(words, starts)):
-        firsts.setdefault(own.tobytes(), number)
-    return corpus.select(np.flatnonzero(np.isin(document, list(firsts.values()))))
+    starts = np.flatnonzero(np.diff(document, prepend=-1))
+    lengths = np.split(np.diff(corpus.offsets), starts[1:])
+    texts = zip(np.split(words, corpus.offsets[starts[1:]]), lengths, starts, strict=True)
+    seen: dict[tuple[bytes, bytes], int] = {}
+    firsts = [seen.setdefault((own.tobytes(), cuts.tobytes()), at) for own, cuts, at in texts]
+    return np.arange(len(corpus)) + (firsts - starts)[document]
 
 
 def _words(corpus: Corpus) -> Column:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mixtron.corpus.overlap import without_repeats
+from mixtron.corpus.overlap import originals
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
 
@@ -52,15 +52,21 @@ def folds_of(corpus: Corpus, folds: int) -> np.ndarray:
 
 def fold_splits(splits: dict[str, Corpus], number: int, folds: int) -> dict[str, Corpus]:
     """Pool a corpus's splits. Take one fold for test, the next for dev and the rest to train."""
-    # A file that is both dev and test would otherwise lie in two folds.
-    held_out = without_repeats(concatenate([splits["dev"], splits["test"]]))
-    whole = concatenate([splits["train"], held_out])
+    held_out = concatenate([splits["dev"], splits["test"]])  # of which one may be the other
+    whole = concatenate([splits["train"], held_out.select(np.unique(originals(held_out)))])
     turn = (folds_of(whole, folds) - number) % folds
     chosen = {"train": turn > 1, "dev": turn == 1, "test": turn == 0}
     return {split: whole.select(np.flatnonzero(mask)) for split, mask in chosen.items()}
 
 
 def _pieces(corpus: Corpus, part: int, fewest: int) -> np.ndarray:
+    """Number each sentence by the piece that it is dealt out with, as are any copies of that."""
+    piece = _documents_or_stretches(corpus, part, fewest)
+    distinct, with_copies = np.unique(piece[originals(corpus)], return_inverse=True)
+    return with_copies if len(distinct) >= fewest else piece
+
+
+def _documents_or_stretches(corpus: Corpus, part: int, fewest: int) -> np.ndarray:
     """Number each sentence by its document, for dealing them into parts of `part` sentences.
 
     If the documents are too few or too large for that, as in a corpus that marks none, those that

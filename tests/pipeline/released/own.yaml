@@ -1,7 +1,7 @@
 seeds: [1]
 run: [s, theorems]
 corpora:
-  own: {task: ner, train: own.conll}
+  own: {task: ner, train: own-train.conll, dev: own-dev.conll, test: own-test.conll}
 theorems: {examples: 20, shard_counts: [2]}
 sweeps:
   s:

@@ -3,6 +3,7 @@
 The text is cut into tokens without a look at the spans, so that no prediction can depend on them.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cache
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from mixtron.text.sentences import Splitter
 
 UNANSWERED = ("reject", "ignore")  # Prodigy's verdicts on a record, or a span, that is no gold
+_MARK_APART, _COMMA_ON_WORD = re.compile(r"\s[.,!?](\s|$)"), re.compile(r"\w,\s")
 
 Record = dict[str, Any]
 
@@ -55,6 +57,8 @@ def tokens_of(record: Record, text_key: str, splitter: "Splitter | None") -> lis
     if record.get("tokens") and are_spans(record["tokens"]):
         own = (Span(a, b, text[a:b]) for a, b, _ in _spans(record, "tokens", text))
         return [token for token in own if token.kind.strip()]
+    if _MARK_APART.search(text) and not _COMMA_ON_WORD.search(text):  # it is in tokens already
+        return [Span(*run.span(), run[0]) for run in re.finditer(r"\S+", text)]
     splitter = splitter or _without_a_model()
     return [
         Span(start, start + len(token), word)
