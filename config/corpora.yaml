@@ -99,6 +99,7 @@ datasets:
     terms: CC BY-SA 4.0
     credit: Simon and Vadász 2021
     url: https://github.com/nytud/NYTK-NerKor/archive/7c9c5b5f1f3ec7f94e724e0b92f3afa8eb262d00.zip
+    copies: data/train/news/globv_5.conllup  # it is data/test/news/globv_22.conllup
     files:
       data/train/*/*.conllup: c674a217146df423cc8294f9715724b1a42e33d4089d586f8a28da545440845a
       data/devel/*/*.conllup: 67610c1639c220442a567d4dac10c54a6346b17f0389dfb24e8f2ad20735171e
@@ -274,7 +275,7 @@ corpora:
     test: data/test/*.conllup
     label_column: CONLL:NER
     label_map: {V: O}  # one stray label, on a slash in data/train/legal/jrc_1.conllup
-    counts: {train: [52771, 810656], dev: [6996, 103657], test: [6752, 103025]}
+    counts: {train: [52758, 810337], dev: [6996, 103657], test: [6752, 103025]}
     labels: 9
     experiment: mcdonald2010-ner
   nerkor-xpos:

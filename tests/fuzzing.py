@@ -137,7 +137,9 @@ def read_every_way(rng, path, options):
         with suppress(mixtron.InputError):
             mixtron.score(*files, task=task, **options)
     small = {"hash_bits": 8} if task == "parse" else {"features": "words"}
-    model = mixtron.train(corpus, task=task, dev=corpus, epochs=1, **small)
+    model = mixtron.train(
+        corpus, task=task, dev=corpus[:1] if len(corpus) > 1 else None, epochs=1, **small
+    )
     mixtron.score(corpus, model.predict(corpus), task=task, strict=True)
 
 

@@ -47,6 +47,12 @@ def test_a_file_that_was_joined_to_others_is_refused(files, write):
         mixtron.train(files["train"], dev=joined, task="pos")
 
 
+def test_a_copy_with_other_labels_or_in_another_order_is_refused(files, write):
+    other = write("".join(text(n, n + 1) for n in range(430)[::-1]).replace("X", "Z"))
+    with pytest.raises(InputError, match=r"dev.conll: .* a part of train"):
+        mixtron.train(other, dev=files["dev"], task="pos")
+
+
 def test_the_pipeline_refuses_when_it_plans_and_when_it_reads(files, write):
     with pytest.raises(InputError, match=r"test.conll: this is in both train and test news;"):
         UserFiles.of({"train": list(files.values()), "test:news": [files["test"]]})
@@ -61,6 +67,7 @@ def test_sentences_in_common_are_counted_and_allowed(cli, files, write, tmp_path
     ran = cli("train", files["train"], "--dev", dev, "--task", "pos", "-o", tmp_path / "m")
     assert ran.code == 0 and "3 of 13 sentences are in train too" in ran.err
     train, test = (
-        from_sentences(own, labelled=False) for own in ([["a", "b"]], [["a"], ["a", "b"], ["a b"]])
+        from_sentences([[(word, label) for word in words] for words in own], labelled=True)
+        for own, label in (([["a", "b"]], "X"), ([["a"], ["a", "b"], ["a b"]], "Y"))
     )
     assert shared_sentences(train, test) == 1

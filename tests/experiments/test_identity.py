@@ -13,7 +13,7 @@ import mixtron
 from mixtron import InputError, bundled
 from mixtron.corpus.table import Corpus
 from mixtron.experiments import runs
-from mixtron.experiments.execute import execute
+from mixtron.experiments.execute import ModelKeeping, execute
 from mixtron.experiments.identity import corpus_key
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import GroupResults, RunResult, is_done
@@ -151,6 +151,15 @@ def test_the_report_says_what_test_shares_with_dev_and_train(plan, write):
     assert "dev is the same as test" in (made.folder / "summary.txt").read_text()
     row = page.partition("test sentences also in train")[2]
     assert re.findall(r"<td[^>]*>(.*?)</td>", row)[4] == "1"
+
+
+def test_a_runs_models_carry_a_segmenter(plan, write):
+    write("".join(f"青山镇 B-LOC\n很 O\n漂亮 O\n{n} O\n\n" for n in range(20)), "own.conll")
+    made = prepared(plan("sweeps: {s: {base: {epochs: 1}}}"))
+    (run,) = made.runs.values()
+    execute(run, Communicator(), run.folder, ModelKeeping(made.folder, every_model=True))
+    (found,) = mixtron.load(run.folder / "averaged.model").annotate("青山镇很漂亮")
+    assert [token["text"] for token in found["tokens"]] == ["青山镇", "很", "漂亮"]
 
 
 def test_no_finished_run_is_lost_between_two_starts(plan):

@@ -57,7 +57,9 @@ def test_a_model_of_records_cuts_raw_text_as_they_were_cut(write):
     text = "L'Oréal's well-known U.S./Thai \u201coffice\u201d, Acme Inc. กรุงเทพ"
     corpus = mixtron.read(write(lines({"text": text, "label": [[2, 7, "ORG"]]})))
     assert spans(corpus) == [[("Oréal", "B-ORG")]]
-    (raw,) = mixtron.train(corpus, task="ner").annotate(text, lines=True)
+    model = mixtron.train(corpus, task="ner")
+    assert len(model.annotate("She met Mr. Smith in St. Louis. It rained.")) == 2
+    (raw,) = model.annotate(text, lines=True)
     assert [token["text"] for token in raw["tokens"]] == corpus.words[0]
 
 
@@ -99,3 +101,47 @@ def test_a_rejected_span_is_no_entity(write):
     ]
     path = write(lines({"text": "Mira sang", "spans": given}))
     assert spans(mixtron.read(path)) == [[("Mira", "B-PER")]]
+
+
+def test_records_with_words_of_their_own_teach_the_model_those(write):
+    tokens = [{"start": a, "end": b} for a, b in [(0, 2), (2, 4), (4, 7)]]
+    record = {"text": "阿明去了青山镇", "tokens": tokens, "spans": [[4, 7, "LOC"]]}
+    (raw,) = mixtron.train(write(lines(record)), task="ner").annotate(record["text"])
+    assert [token["text"] for token in raw["tokens"]] == ["阿明", "去了", "青山镇"]
+    record = {"text": "In Winston-Salem , we ate .", "label": [[3, 16, "LOC"]]}
+    (raw,) = mixtron.train(write(lines(record)), task="ner").annotate("In Winston-Salem, we ate.")
+    assert [token["text"] for token in raw["tokens"]] == record["text"].split()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Tu connais l'Italie ?", "Tu connais l ' Italie ?"),
+        ("Au cafe\u0301, Zoe arrive .", "Au cafe\u0301 , Zoe arrive ."),
+        ("Is it Al 's ?", "Is it Al 's ?"),
+        ("A well-known Corp. , he said .", "A well-known Corp. , he said ."),
+    ],
+)
+def test_only_text_that_is_in_tokens_is_cut_at_spaces(write, text, words):
+    assert mixtron.read(write(lines({"text": text, "label": []}))).words == [words.split()]
+
+
+def test_no_gold_changes_the_tokens_or_stops_a_prediction(cli, write, tmp_path):
+    mixtron.train([[("Al-Bo", "B-PER"), ("left", "O")]], task="ner").save(tmp_path / "m")
+    record = {"text": "Al-Bo left", "tokens": ["Al-Bo", "left"]}
+    labelled = write(lines(record | {"label": [[0, 2, "PER"]]}))
+    assert mixtron.read(labelled).words == [record["tokens"]]
+    overlapping = write(lines({"text": "Al-Bo left", "label": [[0, 5, "PER"], [3, 99, "X"]]}))
+    assert predicted(cli, tmp_path / "m", overlapping) == [[[0, 5, "PER"]]]
+
+
+@pytest.mark.parametrize(("found", "f"), [([6, 9], 100), ([9, 15], 0), ([6, 15], 0)])
+def test_parts_of_a_token_are_scored_by_their_offsets(write, found, f):
+    record = {"text": "Visit Newcastle", "label": [[6, 9, "LOC"]], "predicted": [[*found, "LOC"]]}
+    assert mixtron.score(write(lines(record)), task="ner", label_map={"LOC": "X"})["f1"] == f
+
+
+def test_pythons_predictions_can_be_scored_against_the_file(write):
+    model = mixtron.train([[("a", "O"), ("well-known", "O"), ("Al", "B-PER")]], task="ner")
+    path = write(lines({"text": "a well-known Al", "label": [[13, 15, "PER"]]}))
+    assert mixtron.score(path, model.predict(path), task="ner")["correct"] == 1

@@ -36,6 +36,15 @@ def test_every_scripts_full_stop_ends_a_sentence(english, text):
     assert list(map(len, cut(english, text))) == [3, 3, 3]
 
 
+@pytest.mark.parametrize(
+    "sentences",
+    [["བཀྲ་ཤིས།", "ང་ཡིན།"], ["3\uff0e5円です\uff0e", "次です\uff0e"], ['वह बोला "जाओ।"', "फिर गया।"], ["Er rief „Geh!“", "Dann ging er."]],
+)  # fmt: skip
+def test_a_sentence_ends_with_its_stop_and_any_closing_quote(english, sentences):
+    found = cut(english, " ".join(sentences))
+    assert list(map("".join, found)) == [each.replace(" ", "") for each in sentences]
+
+
 def test_a_footnote_stays_with_the_sentence_before_it(english):
     found = english.annotate((INPUTS / "stops-footnote.txt").read_text())
     assert [sentence["tokens"][0]["start"] for sentence in found] == [0, 20, 40]
@@ -101,6 +110,20 @@ def test_a_model_that_goes_on_keeps_cutting_the_old_words(segmenting, unspaced):
     model = mixtron.train([[("甲乙", "T1"), ("丙", "T0")]], task="pos", init=segmenting)
     words = [word for word, _ in unspaced[0]]
     assert cut(model, f"{''.join(words)}\n甲乙丙", lines=True) == [words, ["甲乙", "丙"]]
+
+
+def test_spaced_text_is_not_left_to_the_segmenter(segmenting):
+    assert cut(segmenting, "Mr. Smith can't.") == [["Mr.", "Smith", "ca", "n't", "."]]
+
+
+def test_spaces_are_tokens_if_the_corpus_has_them_so(cli, write, tmp_path):
+    words = ["กิน", "ข้าว", " ", "บ้าน"]
+    (model := mixtron.train([[(w, f"T{len(w)}") for w in words]], task="pos")).save(tmp_path / "m")
+    (found,) = model.annotate("กินข้าว\tบ้าน")
+    assert [(t["start"], t["label"]) for t in found["tokens"]][2:] == [(7, "T1"), (8, "T4")]
+    out = cli("predict", tmp_path / "m", write("".join(words)), "--text", "--to", "conllu").out
+    rows = [line.split("\t") for line in out.splitlines() if line[:1].isdigit()]
+    assert [(row[0], row[1], row[9]) for row in rows][1:] == [("2", "ข้าว", "_"), ("3", "บ้าน", "_")]
 
 
 def test_a_spaced_corpus_with_some_chinese_has_no_segmenter():

@@ -84,7 +84,7 @@ def test_a_grapheme_is_never_cut():
 
 PIECES = [
     *"aB1.!?'\"-/$%@:()。中 \t\r\n\xa0\u2028\u0301\u200b\ufeff😀",
-    *"\f\x1c።กำ",
+    *"\f\x1c።กำ\uff0e“",
     "[1]",
     "n't",
     "www.",

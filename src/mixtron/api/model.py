@@ -92,7 +92,10 @@ class Model:
     def _to_label(self, data: Sentences) -> table.Corpus:
         if isinstance(data, str | os.PathLike):
             reading = ReadOptions().preferring(TASKS[self.task].column_names)
-            reading = reading.cutting_with(lambda: splitter_for(self._inner))
+            # A record has the tokens of `read`, which `score` expects, unless those are characters.
+            reading = reading.cutting_with(
+                lambda: self._inner.segmenter and splitter_for(self._inner)
+            )
             corpus = read_corpus(os.fspath(data), reading, labelled=False)
         elif isinstance(data, Corpus):
             corpus = data._inner

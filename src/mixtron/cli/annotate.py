@@ -68,11 +68,15 @@ def _rows(model: TrainedModel, frame: BatchInContext[TextBatch]) -> Iterator[str
     names = {"label": column, "pos": "upos"}
     cells = {names.get(n, n): iter(own.values()[frame.tokens]) for n, own in predicted.items()}
     for sentence in frame.batch.sentences:
-        rows, after = [], [*sentence.spaces[1:], sentence.has_space_after]
-        for at, (token, has_space) in enumerate(zip(sentence.tokens, after, strict=True)):
+        rows: list[str] = []
+        after = [*sentence.spaces[1:], sentence.has_space_after]
+        for at, token in enumerate(sentence.tokens):
             # The UD scorer refuses a sentence with no tree, so a tagger's is a bare chain.
-            row = {"id": str(at + 1), "form": token, "head": str(at)}
+            row = {"id": str(len(rows) + 1), "form": token.strip() or "_", "head": str(len(rows))}
             row |= {name: next(own) for name, own in cells.items()}
+            if token.isspace() and "head" not in cells:
+                continue  # CoNLL-U has no such word
+            has_space = after[at] or "".join(sentence.tokens[at + 1 : at + 2]).isspace()
             items = [f"{key}={row['misc']}"] if "misc" in row else []
             row["misc"] = "|".join(items + ["SpaceAfter=No"] * (not has_space)) or "_"
             rows.append("\t".join(row.get(name, "_") for name in DEFAULT_FIELDS) + "\n")

@@ -4,14 +4,16 @@ from itertools import compress
 
 import numpy as np
 
+from mixtron.corpus.formats.offsets import without_a_model
 from mixtron.corpus.names import OFFSETS
 from mixtron.corpus.table import Column, Corpus
-from mixtron.text.forms import folded
+from mixtron.text.forms import folded, plain
 from mixtron.text.habits import NUMBER, Habits, stem_key
 
 _FEW = (
     0.1  # of a corpus of records: the tokens outside any field, and the records that end in a stop
 )
+_SPACES, _STRAYS = 0.01, 0.002  # of the tokens: enough to be a habit, and too few
 
 
 def habits_of(corpus: Corpus, *, has_spans: bool = False) -> Habits:
@@ -22,7 +24,24 @@ def habits_of(corpus: Corpus, *, has_spans: bool = False) -> Habits:
         and corpus.column("label").where("O".__eq__).mean() < _FEW
         and words.take(lasts).where(lambda word: not any(map(str.isalnum, word))).mean() < _FEW
     )
-    return Habits(_abbreviations(words, lasts), bool(is_of_records), OFFSETS in corpus.names)
+    is_ours = is_cut_by_us(corpus)  # and then a "sentence" may be several
+    return Habits(
+        abbreviations=() if is_ours else _abbreviations(words, lasts),
+        is_of_records=bool(is_of_records),
+        is_of_offsets=is_ours,
+        has_space_tokens=bool(words.where(str.isspace).mean() > _SPACES),
+    )
+
+
+def is_cut_by_us(corpus: Corpus) -> bool:
+    """Tell whether a corpus is of records with offsets that brought no words of their own."""
+    if OFFSETS not in corpus.names:
+        return False
+    split = without_a_model().split  # which cuts a clitic otherwise when it stands alone
+    is_coarser = corpus.column("word").where(
+        lambda word: "'" not in plain(word) and sum(len(s.tokens) for s in split(word, "whole")) > 1
+    )
+    return bool(is_coarser.mean() < _STRAYS)
 
 
 def _abbreviations(words: Column, lasts: np.ndarray) -> tuple[str, ...]:

@@ -83,6 +83,11 @@ class ReadOptions(StrictModel):
         return options
 
     @property
+    def is_for_a_model(self) -> bool:
+        """Whether the file is read only to be labelled."""
+        return self._splitter is not None
+
+    @property
     def splitter(self) -> Any:
         """The `Splitter` of a model that is to label the file, or None."""
         return self._splitter and self._splitter()

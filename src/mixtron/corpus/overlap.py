@@ -15,19 +15,24 @@ _TELLING_WORDS = 100  # a file with fewer different words may recur within anoth
 def require_apart(train: Corpus, held_out: Corpus, split: str) -> None:
     """Refuse a file that is in both train and a held-out split, whatever it is called there.
 
-    Files are compared by their words and labels, so a copy that is compressed, or joined to other
-    files, is found too.
+    A file is the same if it has the same words and labels. One that is not tiny is also within the
+    other split if that has all its sentences, in any order and with any labels.
     """
     ours, theirs = _tokens(train, held_out)
-    in_train, in_split = list(_files(train, ours)), list(_files(held_out, theirs))
-    by_content = {tokens.tobytes(): name for name, tokens in in_train}
-    for name, tokens in in_split:
-        if (twin := by_content.get(tokens.tobytes())) is not None:
+    by_content = {ours[tokens].tobytes(): name for name, _, tokens in _files(train)}
+    for name, _, tokens in _files(held_out):
+        if (twin := by_content.get(theirs[tokens].tobytes())) is not None:
             raise shared_file(name, twin, split)
-    for files, other, where in ((in_split, ours, "train"), (in_train, theirs, split)):
-        whole = other.tobytes()
-        for name, tokens in files:
-            if len(np.unique(tokens[:, 0])) >= _TELLING_WORDS and tokens.tobytes() in whole:
+    in_train, in_split = _sentences(train, ours[:, 0]), _sentences(held_out, theirs[:, 0])
+    for corpus, codes, own, others, where in (
+        (held_out, theirs, in_split, set(in_train), "train"),
+        (train, ours, in_train, set(in_split), split),
+    ):
+        for name, sentences, tokens in _files(corpus):
+            if (
+                others.issuperset(own[sentences])
+                and len(np.unique(codes[tokens, 0])) >= _TELLING_WORDS
+            ):
                 raise shared_file(name, f"a part of {where}", split)
 
 
@@ -40,8 +45,9 @@ def shared_file(name: str, twin: str, split: str) -> InputError:
 
 def shared_sentences(train: Corpus, held_out: Corpus) -> int:
     """Count the held-out sentences whose words are those of a training sentence."""
-    seen = set(map(tuple, train.by_sentence(_words(train))))
-    return sum(tuple(words) in seen for words in held_out.by_sentence(_words(held_out)))
+    ours, theirs = _tokens(train, held_out)
+    seen = set(_sentences(train, ours[:, 0]))
+    return sum(words in seen for words in _sentences(held_out, theirs[:, 0]))
 
 
 def originals(corpus: Corpus) -> np.ndarray:
@@ -49,28 +55,33 @@ def originals(corpus: Corpus) -> np.ndarray:
     document, words = corpus.document_numbers, corpus.column("word").codes
     starts = np.flatnonzero(np.diff(document, prepend=-1))
     lengths = np.split(np.diff(corpus.offsets), starts[1:])
-    texts = zip(np.split(words, corpus.offsets[starts[1:]]), lengths, starts, strict=True)
+    texts = zip(np.split(words, corpus.offsets[starts[1:]]), lengths, starts.tolist(), strict=True)
     seen: dict[tuple[bytes, bytes], int] = {}
     firsts = [seen.setdefault((own.tobytes(), cuts.tobytes()), at) for own, cuts, at in texts]
-    return np.arange(len(corpus)) + (firsts - starts)[document]
-
-
-def _words(corpus: Corpus) -> Column:
-    return corpus.column("word").renamed(composed)
+    return np.arange(len(corpus)) + (np.array(firsts) - starts)[document]
 
 
 def _tokens(first: Corpus, second: Corpus) -> list[np.ndarray]:
     """Give two corpora's words and labels in common codes, each as [token, 2]."""
-    columns = [_words(first), _words(second)], [first.column("label"), second.column("label")]
+    columns = (
+        [corpus.column(name).renamed(composed) for corpus in (first, second)]
+        for name in ("word", "label")
+    )
     codes = np.column_stack([Column.joined(pair).codes for pair in columns])
     return np.split(codes, [first.tokens])
 
 
-def _files(corpus: Corpus, tokens: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    """Yield the name and the tokens of each file that a corpus has sentences of."""
+def _sentences(corpus: Corpus, words: np.ndarray) -> list[bytes]:
+    """Give the codes of each sentence's words."""
+    whole, edges = words.tobytes(), corpus.offsets * words.itemsize
+    return [whole[start:end] for start, end in pairwise(edges.tolist())]
+
+
+def _files(corpus: Corpus) -> Iterator[tuple[str, slice, slice]]:
+    """Yield the name, the sentences and the tokens of each file that a corpus has sentences of."""
     files = corpus.files or {0: corpus.source}
     number = np.searchsorted(list(files), corpus.documents, "right") - 1  # [sentence]
     starts = np.flatnonzero(np.diff(number, prepend=-1)).tolist()
     names = list(files.values())
     for first, end in pairwise([*starts, len(corpus)]):
-        yield names[number[first]], tokens[corpus.offsets[first] : corpus.offsets[end]]
+        yield names[number[first]], slice(first, end), slice(*corpus.offsets[[first, end]])

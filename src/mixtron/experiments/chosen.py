@@ -10,13 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from mixtron.errors import InputError
-from mixtron.experiments.execute import load_splits, precomputed
+from mixtron.experiments.execute import load_splits, precomputed, segmenter_of
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import ArmResult, best_on_dev, trained_settings
 from mixtron.experiments.shortlist import Shortlist
 from mixtron.training.fit import fit
 from mixtron.training.pos_taggers import with_trained_taggers
-from mixtron.training.segmenter import trained_segmenter
 
 log = logging.getLogger(__name__)
 
@@ -40,5 +39,5 @@ def save_chosen_model(plan: Plan, corpus: str, path: Path) -> None:
         model = with_trained_taggers(model, splits["train"], small=True)
     except InputError as error:  # such as thousands of tags; the model is still of use
         log.warning("the model is saved without a POS tagger: %s", error)
-    model.carrying(trained_segmenter(splits["train"])).save(path)
+    model.carrying(segmenter_of(run.corpus)).save(path)
     shortlist.keep_only(run, kind)

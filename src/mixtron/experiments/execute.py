@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -28,6 +28,7 @@ from mixtron.tasks.loading import load_model
 from mixtron.tasks.model import TrainedModel
 from mixtron.training.fit import FitOptions, fit
 from mixtron.training.history import Epoch
+from mixtron.training.segmenter import trained_segmenter
 from mixtron.training.setup import Precomputed
 
 log = logging.getLogger(__name__)
@@ -58,7 +59,8 @@ def execute(
         if communicator.is_root:
             log.info("stopped: %s", result.stop.reason)
             if keeping and keeping.every_model:
-                keep_models(run, result.models)
+                segmenter = segmenter_of(run.corpus, run.fold)
+                keep_models(run, {kind: m.carrying(segmenter) for kind, m in result.models.items()})
             elif keeping and not run.fold:
                 Shortlist(keeping.config_folder, run.corpus).offer(run, result.models)
             store_run(run, communicator, folder, splits, result)
@@ -69,6 +71,12 @@ def load_splits(corpus: str, fold: Fold | None = None) -> dict[str, Corpus]:
     """Load a prepared corpus's train, dev and test sets, or those of one of its folds."""
     splits = {split: Corpus.load(CORPORA / corpus / f"{split}.bin") for split in SPLITS}
     return fold_splits(splits, *fold) if fold else splits
+
+
+@lru_cache(1)
+def segmenter_of(corpus: str, fold: Fold | None = None) -> TrainedModel | None:
+    """Train the segmenter that the kept models of a corpus carry, if its script needs one."""
+    return trained_segmenter(load_splits(corpus, fold)["train"])
 
 
 def precomputed(run: Run) -> Precomputed:

@@ -66,6 +66,8 @@ def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
     reading = spec.model_dump(mode="json", exclude_defaults=True, exclude=immaterial)
     content = files.sha256 if files else registry().datasets[str(spec.dataset)].files
     reading |= {"tests_in_turn": list(spec.tests)} if spec.tests else {}
+    copies = registry().datasets[spec.dataset].copies if spec.dataset else ()
+    reading |= {"without": copies} if copies else {}
     reading |= {"drawn": "by document"} if spec.draws_a_split else {}
     suffixes = (
         {s for own in files.paths.values() for p in own for s in Path(p).suffixes}

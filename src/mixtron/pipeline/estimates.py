@@ -76,7 +76,8 @@ def to_extract(plan: Plan, run: Run) -> Resources:
 def to_make_lexicon(source: LexiconSource) -> Resources:
     """Estimate the job that makes a lexicon. A public one has up to 350,000 vectors."""
     size = Path(source.path).stat().st_size if Path(source.path).is_file() else 500e6
-    return Resources(PROCESS_MB + 400 + 6 * size / 1e6, 60 + size / 4e6 + sum(source.classes) / 50)
+    reading = size / (4e5 if source.kind == "induce" and not source.is_of_training_text else 4e6)
+    return Resources(PROCESS_MB + 400 + 6 * size / 1e6, 60 + reading + sum(source.classes) / 50)
 
 
 def to_train(plan: Plan, run: Run, threads: int) -> Resources:

@@ -11,7 +11,7 @@ from mixtron.experiments.texts import shared_with_test
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import METRIC_TITLES
 
-_NOTABLE_SHARE = 0.25  # of test; a few short sentences recur in any corpus
+_NOTABLE_SHARE = 0.5  # of test; datelines and the like are a quarter of CoNLL-2002's Dutch
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.overlap import require_apart, shared_sentences
-from mixtron.corpus.partial_spans import PARTIAL
+from mixtron.corpus.partial_spans import keeping_marks
 from mixtron.corpus.paths import corpus_files, open_file
 from mixtron.corpus.schemes import keep_types
 from mixtron.corpus.table import Corpus, concatenate
@@ -42,7 +43,10 @@ def files_of(spec: CorpusSpec, downloads: Path) -> Files:
     if not fetched:
         cause = f"its files are gone; delete {spec.dataset}.verified to fetch them again"
         raise InputError(cause, folder)
-    fetched = {name: path for name, path in fetched.items() if path.is_file()}
+    copies = registry().datasets[spec.dataset].copies
+    fetched = {
+        name: path for name, path in fetched.items() if path.is_file() and name not in copies
+    }
     for entry in (entry for names in entries.values() for entry in names):
         if not any(in_split(name, entry) for name in fetched):
             cause = f"{entry} matches none of these files, such as {next(iter(fetched))}"
@@ -95,11 +99,14 @@ def _read(spec: CorpusSpec, paths: Sequence[Path]) -> Corpus:
     task.check_gold(corpus)
     corpus = task.labelled(corpus)
     if spec.types:
-        kept = [*spec.types, *(kind + PARTIAL for kind in spec.types)]
-        corpus = corpus.with_columns({"label": keep_types(corpus.column("label"), kept)})
+        corpus = keeping_marks(partial(_of_types, spec.types), corpus)
         if corpus.column("label").types == ["O"]:
             raise InputError(f"no span has the type {' or '.join(spec.types)}", corpus.source)
     return corpus
+
+
+def _of_types(types: Sequence[str], corpus: Corpus) -> Corpus:
+    return corpus.with_columns({"label": keep_types(corpus.column("label"), types)})
 
 
 def _wrong_size(spec: CorpusSpec, split: str, corpus: Corpus) -> str | None:

@@ -26,6 +26,7 @@ class Dataset(StrictModel):
     pip: str = ""  # the package that has the files, as NAME==VERSION
     conda: str = ""  # likewise, on conda-forge
     files: dict[str, str] = Field(default_factory=dict)
+    copies: Names = ()  # training files that a held-out split has too, and that are never read
 
 
 class PublicLexicon(StrictModel):

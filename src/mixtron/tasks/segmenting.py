@@ -9,6 +9,7 @@ from mixtron.corpus.in_memory import from_sentences
 from mixtron.tasks.model import TrainedModel
 from mixtron.text.conventions import Conventions
 from mixtron.text.habits import Habits
+from mixtron.text.scripts import has_unspaced
 from mixtron.text.sentences import Sentence, Splitter
 from mixtron.text.tokens import ADDRESS
 
@@ -54,10 +55,13 @@ def _segmented(segmenter: TrainedModel, sentences: list[Sentence]) -> list[Sente
 
 
 def _word_starts(sentence: Sentence, places: list[str]) -> Iterator[int]:
-    """Yield where the segmenter starts a word. So does a space, and each end of an address."""
-    must_start = True
-    for at, (unit, space) in enumerate(zip(sentence.tokens, sentence.spaces, strict=True)):
-        is_address = len(unit) > 2 and bool(ADDRESS.fullmatch(unit))
-        if must_start or space or is_address or places[at] in (_SINGLE, _FIRST):
-            yield at
-        must_start = is_address
+    """Yield where the segmenter starts a word. Spaced text and addresses are in words already."""
+    units = sentence.tokens
+    runs = [0, *(at for at, space in enumerate(sentence.spaces) if space and at), len(units)]
+    for first, end in pairwise(runs):
+        is_spaced, must_start = not any(map(has_unspaced, units[first:end])), True
+        for at in range(first, end):
+            is_word = is_spaced or (len(units[at]) > 2 and bool(ADDRESS.fullmatch(units[at])))
+            if must_start or is_word or places[at] in (_SINGLE, _FIRST):
+                yield at
+            must_start = is_word

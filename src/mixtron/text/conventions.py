@@ -47,6 +47,7 @@ class Conventions:
 
     def __init__(self, words: Collection[str], habits: Habits) -> None:
         self.is_of_offsets = fine = habits.is_of_offsets
+        self.has_space_tokens = habits.has_space_tokens
         self.abbreviations = frozenset(habits.abbreviations)
         self._spellings = frozenset(() if fine else (composed(word).lower() for word in words))
         self.words = frozenset(map(folded, self._spellings))
@@ -96,7 +97,7 @@ class Conventions:
 
     def _spelling(self, token: str, opens: bool) -> str:
         """Choose the nearest form of a token that the corpus has, or else its plainest."""
-        token = composed(token)
+        token = " " if token.isspace() else composed(token)
         visible = _INVISIBLE.sub("", token) or token
         choices = [token, visible, plain(visible), *_STAND_INS.get(token, [])]
         choices.append(token.replace("/", r"\/"))

@@ -11,7 +11,8 @@ class Habits:
 
     abbreviations: tuple[str, ...] = ()  # stems after whose period a sentence mostly goes on
     is_of_records: bool = False  # such as addresses, whose every token is in a field
-    is_of_offsets: bool = False  # it came as text with offsets, and so we cut it ourselves
+    is_of_offsets: bool = False  # it came as text with offsets, and we cut it ourselves
+    has_space_tokens: bool = False  # white space is a token, as in some Thai corpora
 
     def with_those_of(self, later: "Habits") -> "Habits":
         """Take on the habits of a later corpus, and keep the abbreviations of both."""

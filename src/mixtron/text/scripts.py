@@ -13,10 +13,10 @@ characters = regex.compile(CHARACTER).findall
 # The parts that a text has however it is cut into tokens: spaced words, and other characters.
 pieces = regex.compile(rf"(?V1)(?:[\p{{L}}\p{{N}}--{UNSPACED}]\p{{M}}*)+|(?!\s){CHARACTER}").findall
 
-_HAS_UNSPACED, _HAS_LETTER = regex.compile(UNSPACED).search, regex.compile(r"\p{L}").search
+has_unspaced, _HAS_LETTER = regex.compile(UNSPACED).search, regex.compile(r"\p{L}").search
 
 
 def is_unspaced(words: Iterable[str], counts: Iterable[int]) -> bool:
     """Tell whether most of these words are in a script without spaces, given each one's count."""
     pairs = zip(words, counts, strict=True)
-    return sum(n if _HAS_UNSPACED(w) else -n for w, n in pairs if _HAS_LETTER(w)) > 0
+    return sum(n if has_unspaced(w) else -n for w, n in pairs if _HAS_LETTER(w)) > 0

@@ -6,7 +6,7 @@ linear, only one sentence is held, and it makes no difference how the text was c
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -22,13 +22,16 @@ from mixtron.text.forms import composed, folded
 from mixtron.text.habits import NUMBER, stem_key
 from mixtron.text.tokens import ACRONYM, Tokeniser
 
-_CLOSER = r"""[\p{Pe}\p{Pf}"']"""
+_CLOSER = r"""[\p{Pe}\p{Pf}\p{Pi}"']"""  # at the end of a run; German closes with an opening quote
 _SPACE = r"\s\x1c-\x1f"  # as `str.split` has it
 # Unlike ASCII's, the stops of other scripts have no other use, and many have no space after them.
-_SURE_STOP = r"[\p{Sentence_Break=STerm}--\p{ASCII}]"
+# Unicode's list lacks Tibetan's, and the full-width period, which may also be a decimal point.
+_SURE_STOP = r"[\p{Sentence_Break=STerm}\u0f0d-\u0f12\uff0e--\p{ASCII}]"
 _RUN = regex.compile(
-    rf"(?V1)(?![{_SPACE}]|\Z)[^{_SPACE}{_SURE_STOP}]{{0,{MAX_RAW_TOKEN_CHARACTERS}}}"
-    rf"(?:{_SURE_STOP}{{1,9}}[\p{{Pe}}\p{{Pf}}]{{0,9}})?"
+    rf"""(?xV1) (?! [{_SPACE}] | \Z )
+    (?: [^{_SPACE}{_SURE_STOP}] | \uff0e (?=[\d\p{{Latin}}]) ){{0,{MAX_RAW_TOKEN_CHARACTERS}}}
+    (?: {_SURE_STOP}{{1,9}} [\p{{Pe}}\p{{Pf}}]{{0,9}} (?: {_CLOSER} (?![^{_SPACE}]) )? )?
+    """
 )
 _NOTE = r"\[\w{1,4}\]|[\u00b9\u00b2\u00b3\u2070-\u2079]"  # the mark of a footnote
 _STOP = regex.compile(rf"(?rV1)(([.!?…{_SURE_STOP}]){_CLOSER}*)(?:{_NOTE})*$")
@@ -64,6 +67,16 @@ class Sentence:
         """Give the text from one token to another, with the white space between them."""
         rest = (self.spaces[at] + self.tokens[at] for at in range(first + 1, last + 1))
         return self.tokens[first] + "".join(rest)
+
+    def with_space_tokens(self) -> "Sentence":
+        """Make a token of each stretch of white space within it."""
+        tokens, starts = self.tokens[:1], self.starts[:1]
+        for token, start, space in list(zip(self.tokens, self.starts, self.spaces, strict=True))[
+            1:
+        ]:
+            tokens += [space, token] if space else [token]
+            starts += [start - len(space), start] if space else [start]
+        return replace(self, tokens=tokens, starts=starts, spaces=[""] * len(tokens))
 
 
 Segmenter = Callable[[list[Sentence]], list[Sentence]]  # it joins characters into words
@@ -105,13 +118,12 @@ class Splitter:
         before, after, mark = composed(before[: stop.end(1)]), composed(after), stop[2]
         if mark not in ".!?":
             return mark != "…" or after[0].isupper()
-        if self.conventions.is_of_offsets:  # its tokens are the same either way
-            return True
         if _TITLE.fullmatch(before) or (after[0].islower() and ACRONYM.fullmatch(before)):
             return False
         is_number = stem_key(_OPENING.sub("", folded(before)).removesuffix(".")) == NUMBER
         if is_number and NUMBER in self.conventions.abbreviations:
             return False
+        before = before.replace("\N{LEFT DOUBLE QUOTATION MARK}", '"')  # a closer that Punkt knows
         left = before if is_first else f"a {before}"  # Punkt takes a leading "1." for a list's
         return any(
             start == len(left) + 1 for start, _ in self._punkt.span_tokenize(f"{left} {after}")
@@ -137,7 +149,11 @@ class SentenceStream:
     def feed(self, block: str, *, final: bool = False) -> list[Sentence]:
         """Read the next block, which is `final` if the text ends with it."""
         found = list(self._sentences(self._unread + block, final))
-        return self._splitter.segmenter(found) if self._splitter.segmenter and found else found
+        if self._splitter.segmenter and found:
+            found = self._splitter.segmenter(found)
+        if self._splitter.conventions.has_space_tokens:
+            found = [sentence.with_space_tokens() for sentence in found]
+        return found
 
     def _sentences(self, text: str, final: bool) -> Iterator[Sentence]:
         done = int(not self._offset and text.startswith(_BYTE_ORDER_MARK))
@@ -167,7 +183,9 @@ class SentenceStream:
     def _next_run(self, run: str, start: int) -> Iterator[Sentence]:
         if self._run:
             is_first = not self._sentence.tokens
-            breaks = self._splitter.breaks(self._ending, run, is_first=is_first)
+            # The tokens of records with offsets are the same whether or not a sentence ends.
+            matters = self._unit == "sentences" or not self._splitter.conventions.is_of_offsets
+            breaks = matters and self._splitter.breaks(self._ending, run, is_first=is_first)
             yield from self._add_run(breaks)
             if breaks and self._unit == "sentences":
                 yield self._finished(has_space_after=bool(self._space))

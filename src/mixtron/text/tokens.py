@@ -14,7 +14,7 @@ import regex
 
 from mixtron.text.conventions import CLITIC, Conventions
 from mixtron.text.forms import composed, plain
-from mixtron.text.scripts import CHARACTER, UNSPACED, characters
+from mixtron.text.scripts import CHARACTER, UNSPACED, characters, has_unspaced
 
 _SPACED = rf"[\w--{UNSPACED}]"
 ADDRESS = regex.compile(
@@ -36,7 +36,9 @@ Extent = tuple[int, int]
 @cache
 def _piece(apart: str) -> regex.Pattern[str]:
     """Make the pattern of a word or a mark. The letters of the class `apart` stand alone."""
-    letters = rf"(?: (?=[\p{{L}}\p{{N}}--{apart}]) {CHARACTER} \p{{Cf}}* )++"
+    letters = (
+        rf"(?: (?=[\p{{L}}\p{{N}}\p{{Word_Break=ALetter}}--{apart}]) {CHARACTER} \p{{Cf}}* )++"
+    )
     return regex.compile(
         rf"""(?xV1)
           (?: {ADDRESS.pattern.removeprefix("(?xV1)")} )
@@ -65,7 +67,8 @@ _UNIT = regex.compile(rf"(?xV1) (?: {ADDRESS.pattern.removeprefix('(?xV1)')} ) |
 class Tokeniser:
     """Finds tokens where a corpus with these conventions would have them.
 
-    For a segmenter, which joins them into words, it finds only `units`: addresses and characters.
+    For a segmenter, which joins them into words, it cuts unspaced text only into `units`:
+    addresses and characters.
     """
 
     def __init__(self, conventions: Conventions, *, units: bool = False) -> None:
@@ -90,10 +93,10 @@ class Tokeniser:
         return list(pairwise(sorted({0, *cuts, len(run)})))
 
     def _tokens(self, run: str, stop: int) -> list[str]:
-        if self._units:
+        if self._units and has_unspaced(run):
             return _UNIT.findall(run)
         is_word = run.isascii() and run.isalpha() and run.lower() not in _FUSED  # as most are
-        if is_word or self._corpus.is_cut_at_spaces:
+        if is_word or self._corpus.is_cut_at_spaces or CLITIC.fullmatch(f"a{plain(run)}", 1):
             return [run]
         pieces, tokens = list(self._piece.finditer(plain(run))), []
         last_word = next((p for p in reversed(pieces) if p["word"] and p.start() < stop), None)

@@ -5,8 +5,7 @@ import logging
 import numpy as np
 
 from mixtron.config.settings import settings_for
-from mixtron.corpus.habits import habits_of
-from mixtron.corpus.names import OFFSETS
+from mixtron.corpus.habits import habits_of, is_cut_by_us
 from mixtron.corpus.table import Column, Corpus, offsets_of, tokens_of
 from mixtron.tasks.model import TrainedModel
 from mixtron.tasks.segmenting import places_in_word, splitter_with
@@ -29,7 +28,7 @@ def trained_segmenter(train: Corpus, before: TrainedModel | None = None) -> Trai
     A corpus has none if its script has spaces, or if its words are only those that we cut.
     """
     words = train.column("word")
-    if OFFSETS in train.names or not is_unspaced(words.types, np.bincount(words.codes).tolist()):
+    if not is_unspaced(words.types, np.bincount(words.codes).tolist()) or is_cut_by_us(train):
         return before
     log.info("the script has no spaces, so a segmenter is trained to cut it into words")
     settings = settings_for(_TASK, _SETTINGS | ({"learner": "mira", "c": 0.01} if before else {}))

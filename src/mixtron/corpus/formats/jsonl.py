@@ -81,8 +81,9 @@ class JsonLinesReader(Reader):
         if self._has_offsets:
             tokens, text = self._tokens(record), record.get(self._keys[0], "")
             columns = [[token.kind for token in tokens]]
+            gold = {} if self.options.is_for_a_model else record  # which cannot even spoil it then
             for key in self._keys[1:]:
-                columns.append(offsets.labels(record, key, text, tokens, self.rows.oddities))
+                columns.append(offsets.labels(gold, key, text, tokens, self.rows.oddities))
         else:
             columns = [self._cells(record, key) for key in self._keys]
         for key, cells in zip(self._keys, columns, strict=True):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from mixtron.corpus.formats.reader import MalformedError
-from mixtron.corpus.partial_spans import CUTTING_SPANS, PARTIAL
+from mixtron.corpus.partial_spans import CUTTING_SPANS, marked
 from mixtron.corpus.schemes import fields_of, span_tags
 from mixtron.corpus.spellings import spelling_of
 from mixtron.corpus.table import Column
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from mixtron.text.sentences import Splitter
 
 UNANSWERED = ("reject", "ignore")  # Prodigy's verdicts on a record, or a span, that is no gold
-_MARK_APART, _COMMA_ON_WORD = re.compile(r"\s[.,!?](\s|$)"), re.compile(r"\w,\s")
+# Text is in tokens already if a period or comma stands apart, and no such mark clings to a word.
+_MARK_APART = re.compile(r"\s[.,](\s|$)")
+_MARK_ON_WORD = re.compile(r"[^\s\d:;!?-][,;!?)\]](\s|$)|\S[\u3001\u3002\uff0c]")
 
 Record = dict[str, Any]
 
@@ -43,7 +45,8 @@ def are_spans(value: Any) -> bool:
 
 
 @cache
-def _without_a_model() -> "Splitter":
+def without_a_model() -> "Splitter":
+    """Make the rules that cut the text of records before there is a model of them."""
     from mixtron.text.conventions import Conventions  # slow to import
     from mixtron.text.sentences import Splitter
 
@@ -57,9 +60,11 @@ def tokens_of(record: Record, text_key: str, splitter: "Splitter | None") -> lis
     if record.get("tokens") and are_spans(record["tokens"]):
         own = (Span(a, b, text[a:b]) for a, b, _ in _spans(record, "tokens", text))
         return [token for token in own if token.kind.strip()]
-    if _MARK_APART.search(text) and not _COMMA_ON_WORD.search(text):  # it is in tokens already
+    if isinstance(record.get("tokens"), list) and (placed := _placed(record["tokens"], text)):
+        return placed
+    if _MARK_APART.search(text) and not _MARK_ON_WORD.search(text):
         return [Span(*run.span(), run[0]) for run in re.finditer(r"\S+", text)]
-    splitter = splitter or _without_a_model()
+    splitter = splitter or without_a_model()
     return [
         Span(start, start + len(token), word)
         for whole in splitter.split(text, "whole")
@@ -67,6 +72,16 @@ def tokens_of(record: Record, text_key: str, splitter: "Splitter | None") -> lis
             whole.starts, whole.tokens, splitter.words(whole), strict=True
         )
     ]
+
+
+def _placed(words: list[Any], text: str) -> list[Span]:
+    """Find a list of words in the text that they spell. If they spell another, find none."""
+    found, end = [], 0
+    for word in filter(str.strip, map(str, words)):
+        if (start := text.find(word, end)) < 0 or text[end:start].strip():
+            return []
+        found.append(Span(start, end := start + len(word), word))
+    return [] if text[end:].strip() else found
 
 
 def labels(
@@ -79,7 +94,9 @@ def labels(
         first, beyond = bisect_right(ends, start), bisect_left(starts, end)
         if first < beyond and (starts[first] < start or ends[beyond - 1] > end):
             oddities[CUTTING_SPANS] += 1
-            kind += PARTIAL
+            kind = marked(
+                kind, max(start - starts[first], 0), min(end, ends[beyond - 1]) - starts[first]
+            )
         first, taken = max(first, taken), max(beyond, taken)
         found[first:taken] = span_tags(kind, taken - first)
     return found
