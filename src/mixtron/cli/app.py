@@ -1,6 +1,5 @@
 """The command line's grammar. Each command's work is in the module of its name."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +9,6 @@ from mixtron import __version__, console
 from mixtron.cli.reading import with_reading_options
 from mixtron.config.extensions import load_plugin
 from mixtron.corpus.options import ReadOptions
-from mixtron.errors import InputError, unknown
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.tasks import TASKS, task_named
 
@@ -194,32 +192,10 @@ def predict(
       mixtron predict ner.model article.txt --text --pos-tagger pos.model
       mixtron predict parser.model a.txt b.txt --text --to conllu > parsed.conllu
     """
-    from mixtron.tasks.loading import load_model, with_named_taggers
+    from mixtron.cli.predict import Asked, run
 
-    if confidence and nbest is not None:
-        raise InputError("give --nbest or --confidence, not both")
-    if text and (confidence or nbest is not None):
-        raise InputError("--text gives one labelling, so it takes neither --nbest nor --confidence")
-    if (lines or to) and not text:
-        raise InputError(f"{'--lines' if lines else '--to'} is for raw text; pass --text too")
-    if to not in (None, "json", "conllu"):
-        raise InputError(f"--to: {unknown('format', to, ['json', 'conllu'])}")
-    opened, paths = with_named_taggers(load_model(Path(model)), pos_taggers or []), file or ["-"]
-    if text:
-        from mixtron.cli import annotate
-
-        annotate.run(
-            opened,
-            paths,
-            reading,
-            lines=lines,
-            each_sentence=each_sentence,
-            as_conllu=to == "conllu",
-        )
-    else:
-        from mixtron.cli.predict import run
-
-        run(opened, paths, reading, nbest, confidence=confidence, each_sentence=each_sentence)
+    asked = Asked(nbest, confidence, each_sentence, text, lines, to)
+    run(model, file or ["-"], reading, asked, pos_taggers or [])
 
 
 @app.command()

@@ -4,7 +4,7 @@ import codecs
 import logging
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,20 +15,56 @@ from mixtron.corpus.files import read_batches
 from mixtron.corpus.formats.reader import Batch
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.paths import corpus_files
+from mixtron.errors import InputError, unknown
 from mixtron.tasks import TASKS
+from mixtron.tasks.loading import load_model, with_named_taggers
 from mixtron.tasks.model import TrainedModel
 
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Asked:
+    """The options that say what to print. Those that contradict each other are refused."""
+
+    nbest: int | None
+    confidence: bool
+    each_sentence: bool
+    text: bool
+    lines: bool
+    to: str | None
+
+    def __post_init__(self) -> None:
+        if self.confidence and self.nbest is not None:
+            raise InputError("give --nbest or --confidence, not both")
+        if self.text and (self.confidence or self.nbest is not None):
+            raise InputError(
+                "--text gives one labelling, so it takes neither --nbest nor --confidence"
+            )
+        if (self.lines or self.to) and not self.text:
+            raise InputError(
+                f"{'--lines' if self.lines else '--to'} is for raw text; pass --text too"
+            )
+        if self.to not in (None, "json", "conllu"):
+            raise InputError(f"--to: {unknown('format', self.to, ['json', 'conllu'])}")
+
+
 def run(
-    model: TrainedModel,
-    paths: list[str],
-    reading: ReadOptions,
-    nbest: int | None,
-    *,
-    confidence: bool,
-    each_sentence: bool,
+    model_path: str, paths: list[str], reading: ReadOptions, asked: Asked, pos_taggers: list[str]
+) -> None:
+    """Label some files, which are corpus files or raw text."""
+    model = with_named_taggers(load_model(Path(model_path)), pos_taggers)
+    if asked.text:
+        from mixtron.cli import annotate
+
+        cutting = {"lines": asked.lines, "each_sentence": asked.each_sentence}
+        annotate.run(model, paths, reading, as_conllu=asked.to == "conllu", **cutting)
+    else:
+        _print_labelled(model, paths, reading, asked)
+
+
+def _print_labelled(
+    model: TrainedModel, paths: list[str], reading: ReadOptions, asked: Asked
 ) -> None:
     """Print each file with its predictions, in the encoding that was named for the input."""
     encoder, ending = None, "\n\n"
@@ -37,12 +73,12 @@ def run(
     if task.target != "label":
         reading = reading.model_copy(update={"label_column": None})
     for file in [file for path in paths for file in corpus_files(path)]:
-        for number, frame in enumerate(_frames(model, file, reading, each_sentence)):
+        for number, frame in enumerate(_frames(model, file, reading, asked.each_sentence)):
             writer = Writer(model, frame, reading)
-            if nbest is not None:
-                text = "".join(writer.candidates(nbest))
+            if asked.nbest is not None:
+                text = "".join(writer.candidates(asked.nbest))
             else:
-                text = writer.confidences() if confidence else writer.predictions()
+                text = writer.confidences() if asked.confidence else writer.predictions()
             if not (number or ending == "\n\n" or frame.batch.reader.line_is_sentence):
                 text = f"\n{text}"  # or the last file's last sentence would run on
             encoder = encoder or codecs.getincrementalencoder(reading.encoding)("backslashreplace")
