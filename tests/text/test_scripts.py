@@ -1,6 +1,7 @@
 """Text in other scripts and normal forms: raw, in tokens and in lexicons. The inputs are made up."""
 
 import json
+import shutil
 import unicodedata
 from pathlib import Path
 
@@ -179,6 +180,15 @@ def test_induced_classes_are_of_words_with_their_combining_marks():
     model = mixtron.train(train, task="pos", induce=INPUTS / "induce-hindi.txt", classes=2)
     words = sorted({word for sentence in mixtron.read(train).words for word in sentence})
     assert len(words) == 8 and "?" not in classes(model, "induced", words)
+
+
+def test_the_text_to_induce_from_may_be_in_an_archive(tmp_path):
+    packed = shutil.make_archive(tmp_path / "text", "zip", INPUTS, "induce-hindi.txt")
+    models = (
+        mixtron.train(INPUTS / "induce-hindi.conll", task="pos", induce=text, classes=2)
+        for text in (packed, INPUTS / "induce-hindi.txt")
+    )
+    assert len(set(map(digest, models))) == 1
 
 
 def test_induced_classes_are_of_words_as_the_corpus_cuts_them(unspaced, write):

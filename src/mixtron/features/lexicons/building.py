@@ -8,7 +8,6 @@ import numpy as np
 
 from mixtron.config.limits import MAX_PHRASE_WORDS
 from mixtron.corpus.table import Column, Corpus, offsets_of
-from mixtron.corpus.text import line_blocks
 from mixtron.errors import InputError
 from mixtron.features.lexicons import files
 from mixtron.features.lexicons.settings import LexiconSource
@@ -90,7 +89,7 @@ def _of_phrases(entries: Iterable[tuple[str, str]]) -> Lexicon:
 def _unlabelled(path: str, splitter: "Splitter") -> tuple[Column, np.ndarray]:
     """Give the words of plain text as the corpus would have them, and the offsets of its lines."""
     parts, lengths = [], []
-    for block in line_blocks(path):
+    for block in files.blocks_of(path):
         lines = [splitter.words(line) for line in splitter.split(block.text(), "lines")]
         parts.append(Column.of(list(chain.from_iterable(lines))))
         lengths += list(map(len, lines))

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from mixtron.config.limits import MAX_PHRASE_WORDS
+from mixtron.corpus.lines import Lines
 from mixtron.corpus.paths import corpus_files, is_packed
 from mixtron.corpus.text import line_blocks
 from mixtron.errors import InputError
@@ -21,15 +22,20 @@ _QUOTED = re.compile(r'"([^"]|"")+"(\t|$)')
 _CSV_ROW = re.compile(r'[^\t]+[,;]"?[A-Za-z][\w-]*"?')
 
 
-def _lines(path: str, *, keep_indent: bool = False) -> Iterator[tuple[int, str]]:
-    """Yield the numbered lines that are not blank, of a file or of the one file in an archive."""
+def blocks_of(path: str) -> Iterator[Lines]:
+    """Give the lines of a lexicon's file, or of the one file in an archive, a block at a time."""
     files = corpus_files(path, quiet=True) if is_packed(Path(path)) else [path]
     if len(files) > 1:
         raise InputError(
             f"this archive holds {len(files):,} files; name one, as in {files[0]}", path
         )
+    return line_blocks(files[0])
+
+
+def _lines(path: str, *, keep_indent: bool = False) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines that are not blank, and refuse a file that has none."""
     done, is_empty = 0, True
-    for block in line_blocks(files[0]):
+    for block in blocks_of(path):
         for number, raw in enumerate(block.strings(), done + 1):
             if line := raw.rstrip(" \t"):
                 is_empty = False
