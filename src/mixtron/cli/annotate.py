@@ -20,6 +20,8 @@ from mixtron.tasks.model import TrainedModel
 # JSON lets these stand in a string, but many readers of JSON Lines would end the line there.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
+Frames = Iterator[BatchInContext[TextBatch]]
+
 
 def run(
     model: TrainedModel,
@@ -36,25 +38,37 @@ def run(
     files, numbers = [file for path in paths for file in corpus_files(path)], count(1)
     for file in files:
         blocks, source = text_blocks(file, reading.encoding), source_name(file)
-        named = {"file": source} if len(files) > 1 else {}
-        document = None
-        for frame in text_frames(model, blocks, source, lines=lines, each_sentence=each_sentence):
-            if as_conllu:
-                parts = []
-                for sentence, rows in zip(frame.batch.sentences, _rows(model, frame), strict=True):
-                    if sentence.document != document:
-                        name = f" id = {_one_line(source)}" * (document is None and bool(named))
-                        parts.append(f"# newdoc{name}\n")
-                    document = sentence.document
-                    said = _one_line(sentence.text(0, len(sentence.tokens) - 1))
-                    parts.append(f"# sent_id = {next(numbers)}\n# text = {said}\n{rows}\n")
-                text = "".join(parts)
-            else:
-                records = (named | sentence for sentence in annotated(model, frame))
-                text = "".join(f"{json.dumps(each, ensure_ascii=False)}\n" for each in records)
-                text = _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", text)
+        frames = text_frames(model, blocks, source, lines=lines, each_sentence=each_sentence)
+        shown = source if len(files) > 1 else None
+        texts = _conllu(model, frames, shown, numbers) if as_conllu else _json(model, frames, shown)
+        for text in texts:
             sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
             sys.stdout.buffer.flush()
+
+
+def _json(model: TrainedModel, frames: Frames, name: str | None) -> Iterator[str]:
+    """Yield each batch of a file as JSON lines, which have the file's name if one is given."""
+    named = {"file": name} if name else {}
+    for frame in frames:
+        records = (named | sentence for sentence in annotated(model, frame))
+        text = "".join(f"{json.dumps(each, ensure_ascii=False)}\n" for each in records)
+        yield _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", text)
+
+
+def _conllu(
+    model: TrainedModel, frames: Frames, name: str | None, numbers: Iterator[int]
+) -> Iterator[str]:
+    """Yield each batch of a file as CoNLL-U. A name that is given is that of its first document."""
+    document, identity = None, f" id = {_one_line(name)}" if name else ""
+    for frame in frames:
+        parts = []
+        for sentence, rows in zip(frame.batch.sentences, _rows(model, frame), strict=True):
+            if sentence.document != document:
+                parts.append(f"# newdoc{identity}\n")
+                document, identity = sentence.document, ""
+            said = _one_line(sentence.text(0, len(sentence.tokens) - 1))
+            parts.append(f"# sent_id = {next(numbers)}\n# text = {said}\n{rows}\n")
+        yield "".join(parts)
 
 
 def _one_line(text: str) -> str:

@@ -83,7 +83,7 @@ class Writer:
             TASKS[self.model.card.task],
         )
         own, trained = batch.reader.layout.names, self.model.card.columns.names
-        learned = _name_of(trained, "label") if "form" in trained else None
+        learned = _learned_column(trained)
         if asked:
             name = _name_of(batch.corpus.names, "label")
         elif learned in own or (learned and is_plus(batch.reader.layout)):
@@ -106,9 +106,14 @@ class Writer:
 def conllu_place(model: TrainedModel) -> tuple[str, str]:
     """Name the column of a new CoNLL-U file that takes a tagger's labels, and their key in MISC."""
     task, trained = TASKS[model.card.task], model.card.columns.names
-    learned = _name_of(trained, "label") if "form" in trained else None
+    learned = _learned_column(trained)
     name = learned if learned in DEFAULT_FIELDS else task.conllu_column or "misc"
     return name, key_in(trained) or task.name.upper()
+
+
+def _learned_column(trained: dict[str, int]) -> str | None:
+    """Name the column that a model learned, if its corpus was CoNLL-U."""
+    return _name_of(trained, "label") if "form" in trained else None
 
 
 def _name_of(names: dict[str, int], role: str) -> str | None:

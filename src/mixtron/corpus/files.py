@@ -17,7 +17,7 @@ from mixtron.corpus.layout import Layout
 from mixtron.corpus.lines import Lines
 from mixtron.corpus.misc import with_labels_from_misc
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.partial_spans import CUTTING_SPANS, keeping_marks
+from mixtron.corpus.partial_spans import CUTTING_SPANS
 from mixtron.corpus.paths import corpus_files
 from mixtron.corpus.roles import assign_roles
 from mixtron.corpus.rows import EMPTY_WORDS, SKIPPED
@@ -82,7 +82,7 @@ def interpreted(table: Corpus, layout: Layout, options: ReadOptions, *, labelled
     if label is not None and label == corpus.position("misc"):
         corpus = with_labels_from_misc(corpus, options)
     if label not in (None, head, corpus.position("word")):
-        corpus = keeping_marks(lambda whole: relabelled(whole, options), corpus)
+        corpus = relabelled(corpus, options)
     return checked_trees(corpus, options) if label == head else corpus
 
 

@@ -10,9 +10,8 @@ from mixtron.corpus.table import Column, Corpus
 from mixtron.text.forms import folded, plain
 from mixtron.text.habits import NUMBER, Habits, stem_key
 
-_FEW = (
-    0.1  # of a corpus of records: the tokens outside any field, and the records that end in a stop
-)
+# In a corpus of records, so few tokens lie outside any field, and so few records end in a stop.
+_FEW = 0.1
 _SPACES, _STRAYS = 0.01, 0.002  # of the tokens: enough to be a habit, and too few
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from mixtron.corpus import schemes
 from mixtron.corpus.misc import span_keys
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.partial_spans import keeping_marks
 from mixtron.corpus.roles import label_choices, other_columns
 from mixtron.corpus.spellings import UNLABELLED, Spelling, spelling_of
 from mixtron.corpus.table import Column, Corpus
@@ -26,6 +27,10 @@ _MOST_MENDED = 10  # labels, in one message
 
 def relabelled(corpus: Corpus, options: ReadOptions) -> Corpus:
     """Name, cut and map the labels, in that order. What is to be skipped becomes `_`."""
+    return keeping_marks(lambda whole: _relabelled(whole, options), corpus)
+
+
+def _relabelled(corpus: Corpus, options: ReadOptions) -> Corpus:
     names = {str(number): name for number, name in enumerate(options.label_names)}
     mapping = options.label_map
 

@@ -3,6 +3,7 @@
 A zip or tar counts as a folder, so `corpus.zip/train/a.txt` is the path of a member.
 """
 
+import hashlib
 import io
 import logging
 import lzma
@@ -96,6 +97,12 @@ def open_file(path: Path) -> Iterator[Any]:
         raise InputError(f"cannot read: {error.strerror or error}", path) from error
     except _ZIP_ERRORS as error:
         raise InputError(f"cannot be taken from its zip ({error})", path) from error
+
+
+def sha256_of(path: str) -> bytes:
+    """Hash the bytes of a file, or of a member of an archive."""
+    with open_file(Path(path)) as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
 
 
 def _matches(

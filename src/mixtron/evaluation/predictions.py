@@ -8,7 +8,6 @@ from mixtron.corpus.labels import relabelled
 from mixtron.corpus.layout import Layout
 from mixtron.corpus.misc import key_in
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.partial_spans import keeping_marks
 from mixtron.corpus.rows import LOWER_RANKS
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.trees import checked_trees
@@ -95,7 +94,7 @@ def _labelled_by(table: Corpus, layout: Layout, reading: ReadOptions, position: 
         reading = reading.model_copy(update={"label_column": None})  # the text had no such column
     corpus = interpreted(table, layout, reading, labelled=False)
     names = {"word": corpus.names["word"], "label": position % layout.width}
-    return keeping_marks(lambda whole: relabelled(whole, reading), replace(table, names=names))
+    return relabelled(replace(table, names=names), reading)
 
 
 def _best_only(path: str, reading: ReadOptions) -> tuple[Corpus, Layout]:

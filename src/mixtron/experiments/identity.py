@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from mixtron.corpus.overlap import shared_file
-from mixtron.corpus.paths import on_disk, open_file
+from mixtron.corpus.paths import on_disk, sha256_of
 from mixtron.experiments.runs import versioned_hash
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
@@ -42,7 +43,9 @@ class UserFiles(NamedTuple):
     def of(cls, paths: Mapping[str, Sequence[Path | str]]) -> "UserFiles":
         """Read the files for their checksums, and refuse one that is in train and held out too."""
         listed = {split: list(map(str, own)) for split, own in paths.items() if own}
-        digests = {split: [(path, _digest(path)) for path in own] for split, own in listed.items()}
+        digests = {
+            split: [(path, sha256_of(path)) for path in own] for split, own in listed.items()
+        }
         in_train = {digest: path for path, digest in digests["train"]}
         for split, own in digests.items():
             for path, digest in own:
@@ -69,20 +72,12 @@ def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
     copies = registry().datasets[spec.dataset].copies if spec.dataset else ()
     reading |= {"without": copies} if copies else {}
     reading |= {"drawn": "by document"} if spec.draws_a_split else {}
-    suffixes = (
-        {s for own in files.paths.values() for p in own for s in Path(p).suffixes}
-        if files
-        else set()
-    )
+    paths = chain.from_iterable(files.paths.values()) if files else ()
+    suffixes = {suffix for path in paths for suffix in Path(path).suffixes}
     is_of_records = spec.format == "jsonl" or suffixes & {".jsonl", ".ndjson", ".json"}
     reading |= {"cut": "without the spans"} if is_of_records else {}
     key = f"{name}-{versioned_hash([reading, content, TASKS.sources([spec.task])])}"
     return name if key in _UNCHANGED else key
-
-
-def _digest(path: str) -> bytes:
-    with open_file(Path(path)) as stream:
-        return hashlib.file_digest(stream, "sha256").digest()
 
 
 def _checksum(digests: Sequence[tuple[str, bytes]]) -> str:

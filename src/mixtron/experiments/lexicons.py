@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mixtron.corpus.paths import open_file
+from mixtron.corpus.paths import sha256_of
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
 from mixtron.experiments.folders import DOWNLOADS, LEXICONS
@@ -39,11 +39,10 @@ def lexicon_key(source: LexiconSource, training_text: str) -> str:
         content = repr([registry().datasets[entry.dataset].files, entry.file])
     else:
         if (pin := f"checksum of {source.path}") not in PINNED:
-            PINNED[pin] = _checksum(source.path)
+            PINNED[pin] = sha256_of(source.path).hex()
         # A text is cut as the corpus is, and phrases into pieces that no earlier key stood for.
-        content = PINNED[pin] + {"induce": training_text, "gazetteer": "pieces"}.get(
-            source.kind, ""
-        )
+        also = {"induce": training_text, "gazetteer": "pieces"}
+        content = PINNED[pin] + also.get(source.kind, "")
     digest = hashlib.sha256(repr([content, source.classes]).encode()).hexdigest()
     return f"{source.kind}-{digest[:16]}"
 
@@ -88,11 +87,6 @@ def _made(source: LexiconSource, train: Callable[[], Corpus]) -> "Lexicon":
     lexicon = (
         lexicon_for(source, train()) if source.kind == "induce" else building.build_lexicon(source)
     )
-    if _checksum(source.path) != PINNED[f"checksum of {source.path}"]:
+    if sha256_of(source.path).hex() != PINNED[f"checksum of {source.path}"]:
         raise InputError("it was edited after the pipeline started; start again", source.path)
     return lexicon
-
-
-def _checksum(path: str) -> str:
-    with open_file(Path(path)) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

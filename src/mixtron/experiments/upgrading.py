@@ -64,7 +64,7 @@ def _same(first: Corpus, second: Corpus) -> bool:
     return (
         first.names == second.names
         and np.array_equal(first.offsets, second.offsets)
-        and np.array_equal(np.diff(first.documents) != 0, np.diff(second.documents) != 0)
+        and np.array_equal(first.document_numbers, second.document_numbers)
         and [c.values() for c in first.table] == [c.values() for c in second.table]
     )
 

@@ -63,9 +63,7 @@ class TrainedModel(ABC):
 
     card: ModelCard
     pos_taggers = PosTaggers()
-    segmenter: "TrainedModel | None" = (
-        None  # which cuts text into words, if its script has no spaces
-    )
+    segmenter: "TrainedModel | None" = None  # which cuts an unspaced script into words
 
     @property
     @abstractmethod

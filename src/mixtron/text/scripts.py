@@ -1,6 +1,6 @@
 """Characters as readers see them, and the scripts that put no spaces between words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -16,7 +16,9 @@ pieces = regex.compile(rf"(?V1)(?:[\p{{L}}\p{{N}}--{UNSPACED}]\p{{M}}*)+|(?!\s){
 has_unspaced, _HAS_LETTER = regex.compile(UNSPACED).search, regex.compile(r"\p{L}").search
 
 
-def is_unspaced(words: Iterable[str], counts: Iterable[int]) -> bool:
+def is_unspaced(words: Sequence[str], counts: Iterable[int]) -> bool:
     """Tell whether most of these words are in a script without spaces, given each one's count."""
+    if not has_unspaced("".join(words)):  # every training asks, and most need go no further
+        return False
     pairs = zip(words, counts, strict=True)
     return sum(n if has_unspaced(w) else -n for w, n in pairs if _HAS_LETTER(w)) > 0

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
 import regex
@@ -71,9 +72,8 @@ class Sentence:
     def with_space_tokens(self) -> "Sentence":
         """Make a token of each stretch of white space within it."""
         tokens, starts = self.tokens[:1], self.starts[:1]
-        for token, start, space in list(zip(self.tokens, self.starts, self.spaces, strict=True))[
-            1:
-        ]:
+        later = islice(zip(self.tokens, self.starts, self.spaces, strict=True), 1, None)
+        for token, start, space in later:
             tokens += [space, token] if space else [token]
             starts += [start - len(space), start] if space else [start]
         return replace(self, tokens=tokens, starts=starts, spaces=[""] * len(tokens))

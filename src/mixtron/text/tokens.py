@@ -17,12 +17,12 @@ from mixtron.text.forms import composed, plain
 from mixtron.text.scripts import CHARACTER, UNSPACED, characters, has_unspaced
 
 _SPACED = rf"[\w--{UNSPACED}]"
-ADDRESS = regex.compile(
-    rf"""(?xV1)
+_ADDRESS = rf"""
       (?i: https?:// | ftp:// | www\. | mailto: ) [{_SPACED}!-~--[<>"]]* [{_SPACED}/=]
     | {_SPACED} [{_SPACED}.+\-]{{0,63}}+ @ {_SPACED}++ (?: [.\-] {_SPACED}++ )*+
-    """
-)
+"""
+ADDRESS = regex.compile(f"(?xV1) {_ADDRESS}")
+_UNIT = regex.compile(f"(?xV1) {_ADDRESS} | {CHARACTER}")
 ACRONYM = regex.compile(r"(\p{L}{1,2}\.){2,}")
 _AMOUNT = regex.compile(r"\p{Sc}\d")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
@@ -41,7 +41,7 @@ def _piece(apart: str) -> regex.Pattern[str]:
     )
     return regex.compile(
         rf"""(?xV1)
-          (?: {ADDRESS.pattern.removeprefix("(?xV1)")} )
+          {_ADDRESS}
         | (?<!\w) [@\#] (?=\p{{L}}) {_SPACED}++                         # a handle or hashtag
         | (?<![^\w.!?]) [:;=] -? [()DPp] (?!\w)                         # a smiley
         | (?P<word>
@@ -59,9 +59,6 @@ def _piece(apart: str) -> regex.Pattern[str]:
         | {CHARACTER}
         """
     )
-
-
-_UNIT = regex.compile(rf"(?xV1) (?: {ADDRESS.pattern.removeprefix('(?xV1)')} ) | {CHARACTER}")
 
 
 class Tokeniser:

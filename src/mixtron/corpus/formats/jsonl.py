@@ -6,6 +6,7 @@ from typing import Any
 
 from mixtron.corpus.cells import BLANKS
 from mixtron.corpus.formats import offsets
+from mixtron.corpus.formats.offsets import Record
 from mixtron.corpus.formats.reader import Batch, MalformedError, Predictions, Reader
 from mixtron.corpus.layout import Layout
 from mixtron.corpus.lines import Lines
@@ -14,8 +15,6 @@ from mixtron.errors import InputError, unknown
 
 _SPAN_KEYS = ("entities", "ents", "spans", "labels", "label", "predicted")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # which only JSON's escapes can bring in
-
-Record = dict[str, Any]
 
 
 def _record(line: str) -> Record:
