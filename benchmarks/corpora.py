@@ -5,16 +5,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mixtron.config.recipes import recipes
 from mixtron.config.settings import Settings
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.design import StudyCorpus
-from mixtron.experiments.folders import DOWNLOADS
 from mixtron.experiments.papers import paper_settings
+from mixtron.runs.folders import DOWNLOADS
 from mixtron.sources import generated
 from mixtron.sources.fetch import fetch
 from mixtron.sources.prepare import files_of, prepare
 from mixtron.sources.registry import registry
-from mixtron.tasks import TASKS
 from mixtron.tasks.tagging.setup import TaggerSetup
 from mixtron.training.setup import Precomputed
 
@@ -30,7 +30,7 @@ def splits_of(name: str, **changes: Any) -> dict[str, Corpus]:
 def setup_on(name: str, **settings: Any) -> TaggerSetup:
     """With the papers' features for its task."""
     task = registry().corpora[name].task
-    chosen = Settings(features=TASKS[task].baseline["features"], **settings)
+    chosen = Settings(features=recipes()["baseline"]["by_task"][task]["features"], **settings)
     return TaggerSetup(task, chosen, splits_of(name)["train"], None)
 
 

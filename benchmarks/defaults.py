@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from corpora import splits_of
 
-from mixtron.config.settings import settings_for
+from mixtron.config.recipes import settings_for
 from mixtron.sources.registry import registry
 from mixtron.tasks import TASKS
 from mixtron.tasks.model import TrainedModel

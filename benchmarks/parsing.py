@@ -12,10 +12,10 @@ from timing import heading, row, timed
 from ufal import udpipe
 
 import mixtron
-from mixtron.config.settings import settings_for
+from mixtron.config.recipes import settings_for
 from mixtron.corpus.files import read_batches, read_corpus
 from mixtron.corpus.options import ReadOptions
-from mixtron.experiments.folders import DOWNLOADS
+from mixtron.runs.folders import DOWNLOADS
 from mixtron.training.fit import FitResult, fit
 
 SENTENCES = 2000
@@ -24,7 +24,9 @@ SENTENCES = 2000
 def _fitted(train: Path, epochs: int) -> FitResult:
     given = {"epochs": epochs, "projective": True, "hash_bits": 22}
     return fit(
-        "parse", settings_for("parse", given, baseline=True), read_corpus(train, ReadOptions())
+        "parse",
+        settings_for("parse", {"recipe": "baseline"} | given),
+        read_corpus(train, ReadOptions()),
     )
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import conllu
 
 import mixtron
-from mixtron.experiments.folders import DOWNLOADS
+from mixtron.runs.folders import DOWNLOADS
 from mixtron.sources.fetch import fetch
 from mixtron.sources.registry import SPLITS, registry
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from mixtron.experiments.folders import LOGS
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline import estimates
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.estimates import Resources
 from mixtron.pipeline.jobs import Jobs
+from mixtron.runs.folders import LOGS
 
 
 def _estimates(plan: Plan) -> Iterator[tuple[Path, Resources]]:

@@ -52,4 +52,4 @@ def test_a_method_in_the_users_module_has_a_checksum_and_ours_have_none(write):
     before = source_of_plugin("tools.first")
     write("edited = True", "helper.py")
     assert source_of_plugin("tools.first") != before
-    assert source_of_plugin("mixtron.studies.voting.training") is None
+    assert source_of_plugin("mixtron.methods.tokens.training") is None

@@ -8,7 +8,7 @@ import mixtron
 from mixtron import InputError
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.overlap import shared_sentences
-from mixtron.experiments.identity import UserFiles
+from mixtron.runs.corpus_keys import UserFiles
 from mixtron.sources.prepare import prepare
 from mixtron.sources.registry import CorpusSpec
 

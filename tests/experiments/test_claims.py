@@ -8,8 +8,8 @@ from mixtron.evaluation.estimates import Estimate
 from mixtron.experiments.claims import Claim, Finding, cost_to_reach
 from mixtron.experiments.design import Arm
 from mixtron.experiments.results import ArmResult
-from mixtron.experiments.runs import Run
 from mixtron.experiments.verdicts import Evidence, verdicts_on
+from mixtron.runs.run import Run
 
 
 @pytest.mark.parametrize(

@@ -8,19 +8,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from mixtron.experiments.upgrading import adopt_earlier_run
 
 import mixtron
 from mixtron import InputError, bundled
 from mixtron.corpus.table import Corpus
-from mixtron.experiments import runs
 from mixtron.experiments.execute import ModelKeeping, execute
-from mixtron.experiments.identity import corpus_key
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import GroupResults, RunResult, is_done
-from mixtron.experiments.upgrading import adopt_earlier_run
+from mixtron.experiments.results import GroupResults
 from mixtron.features.extractor import Extractor
 from mixtron.features.stored import cached_features
-from mixtron.features.template_files import PINNED, PRESETS
+from mixtron.features.template_files import FROZEN_INPUTS, PRESETS
 from mixtron.parallel.communicator import Communicator
 from mixtron.pipeline import steps
 from mixtron.pipeline.config_files import ConfigFiles
@@ -28,6 +26,9 @@ from mixtron.pipeline.freshness import reconcile, restore_if_done
 from mixtron.pipeline.jobs import Jobs, runs_json
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.report.page import write_report
+from mixtron.runs import run as runs
+from mixtron.runs.corpus_keys import corpus_key
+from mixtron.runs.stored import RunResult, is_done
 from mixtron.sources.registry import registry
 
 RELEASED = bundled.ROOT / "tests/pipeline/released"
@@ -41,7 +42,7 @@ def plan(write, tmp_path, monkeypatch):
     for path in RELEASED.glob("*.conll"):
         shutil.copy(path, tmp_path)
     yield lambda text, own=OWN: Plan(ConfigFiles([write(own + text, "mine.yaml")], {}).config())
-    PINNED.clear()
+    FROZEN_INPUTS.clear()
 
 
 def prepared(plan):
@@ -68,7 +69,7 @@ def test_a_registered_corpus_keeps_its_name_only_while_it_is_read_as_it_was():
 def test_a_new_version_of_the_results_renames_every_run(plan, monkeypatch):
     text = "run: [s, theorems]\nsweeps: {s: {corpora: [own, demo-pos]}}"
     before = plan(text).runs
-    monkeypatch.setattr(runs, "RESULTS_VERSION", runs.RESULTS_VERSION + 1)
+    monkeypatch.setattr(runs, "RESULT_CHANGES", runs.RESULT_CHANGES + 1)
     assert len(before) == 4
     assert before.keys().isdisjoint(plan(text).runs)
 
@@ -128,7 +129,7 @@ def test_an_earlier_run_is_not_taken_over_if_its_corpus_was_read_differently(pla
     assert not adopt_earlier_run(run)
     test.save(path)
     assert adopt_earlier_run(run)
-    assert is_done(run, run.folder)
+    assert is_done(run)
 
 
 def test_an_earlier_run_is_not_taken_over_by_another_task(plan, write):
@@ -173,7 +174,7 @@ def test_no_finished_run_is_lost_between_two_starts(plan):
     assert not scores.exists()
     Path("away").rename(counts)
     reconcile(jobs, retrain=False)
-    assert is_done(run, run.folder)
+    assert is_done(run)
     reconcile(jobs, retrain=True)
     scores.unlink()
     assert not restore_if_done(run)

@@ -6,8 +6,8 @@ from mixtron import InputError, bundled
 from mixtron.config.settings import Settings
 from mixtron.errors import ConfigError
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.runs import Run, templates_of
 from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.runs.run import Run, templates_of
 
 SHIPPED = [p for p in bundled.CONFIG.rglob("*.yaml") if p.stem not in ("corpora", "licensed")]
 

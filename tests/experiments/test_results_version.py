@@ -1,4 +1,4 @@
-"""Stored runs are reused for as long as RESULTS_VERSION stays, so results may move only with it.
+"""Stored runs are reused for as long as RESULT_CHANGES stays, so results may move only with it.
 
 After raising it, pin the new results with `python tests/experiments/test_results_version.py`.
 """
@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from mixtron.config.settings import settings_for
+from mixtron.config.recipes import settings_for
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
-from mixtron.experiments.runs import RESULTS_VERSION
 from mixtron.learners.catalogue import LEARNERS
+from mixtron.runs.run import RESULT_CHANGES
 from mixtron.sources import generated
 from mixtron.tasks import TASKS
 from mixtron.training.fit import fit
 
-PINNED = Path(__file__).with_name("pinned-results.json")
+FROZEN_INPUTS = Path(__file__).with_name("pinned-results.json")
 CASES = {
     **{learner: ("ner", {"learner": learner}) for learner in LEARNERS},
     "gis": ("ner", {"learner": "maxent", "optimizer": "gis"}),
@@ -36,7 +36,9 @@ def results(folder, task, values):
     suffix, column = ("trees", None) if task == "parse" else ("conll", "3")
     reading = TASKS[task].reading(ReadOptions(label_column=column))
     train, dev = (read_corpus(folder / f"{split}.{suffix}", reading) for split in ("dev", "test"))
-    settings = settings_for(task, {"epochs": 3, "score_every": 1, **values}, baseline=True)
+    settings = settings_for(
+        task, {"recipe": "baseline"} | {"epochs": 3, "score_every": 1, **values}
+    )
     result = fit(task, settings, train, dev)
     weights = abs(result.model.weights.values).astype(float)
     scores = [score for epoch in result.epochs for score in epoch.dev.values()]
@@ -45,17 +47,17 @@ def results(folder, task, values):
 
 @pytest.mark.parametrize("case", CASES)
 def test_results_move_only_with_their_version(toy, case):
-    pinned = json.loads(PINNED.read_text())[str(RESULTS_VERSION)]
+    pinned = json.loads(FROZEN_INPUTS.read_text())[str(RESULT_CHANGES)]
     assert results(toy, *CASES[case]) == pytest.approx(pinned[case], rel=1e-4), (
-        "results have moved: raise RESULTS_VERSION, so that stored runs are trained again"
+        "results have moved: raise RESULT_CHANGES, so that stored runs are trained again"
     )
 
 
 if __name__ == "__main__":
-    versions = json.loads(PINNED.read_text())
+    versions = json.loads(FROZEN_INPUTS.read_text())
     with tempfile.TemporaryDirectory() as scratch:
         generated.write_corpus(Path(scratch))
         found = {name: results(Path(scratch), *case) for name, case in CASES.items()}
     # New cases are added; what a version has pinned is never replaced.
-    own = found | versions.get(str(RESULTS_VERSION), {})
-    PINNED.write_text(json.dumps({str(RESULTS_VERSION): own}).replace("], ", "],\n") + "\n")
+    own = found | versions.get(str(RESULT_CHANGES), {})
+    FROZEN_INPUTS.write_text(json.dumps({str(RESULT_CHANGES): own}).replace("], ", "],\n") + "\n")

@@ -6,7 +6,7 @@ import pytest
 
 import mixtron
 from mixtron.cli import predict
-from mixtron.config.settings import settings_for
+from mixtron.config.recipes import settings_for
 from mixtron.corpus import text
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.options import ReadOptions

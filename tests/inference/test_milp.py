@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from mixtron.inference.lattice import Lattice
-from mixtron.inference.milp import Factor, best_assignment
-from mixtron.inference.skip_chain import skip_chain_path
 from mixtron.inference.viterbi import new_trellis, viterbi
 from mixtron.jit.primitives import zeros
+from mixtron.methods.skip_chain.decoding import skip_chain_path
+from mixtron.methods.skip_chain.milp import Factor, best_assignment
 
 LABELS = 3
 

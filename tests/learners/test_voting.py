@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import MultinomialNB
 
-from mixtron.experiments.tagging_data import train_voters
-from mixtron.learners.counting import Counts, naive_bayes, rocchio
-from mixtron.learners.voting import drawn
+from mixtron.methods.tagging_data import train_voters
+from mixtron.methods.tokens import kernels as training
+from mixtron.methods.tokens.counting import Counts, naive_bayes, rocchio
+from mixtron.methods.tokens.dual import DualClassifying, Similarity, compare_all
+from mixtron.methods.tokens.voting import drawn
 from mixtron.parallel.shards import deal, visiting_order
 from mixtron.structures.cutoff import EVERYTHING
-from mixtron.structures.dual import DualClassifying, Similarity, compare_all
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import UPDATE, Shape, weights_from
-from mixtron.studies.kernels import training
 
 TEMPLATES, VALUES, EPOCHS = 4, 5, 3
 ROWS = 1 + TEMPLATES * VALUES

@@ -5,9 +5,9 @@ from scipy import optimize
 from mixtron.config.settings import Settings
 from mixtron.learners.online import OnlineLearner, UpdateOptions
 from mixtron.learners.rules import Mira
-from mixtron.parallel.pipelined import Pipeline
+from mixtron.methods.delay.generated import BOUND, least_fixed_loss, regret_by_delay
+from mixtron.methods.delay.pipeline import Pipeline
 from mixtron.structures.weights import nonzero, zero_weights
-from mixtron.studies.pipelining.regret import BOUND, least_fixed_loss, regret_by_delay
 from mixtron.tasks.tagging.setup import TaggerSetup
 
 

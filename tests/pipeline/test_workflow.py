@@ -15,10 +15,10 @@ import mixtron
 from mixtron import bundled
 from mixtron.experiments.chosen import save_chosen_model
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.runs import Run
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.run_jobs import train_in_turn
 from mixtron.pipeline.snapshot import Snapshot
+from mixtron.runs.run import Run
 
 SURFACE = yaml.safe_load((bundled.ROOT / "tests/surface.yaml").read_text())
 DEMO = ["--configfile", "config/demo.yaml"]

@@ -10,8 +10,8 @@ from reproducing import reproduce, table
 
 import mixtron
 from mixtron import bundled
-from mixtron.studies.averaging.ways import WAYS
-from mixtron.studies.hashing.inner_products import formulas
+from mixtron.methods.averaging import WAYS
+from mixtron.methods.hashing import formulas
 
 CONFIG = """
 run: [averaging, deviations, fields, fragments, hashing, optimum, pipelining, reranking]

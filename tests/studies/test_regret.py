@@ -8,10 +8,10 @@ import pytest
 from scipy import optimize, special
 
 from mixtron.features.extractor import Features
-from mixtron.learners.hindsight import least_loss
+from mixtron.methods.delay.hindsight import least_loss
+from mixtron.methods.delay.regret import RegretTheorem, gradient_bound, regrets
 from mixtron.structures.chain_rows import chain_rows
 from mixtron.structures.tagging import Tagging
-from mixtron.studies.delay.regret import RegretTheorem, gradient_bound, regrets
 
 LABELS, PREDICATES, LENGTH, SENTENCES, BOUND = 3, 6, 3, 32, 0.7
 SIZE = (LABELS + 1 + PREDICATES) * LABELS

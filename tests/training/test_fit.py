@@ -4,7 +4,8 @@ from peeking import digest, inner
 
 import mixtron
 from mixtron import InputError
-from mixtron.config.settings import Settings, settings_for
+from mixtron.config.recipes import settings_for
+from mixtron.config.settings import Settings
 from mixtron.corpus import schemes
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.table import concatenate

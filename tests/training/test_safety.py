@@ -8,7 +8,8 @@ from peeking import digest, inner
 
 import mixtron
 from mixtron import InputError
-from mixtron.config.settings import Settings, settings_for
+from mixtron.config.recipes import settings_for
+from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences, from_trees
 from mixtron.training.fit import FitOptions, fit
 

@@ -6,9 +6,9 @@ from mixtron.pipeline import estimates, snakemake_adapter
 from mixtron.pipeline.jobs import COMPILED, CORPUS_FILES, FEATURE_FILES, lexicon_files, runs_json
 from mixtron.pipeline.startup import start
 from mixtron.sources.registry import registry
-from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES, LEXICONS, LOGS, PACKS, RUNS
+from mixtron.runs.folders import CORPORA, DOWNLOADS, FEATURES, LEXICONS, LOGS, PACKS, RUNS
 from mixtron.experiments.plan import FOREST, VERDICT_TABLES
-from mixtron.experiments.runs import RESULTS_VERSION
+from mixtron.runs.run import RESULT_CHANGES
 
 jobs, SNAPSHOT = start(workflow, config)
 plan = jobs.plan

@@ -40,7 +40,7 @@ rule prepare_corpus:
     params:
         step=step("prepare", lambda wildcards: [plan.by_key[wildcards.corpus].name]),
         spec=lambda wildcards: jobs.corpus_json(wildcards.corpus),
-        version=RESULTS_VERSION,
+        version=RESULT_CHANGES,
     shell:
         "{params.step} {wildcards.corpus:q} {params.spec:q} {log:q}"
 
@@ -104,6 +104,6 @@ rule extract_features:
         **sized(lambda wildcards: estimates.to_extract(plan, jobs.by_features[wildcards.key])),
     params:
         step=step("extract", lambda wildcards: [runs_json([jobs.by_features[wildcards.key]])]),
-        version=RESULTS_VERSION,
+        version=RESULT_CHANGES,
     shell:
         "{params.step} {log:q}"

@@ -1,4 +1,4 @@
-from mixtron.experiments.folders import TRIALS
+from mixtron.runs.folders import TRIALS
 
 # --delete-all-output deletes what rules declare, and a job of several runs declares only a marker.
 # Under that option alone, the tables ask for these outputs instead. The rules never run.

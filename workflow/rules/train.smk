@@ -19,7 +19,7 @@ rule train_run:
         **sized(lambda wildcards: jobs.needs(run_of(wildcards))),
     params:
         step=step("train", lambda wildcards: [runs_json([run_of(wildcards)]), 1]),
-        version=RESULTS_VERSION,
+        version=RESULT_CHANGES,
     shell:
         "{params.step} {threads} {output:q} {log:q}"
 
@@ -42,7 +42,7 @@ rule train_queue:
         **sized(lambda wildcards: jobs.needed_in_turn(queue_of(wildcards).runs)),
     params:
         step=step("train_queue", lambda wildcards: [runs_json(queue_of(wildcards).runs), FINISHED]),
-        version=RESULTS_VERSION,
+        version=RESULT_CHANGES,
     shell:
         "{params.step} {threads} {output:q} {log:q}"
 
@@ -65,7 +65,7 @@ rule train_pack:
         **sized(lambda wildcards: jobs.needed_in_turn(jobs.packs[wildcards.pack])),
     params:
         step=step("train_pack", lambda wildcards: [runs_json(jobs.packs[wildcards.pack])]),
-        version=RESULTS_VERSION,
+        version=RESULT_CHANGES,
     shell:
         "{params.step} {threads} {output:q} {log:q}"
 
@@ -118,7 +118,7 @@ if plan.config.ranks > 1:
             step=step(
                 "train", lambda wildcards: [runs_json([run_of(wildcards)]), plan.config.ranks]
             ),
-            version=RESULTS_VERSION,
+            version=RESULT_CHANGES,
         shell:
             "{params.step} {threads} {output:q} {log:q}"
 

@@ -13,8 +13,8 @@ from mixtron.corpus import table
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions, read_options
 from mixtron.errors import InputError, unknown
-from mixtron.experiments.folders import RESULTS
 from mixtron.parallel.communicator import Communicator
+from mixtron.runs.folders import RESULTS
 from mixtron.tasks import task_named
 from mixtron.tasks.loading import load_model
 from mixtron.tasks.task import Task

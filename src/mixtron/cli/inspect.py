@@ -28,7 +28,7 @@ def _model(path: Path, top: int, *, all_settings: bool) -> dict[str, Any]:
     model = load_model(path)
     card = model.card.stored()
     info = {key: card[key] for key in ("task", "epoch", "dev_score", "settings")}
-    idle = set() if all_settings else model.card.settings.idle(model.card.task)
+    idle = set() if all_settings else model.card.settings.unused(model.card.task)
     info["settings"] = {name: own for name, own in card["settings"].items() if name not in idle}
     return {"kind": "model", **info, **model.summary(top)}
 

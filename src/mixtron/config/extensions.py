@@ -12,7 +12,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeVar
 
-from mixtron.config.own_modules import files_of_module, is_own, with_own_imports
+from mixtron.config.own_modules import is_own, with_own_imports
 from mixtron.errors import InputError
 
 T = TypeVar("T")
@@ -90,15 +90,6 @@ def load_plugin(name: str) -> Plugin:
         helpers = filter(is_own, map(Path, filter(None, files)))
         _loaded[path] = Plugin(module_name, _checksum(path, helpers))
     return _loaded[path]
-
-
-def source_of_plugin(module: str) -> str | None:
-    """Return the checksum of a module's source, if it is a loaded plugin or the user's own."""
-    for plugin in _loaded.values():
-        if plugin.name == module:
-            return plugin.sha256
-    own = list(filter(is_own, files_of_module(module)))
-    return _checksum(own[-1], own) if own else None
 
 
 def _checksum(path: Path, helpers: Iterable[Path]) -> str:

@@ -2,7 +2,7 @@
 
 Each learner, schedule and task declares its own group of settings, and they are gathered here.
 A field's default is its neutral value. It is left out of a run's hash and so must never change;
-what `mixtron train` does unless told otherwise is in each task's `defaults`.
+what `mixtron train` does unless told otherwise is in recipes.yaml.
 """
 
 from collections.abc import Mapping
@@ -20,14 +20,11 @@ from mixtron.features.lexicons.settings import LEXICON_KINDS, LexiconSettings
 from mixtron.features.templates import TemplateSet
 from mixtron.learners import catalogue
 from mixtron.learners.catalogue import LEARNERS, Learner
-from mixtron.parallel.mixing import lone_divisor
 from mixtron.parallel.settings import ScheduleSettings
 from mixtron.tasks import TASKS
 from mixtron.tasks.parsing import ParserSettings
 from mixtron.tasks.spans import SpanSettings
 
-_STOPPING = {"epochs": 30, "patience": 5}  # unless the task, the learner or the user says
-_ROUNDS = 8  # of per-weight mixing, chosen on dev
 NEWER_SETTINGS = (  # than version 1 of the stored formats
     *("shuffle", "permutation", "steady_epochs", "final_weights"),
     *LexiconSettings.model_fields,
@@ -114,18 +111,18 @@ class Settings(  # tables list the groups from the last to the first
             raise ValueError("bound clips each example's update, which a minibatch never applies")
         if self.outside_bias == "auto" and self.refit:
             raise ValueError("refit leaves no dev set to choose outside_bias on; give it a number")
-        self.traits.check(self)
+        self.learner_entry.check(self)
         return self
 
     @property
-    def traits(self) -> Learner:
+    def learner_entry(self) -> Learner:
         """The catalogue's entry for the learner."""
         return LEARNERS[self.learner]
 
     @property
     def online(self) -> bool:
         """Whether the learner updates after each example."""
-        return self.traits.online
+        return self.learner_entry.online
 
     @property
     def kept_weights(self) -> str:
@@ -138,9 +135,9 @@ class Settings(  # tables list the groups from the last to the first
         of_lexicons = {source.group for source in self.lexicons()}
         return tuple(group for group in self.without if group not in of_lexicons)
 
-    def idle(self, task: str) -> set[str]:
+    def unused(self, task: str) -> set[str]:
         """Return the settings that can have no effect on a training, given the others."""
-        own = {*self.traits.setting_groups, *TASKS[task].settings}
+        own = {*self.learner_entry.setting_groups, *TASKS[task].settings}
         idle = {name for group in _declared_groups() - own for name in group.model_fields}
         if not self.online:
             idle |= {"tolerance", "shuffle", "permutation"}
@@ -154,13 +151,13 @@ class Settings(  # tables list the groups from the last to the first
             idle.add("context_dropout")
         if self.final_weights:
             idle.add("patience")
-        return idle | self.traits.idle(self) | self.idle_in_schedule()
+        return idle | self.learner_entry.unused(self) | self.unused_in_schedule()
 
     def without_effect(self, task: str) -> set[str]:
         """Return the idle settings, and those that change only the weights that are not kept."""
         # The average is over the shards' own weights, which a single final mix never touches.
         unmixed = self.system == "mix" and self.weights == "averaged"
-        return self.idle(task) | ({"mixing"} if unmixed else set())
+        return self.unused(task) | ({"mixing"} if unmixed else set())
 
     def as_stored(self) -> dict[str, Any]:
         """Return all settings, less those that are neutral and newer than the stored formats."""
@@ -168,9 +165,9 @@ class Settings(  # tables list the groups from the last to the first
         neutral = {name for name in NEWER_SETTINGS if getattr(self, name) == fields[name].default}
         return self.model_dump(mode="json", exclude=neutral)
 
-    def essential(self, task: str) -> dict[str, Any]:
+    def non_neutral(self, task: str) -> dict[str, Any]:
         """Return the settings that are neither neutral nor idle."""
-        values = self.model_dump(mode="json", exclude_defaults=True, exclude=self.idle(task))
+        values = self.model_dump(mode="json", exclude_defaults=True, exclude=self.unused(task))
         return {"system": self.system, **values} if self.shards > 1 else values
 
 
@@ -190,28 +187,6 @@ def checked_settings(task: str, values: Mapping[str, Any]) -> Settings:
         return model.model_validate({k: v for k, v in values.items() if k not in of_other_plugins})
     except ValidationError as error:
         raise InputError(explain(error, model)[1]) from error
-
-
-def settings_for(task: str, given: Mapping[str, Any], *, baseline: bool = False) -> Settings:
-    """Fill in what is not given: the learner's defaults, over the task's or its baseline."""
-    of_task = TASKS[task].baseline if baseline else TASKS[task].defaults or TASKS[task].baseline
-    learner = LEARNERS.get(str({**of_task, **given}.get("learner")))
-    of_learner = learner.defaults if learner else {}
-    values = {**_STOPPING, **of_task, **of_learner, **given}
-    settings = checked_settings(task, values)
-    if not baseline and settings.system == "iterative":
-        settings = checked_settings(task, values | _mixing_defaults(settings, given) | dict(given))
-    TASKS[task].check_settings(settings)
-    return settings
-
-
-def _mixing_defaults(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Choose the mixing that comes nearest to serial training. The papers' is the baseline's."""
-    if given.get("mixing", "per-weight") != "per-weight":
-        return {}
-    # The mix divides a rare feature's updates, and not the shrinking that they work against.
-    c = settings.c * lone_divisor(settings.shards) if settings.traits.shrinks else settings.c
-    return {"mixing": "per-weight", "rounds": _ROUNDS, "c": round(c, 12)}
 
 
 def plugins_behind(task: str, settings: Settings, templates: TemplateSet) -> set[Plugin]:

@@ -10,10 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mixtron.errors import InputError
-from mixtron.experiments.execute import load_splits, precomputed, segmenter_of
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, best_on_dev, trained_settings
+from mixtron.experiments.results import ArmResult, best_on_dev
 from mixtron.experiments.shortlist import Shortlist
+from mixtron.runs.inputs import load_splits, precomputed, segmenter_of
+from mixtron.runs.stored import trained_settings
 from mixtron.training.fit import fit
 from mixtron.training.pos_taggers import with_trained_taggers
 

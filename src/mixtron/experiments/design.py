@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mixtron.config.settings import Settings, settings_for
-from mixtron.experiments.runs import Fold, Run, Trial
+from mixtron.config.recipes import settings_for
+from mixtron.config.settings import Settings
+from mixtron.runs.run import Fold, Run, Trial
 from mixtron.sources.registry import CorpusSpec
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import Task
@@ -56,7 +57,7 @@ class StudyCorpus:
 
     def baseline(self, **changes: Any) -> Settings:
         """Return the task's baseline settings, with some changes."""
-        return settings_for(self.spec.task, self.own_settings | changes, baseline=True)
+        return settings_for(self.spec.task, {"recipe": "baseline"} | self.own_settings | changes)
 
     def runs(self, settings: Settings, seeds: Iterable[int]) -> tuple[Run, ...]:
         """Make a run for each fold or else each seed, but just one where all would be alike.

@@ -14,7 +14,8 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field, ValidationError
 
 from mixtron.config import yamltext
-from mixtron.config.settings import Settings, checked_settings
+from mixtron.config.recipes import settings_for
+from mixtron.config.settings import Settings
 from mixtron.config.validation import Integer, Positive, explain
 from mixtron.errors import ConfigError, unknown
 from mixtron.experiments.claims import Finding
@@ -117,9 +118,8 @@ def published_figures(package: str) -> dict[str, Any]:
 
 def paper_settings(corpus: StudyCorpus, order: int, **values: Any) -> Settings:
     """Return the settings that the papers used for the corpus's task, with some more."""
-    of_task = corpus.task.paper_settings(order) | corpus.own_settings
-    fixed = {"order": order, "scheme": "iob2", "legal": False}
-    return checked_settings(corpus.task.name, fixed | of_task | values)
+    fixed = {"recipe": "mcdonald-ours", "order": order, "projective": order == 1, "tolerance": 0}
+    return settings_for(corpus.task.name, fixed | corpus.own_settings | values)
 
 
 def mixing_arms(

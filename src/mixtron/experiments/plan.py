@@ -9,14 +9,14 @@ from mixtron.corpus.paths import corpus_files, on_disk
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.config import Config
 from mixtron.experiments.design import GENERATED, StudyCorpus, StudyDesign
-from mixtron.experiments.folders import RESULTS, SHARED
-from mixtron.experiments.identity import UserFiles, corpus_key
-from mixtron.experiments.lexicons import check_lexicon, public_lexicon
 from mixtron.experiments.papers import Reproduction
-from mixtron.experiments.runs import Run, Trial, templates_of
 from mixtron.experiments.study import CorpusStudy, StudyContext
 from mixtron.features.lexicons.settings import LexiconSource
-from mixtron.features.template_files import PINNED
+from mixtron.features.template_files import FROZEN_INPUTS
+from mixtron.runs.corpus_keys import UserFiles, corpus_key
+from mixtron.runs.folders import RESULTS, SHARED
+from mixtron.runs.lexicons import check_lexicon, public_lexicon
+from mixtron.runs.run import Run, Trial, templates_of
 from mixtron.sources.local import TRY_THE_DEMO, licensed_files, where_to_put_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
@@ -34,7 +34,7 @@ class Plan:
 
     def __init__(self, config: Config, user_files: Mapping[str, UserFiles] | None = None) -> None:
         if user_files is None:
-            PINNED.clear()
+            FROZEN_INPUTS.clear()
         self.config = config
         self.folder = RESULTS / config.name
         self.corpora: dict[str, StudyCorpus] = {}

@@ -1,151 +1,29 @@
 """Reading what runs have stored."""
 
-import json
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mixtron.config.settings import Settings
-from mixtron.errors import InputError
 from mixtron.experiments.design import Arm
-from mixtron.experiments.folders import CORPORA
-from mixtron.experiments.runs import Run, Trial
-from mixtron.features.template_files import preset_names
-from mixtron.parallel.clock import NO_NETWORK, Network, Seconds, modelled_seconds
-from mixtron.storage import atomic
-from mixtron.storage.archive import Format
+from mixtron.runs.run import Run, Trial
+from mixtron.runs.stored import TRIAL_FORMAT, Row, RunResult, read_json, result_in, trained_settings
 from mixtron.tasks import TASKS
-
-RUN_FORMAT = 1  # of a run's folder, as its scores.json states it
-TRIAL_FORMAT = 1
-CORPUS_RECORD_FORMAT = 1
-COUNTS_FORMAT = Format("counts", 1)
-DETAILS = ("accuracy", "precision", "recall", "unknown_accuracy", "las")  # stored of test
-
-UNCOUNTED = (
-    "Some runs were stored without counts of their work, so all modelled times here rest on"
-    " measured CPU times, perhaps of different releases. Delete their folders to have them counted."
-)
-
-_ORDINARY_FILES = ("spec.json", "provenance.json", "curve.tsv", "counts.bin")
-
-Row = dict[str, Any]  # of a trial, or of a table
-
-
-def write_json(path: Path, value: Any) -> None:
-    """Write a JSON file, whole or not at all."""
-    atomic.write(path, json.dumps(value, indent=2) + "\n")
-
-
-def read_json(path: Path, newest_format: int | None = None) -> Any:
-    """Read a JSON file that we stored, unless its format is newer than this release's."""
-    try:
-        value = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot be read; delete its folder and run again ({error})", path
-        ) from error
-    if newest_format and value["format"] > newest_format:
-        raise InputError(f"its format {value['format']} is newer than this mixtron", path)
-    return value
-
-
-def corpus_record(key: str) -> dict[str, Any]:
-    """Return the sizes, checksums and notes of a prepared corpus."""
-    return _record_at((CORPORA / key / "corpus.json").absolute())
-
-
-@cache
-def _record_at(path: Path) -> dict[str, Any]:
-    return dict(read_json(path, CORPUS_RECORD_FORMAT))
-
-
-def trained_settings(run: Run) -> Settings:
-    """Return a run's settings as it is trained: with no more shards than it has sentences."""
-    settings, sizes = run.settings, corpus_record(run.corpus)["sizes"]
-    available = sizes["train"][0]
-    if run.fold:  # no fold has less than half its share
-        available = sum(size[0] for size in sizes.values()) // (2 * run.fold.folds) or 1
-        available *= run.fold.folds - 2
-    sentences = max(1, round(settings.fraction * available))
-    return settings.model_copy(update={"shards": min(settings.shards, sentences)})
-
-
-def is_done(run: Run, folder: Path) -> bool:
-    """Tell whether a folder holds all of a run's files."""
-    try:
-        scores = read_json(folder / "scores.json")
-        if "files" in scores:
-            return all((folder / n).stat().st_size == size for n, size in scores["files"].items())
-        # The first release listed no files, and gave a preset and a file copy of it one folder.
-        names = [*_ORDINARY_FILES, *(f"test-{kind}.txt.gz" for kind in scores["weights"])]
-        features = read_json(folder / "spec.json")["settings"]["features"], run.settings.features
-        alike = len({name in preset_names() for name in features}) == 1
-        return alike and all((folder / name).exists() for name in names)
-    except (InputError, OSError, LookupError, TypeError):
-        return False
 
 
 def trial_files(trials: Iterable[Trial]) -> list[Path]:
     """List the files that hold some trials' rows, each with its provenance."""
-    return [
-        path
-        for trial in trials
-        for path in (
-            [trial.stored] if trial.stored else [r.folder / "rows.json" for r in trial.runs]
-        )
-    ]
+    return [run.folder / "rows.json" for trial in trials for run in trial.runs]
 
 
 def rows_of(trials: Iterable[Trial]) -> list[Row]:
     """Gather some trials' rows."""
     return [row for path in trial_files(trials) for row in read_json(path, TRIAL_FORMAT)["rows"]]
-
-
-class RunResult:
-    """What an ordinary run has stored."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.scores = read_json(folder / "scores.json", RUN_FORMAT)
-
-    @cached_property
-    def curve(self) -> np.ndarray:
-        """A record for each epoch, with the fields of curve.tsv; NaN where it is blank."""
-        return np.atleast_1d(np.genfromtxt(self.folder / "curve.tsv", delimiter="\t", names=True))
-
-    @property
-    def provenance(self) -> dict[str, Any]:
-        """The versions, data and machine that it was trained with."""
-        return dict(read_json(self.folder / "provenance.json"))
-
-    def counts(self, name: str) -> np.ndarray:
-        """Load its per-sentence counts of one name, such as test.averaged."""
-        with COUNTS_FORMAT.reading(self.folder / "counts.bin") as (_, arrays):
-            return arrays[name]
-
-    @property
-    def counted(self) -> bool:
-        """Whether its work was counted in every epoch. The first release counted none."""
-        return "reads" in (self.curve.dtype.names or ()) and bool(self.curve["reads"].all())
-
-    def modelled_epochs(
-        self, workers: int, counted: bool, network: Network = NO_NETWORK
-    ) -> Seconds:
-        """Model each epoch's time on so many workers, from its counts or else its CPU times."""
-        if counted:
-            return modelled_seconds(self.curve, workers, network)
-        sending = self.curve["update_bytes"] / network.bandwidth * (workers > 1)
-        exchange = network.latency * np.log2(workers) + sending
-        return Seconds(self.curve["slowest_seconds"], self.curve["mixing_seconds"], exchange)
-
-
-result_in = cache(RunResult)
 
 
 @dataclass(frozen=True)
@@ -214,7 +92,7 @@ class ArmResult:
         if len(self.seeds) > 1:
             return statistics.stdev(self.values(key).tolist())
         run = self.arm.runs[0]
-        is_fixed = "seed" in run.settings.idle(run.task) and not run.settings.online
+        is_fixed = "seed" in run.settings.unused(run.task) and not run.settings.online
         return 0.0 if is_fixed else float("nan")
 
     def counts(self, split: str) -> list[np.ndarray]:
@@ -266,7 +144,7 @@ def _as_trained(arms: Iterable[Arm]) -> Iterable[Arm]:
 
 
 def _trained_as(run: Run) -> dict[str, Any]:
-    return trained_settings(run).essential(run.task)
+    return trained_settings(run).non_neutral(run.task)
 
 
 class GroupResults:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mixtron.errors import InputError
-from mixtron.experiments.runs import Run
+from mixtron.runs.run import Run
 from mixtron.storage import atomic
 from mixtron.tasks.loading import load_model
 from mixtron.tasks.model import TrainedModel

@@ -14,7 +14,10 @@ import numpy as np
 from mixtron import __version__
 from mixtron.corpus.table import Corpus
 from mixtron.evaluation.counts import score_of
-from mixtron.experiments.results import (
+from mixtron.jit.cpu import cpu_name
+from mixtron.parallel.communicator import Communicator
+from mixtron.runs.run import Run
+from mixtron.runs.stored import (
     COUNTS_FORMAT,
     DETAILS,
     RUN_FORMAT,
@@ -23,9 +26,6 @@ from mixtron.experiments.results import (
     corpus_record,
     write_json,
 )
-from mixtron.experiments.runs import Run
-from mixtron.jit.cpu import cpu_name
-from mixtron.parallel.communicator import Communicator
 from mixtron.storage import atomic
 from mixtron.storage.archive import Arrays
 from mixtron.tasks import TASKS

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from mixtron.config.validation import StrictModel
 from mixtron.experiments.design import Arm, StudyCorpus, StudyDesign
 from mixtron.experiments.fields import NameList
-from mixtron.experiments.runs import Run, Trial
+from mixtron.runs.run import Run, Trial
 from mixtron.tasks.tagging import TaggingTask
 from mixtron.tasks.task import Task
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from mixtron.corpus.overlap import shared_sentences
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.design import StudyCorpus
-from mixtron.experiments.folders import CORPORA
+from mixtron.runs.folders import CORPORA
 from mixtron.sources.registry import SPLITS
 
 _SHORTEST = 6  # tokens; shorter sentences recur in unrelated texts

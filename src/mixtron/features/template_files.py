@@ -10,7 +10,7 @@ from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 
 PRESETS = Path(__file__).parent / "presets"
-PINNED: dict[str, str] = {}  # the texts, and lexicons' checksums, that runs were named by
+FROZEN_INPUTS: dict[str, str] = {}  # the texts, and lexicons' checksums, that runs were named by
 # A comment that says where the next lines were written. With no file, that is the outermost one.
 ORIGIN = re.compile(r"#<< line (?P<line>[0-9]{1,9})(?: of (?P<file>.+))?")
 
@@ -24,14 +24,14 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.txt"))
 
 
-def pinned_text(features: str) -> str:
+def frozen_text(features: str) -> str:
     """Return the text of a preset or file, and have this process use that text from now on."""
-    return PINNED.setdefault(features, template_text(features))
+    return FROZEN_INPUTS.setdefault(features, template_text(features))
 
 
 def template_text(features: str) -> str:
     """Return the text of a preset, or of a file."""
-    return PINNED[features] if features in PINNED else _written_out(features, ())
+    return FROZEN_INPUTS[features] if features in FROZEN_INPUTS else _written_out(features, ())
 
 
 def _written_out(name: str, within: tuple[Path, ...]) -> str:

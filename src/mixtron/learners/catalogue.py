@@ -74,7 +74,7 @@ class Learner:
 
     maker: str | Callable[..., Any]
     settings: tuple[type[StrictModel], ...] = ()  # its own
-    defaults: dict[str, Any] = field(default_factory=dict)  # over the task's
+    defaults: dict[str, Any] = field(default_factory=dict)  # a plugin's, over the recipe's
     online: bool = True
     shrinks: bool = False  # its weights are multiples of its settings, and decay at every step
     normalised: Literal["locally", "globally"] | None = None  # if its scores are probabilities
@@ -109,7 +109,7 @@ class Learner:
             if self.shrinks and getattr(settings, key) > LARGEST_FACTOR:
                 raise ValueError(f"{key} must be at most {LARGEST_FACTOR:g} for the {name}")
 
-    def idle(self, settings: "Settings") -> set[str]:
+    def unused(self, settings: "Settings") -> set[str]:
         """Return the general settings, and those of its own, that can have no effect."""
         if self.counted:
             of_features = {"features", "without", "cutoff", *LexiconSettings.model_fields}
@@ -117,13 +117,11 @@ class Learner:
         return {*Prior.model_fields} if settings.optimizer == "gis" else set()
 
 
-_ITERATIONS = {"epochs": 300, "score_every": 10}  # one achieves less than an online epoch
-
 LEARNERS: Registry[Learner] = Registry(
     "learner",
     {
         "perceptron": Learner("mixtron.learners.rules:perceptron"),
-        "mira": Learner("mixtron.learners.rules:mira", (Aggressiveness,), {"c": 0.01}),
+        "mira": Learner("mixtron.learners.rules:mira", (Aggressiveness,)),
         "ssvm": Learner(
             "mixtron.learners.rules:ssvm",
             (Aggressiveness,),
@@ -134,7 +132,6 @@ LEARNERS: Registry[Learner] = Registry(
         "logistic": Learner(
             "mixtron.learners.rules:logistic",
             (Prior, LearningRate),
-            {"order": 1},
             shrinks=True,
             normalised="locally",
             continues_as="maxent",
@@ -143,14 +140,12 @@ LEARNERS: Registry[Learner] = Registry(
         "maxent": Learner(
             "mixtron.learners.maxent:trainer",
             (Optimizer, Prior),
-            _ITERATIONS | {"order": 2},
             online=False,
             normalised="locally",
         ),
         "crf": Learner(
             "mixtron.learners.crf:trainer",
             (Prior,),
-            _ITERATIONS | {"order": 1, "cutoff": 1},
             online=False,
             normalised="globally",
             highest_order=1,

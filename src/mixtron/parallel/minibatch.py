@@ -39,5 +39,5 @@ class Minibatches(IterativeMixing):
 
     def _weigh(self, done: list[Done], tally: Tally) -> Mix:
         # A rule that shrinks its weights follows a gradient, which is the mean over all examples.
-        updates = self.shards if self.settings.traits.shrinks else int(tally["steps"])
+        updates = self.shards if self.settings.learner_entry.shrinks else int(tally["steps"])
         return batch_mix(updates, int(tally["examples"]))

@@ -42,7 +42,7 @@ class ScheduleSettings(StrictModel):
             raise ValueError("delay is for an online learner on one shard")
         return self
 
-    def idle_in_schedule(self) -> set[str]:
+    def unused_in_schedule(self) -> set[str]:
         """Return those of these settings that can have no effect."""
         if self.shards == 1:
             return {"system", "assignment", "mixing", "rounds"}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.runs import Run, templates_used
 from mixtron.features.lexicons.settings import LexiconSource
+from mixtron.runs.run import Run, templates_used
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import Size
 

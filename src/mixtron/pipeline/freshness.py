@@ -7,9 +7,9 @@ output with a fixed name, such as a table, depends on a small file that holds a 
 import os
 from contextlib import suppress
 
-from mixtron.experiments.results import is_done
-from mixtron.experiments.runs import Run
 from mixtron.pipeline.jobs import Jobs
+from mixtron.runs.run import Run
+from mixtron.runs.stored import is_done
 from mixtron.storage import atomic
 
 # Snakemake deletes scores.json before it runs a job again, as it does when an input has been
@@ -44,4 +44,4 @@ def restore_if_done(run: Run) -> bool:
     scores, kept = run.folder / "scores.json", run.folder / _KEPT
     if kept.exists() and not scores.exists():
         kept.replace(scores)
-    return is_done(run, run.folder)
+    return is_done(run)

@@ -11,14 +11,14 @@ from typing import Any
 from mixtron import bundled
 from mixtron.config.extensions import load_plugin
 from mixtron.experiments.design import StudyDesign
-from mixtron.experiments.folders import CORPORA, DOWNLOADS, FEATURES, LOGS, PACKS
-from mixtron.experiments.lexicons import lexicon_path, public_lexicon
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.runs import Run, short_hash
 from mixtron.pipeline import estimates
 from mixtron.pipeline.estimates import Resources
 from mixtron.pipeline.queues import MOST_RUNS_IN_A_JOB, Queue, queues_of
 from mixtron.pipeline.workers import WorkerAllocation
+from mixtron.runs.folders import CORPORA, DOWNLOADS, FEATURES, LOGS, PACKS
+from mixtron.runs.lexicons import lexicon_path, public_lexicon
+from mixtron.runs.run import Run, short_hash
 from mixtron.sources.registry import SPLITS, registry
 
 CORPUS_FILES = ("corpus.json", *(f"{split}.bin" for split in SPLITS))
@@ -184,8 +184,7 @@ class Jobs:
         """List the results and corpus records that a study is presented from."""
         probes = [folder for c in design.probes for folder in self.plan.probes(c).values()]
         records = [CORPORA / self.plan.corpora[c].key / CORPUS_FILES[0] for c in design.corpora]
-        trials = [trial.stored for trial in design.all_trials if trial.stored and self.deleting]
-        return [*self.results(design.runs), *(f / "scores.json" for f in probes), *records, *trials]
+        return [*self.results(design.runs), *(f / "scores.json" for f in probes), *records]
 
     @cached_property
     def digests(self) -> dict[Path, str]:
@@ -199,7 +198,6 @@ class Jobs:
                 self.config.model_dump_json(exclude={"pack_minutes", "mpi_launcher"}),
                 registry().model_dump_json(),
                 [*plan.by_key, *plan.runs, *(run.name for run in plan.probe_runs.values())],
-                [str(trial.stored) for trial in plan.trials],
             ]
         }
         for name in plan.corpora_with_models:

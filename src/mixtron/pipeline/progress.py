@@ -15,7 +15,7 @@ from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
 
-from mixtron.experiments.folders import LOGS
+from mixtron.runs.folders import LOGS
 
 _LINES_WITHOUT_A_TERMINAL = 10
 # Snakemake has no event for these messages, so they are known by their first words.

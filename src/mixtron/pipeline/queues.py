@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mixtron.experiments.folders import PACKS
 from mixtron.experiments.plan import Plan, with_upstream
-from mixtron.experiments.runs import Run, short_hash
 from mixtron.pipeline.workers import WorkerAllocation, usable_threads
+from mixtron.runs.folders import PACKS
+from mixtron.runs.run import Run, short_hash
 
 MOST_RUNS_IN_A_JOB = 200  # their names, of up to 255 bytes, are one argument of up to 128 KiB
 _CLAIMS = "claims"

@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 
-from mixtron import console
+from mixtron import console, migrate
 from mixtron.errors import InputError
-from mixtron.experiments.folders import LOGS
-from mixtron.experiments.runs import Run
 from mixtron.pipeline.freshness import restore_if_done
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.pipeline.workers import usable_threads
+from mixtron.runs.folders import LOGS
+from mixtron.runs.run import Run
 from mixtron.storage.locks import file_lock
 
 log = logging.getLogger(__name__)
@@ -45,11 +45,7 @@ def train_in_turn(
 def is_stored(run: Run) -> bool:
     """Say whether a run is done, perhaps under the name that an earlier release gave it."""
     with file_lock(run.folder / ".lock"):  # a job that outlived a killed pipeline may be at work
-        if restore_if_done(run):
-            return True
-        from mixtron.experiments.upgrading import adopt_earlier_run
-
-        return adopt_earlier_run(run)
+        return restore_if_done(run) or migrate.adopt_earlier_result(run)
 
 
 def _train(run: Run, threads: int, snapshot: Snapshot) -> None:

@@ -8,12 +8,12 @@ from typing import Any
 from mixtron.config.extensions import load_plugin
 from mixtron.errors import InputError
 from mixtron.experiments.config import Config
-from mixtron.experiments.folders import LOGS, RESULTS
-from mixtron.experiments.identity import UserFiles
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import read_json
-from mixtron.experiments.runs import Run, short_hash
-from mixtron.features.template_files import PINNED
+from mixtron.features.template_files import FROZEN_INPUTS
+from mixtron.runs.corpus_keys import UserFiles
+from mixtron.runs.folders import LOGS, RESULTS
+from mixtron.runs.run import Run, short_hash
+from mixtron.runs.stored import read_json
 from mixtron.storage import atomic
 
 
@@ -32,9 +32,9 @@ class Snapshot:
         """Take the snapshot of a plan."""
         config = plan.config.model_dump(mode="json", exclude_defaults=True)
         plugins = {name: load_plugin(name).sha256 for name in plan.config.plugins}
-        # Naming the runs reads every template file, so it comes before the copy of PINNED.
+        # Naming the runs reads every template file, so it comes before the copy of FROZEN_INPUTS.
         runs = {run.name: run.as_json() for run in (*plan.runs.values(), *plan.probe_runs.values())}
-        return cls(config, dict(PINNED), plan.user_files, plugins, runs)
+        return cls(config, dict(FROZEN_INPUTS), plan.user_files, plugins, runs)
 
     def save(self) -> Path:
         """Write it under the hash of its content, and return where."""
@@ -49,7 +49,7 @@ class Snapshot:
         for name, sha256 in snapshot.plugins.items():
             if load_plugin(name).sha256 != sha256:
                 raise InputError("it was edited after the pipeline started; start again", name)
-        PINNED.update(snapshot.templates)
+        FROZEN_INPUTS.update(snapshot.templates)
         return snapshot
 
     @property

@@ -10,7 +10,6 @@ from typing import Any
 from mixtron import bundled, console
 from mixtron.errors import ConfigError
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.runs import short_hash
 from mixtron.pipeline import progress
 from mixtron.pipeline import snakemake_adapter as snakemake
 from mixtron.pipeline.config_files import ConfigFiles
@@ -18,6 +17,7 @@ from mixtron.pipeline.freshness import reconcile
 from mixtron.pipeline.jobs import Jobs
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.pipeline.stale_locks import claim_folder
+from mixtron.runs.run import short_hash
 from mixtron.sources.fetch import allowed_sources
 
 log = logging.getLogger(__name__)

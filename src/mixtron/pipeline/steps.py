@@ -11,12 +11,12 @@ from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
-from mixtron.experiments.folders import CORPORA, DOWNLOADS
-from mixtron.experiments.identity import UserFiles
-from mixtron.experiments.results import CORPUS_RECORD_FORMAT, write_json
 from mixtron.pipeline.queues import claim
 from mixtron.pipeline.run_jobs import is_stored, train_in_turn
 from mixtron.pipeline.snapshot import Snapshot
+from mixtron.runs.corpus_keys import UserFiles
+from mixtron.runs.folders import CORPORA, DOWNLOADS
+from mixtron.runs.stored import CORPUS_RECORD_FORMAT, write_json
 from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.storage import atomic
 from mixtron.tasks import TASKS
@@ -66,8 +66,8 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
 
 def extract(snapshot: Snapshot, run_json: str) -> None:
     """Store the training features that a run shares with others."""
-    from mixtron.experiments.execute import load_splits, precomputed
     from mixtron.jit.threads import ONE_THREAD
+    from mixtron.runs.inputs import load_splits, precomputed
     from mixtron.tasks.tagging.setup import blank_extractor
 
     (run,) = snapshot.runs_named(run_json)
@@ -78,7 +78,7 @@ def extract(snapshot: Snapshot, run_json: str) -> None:
 
 def make_lexicon(snapshot: Snapshot, run_json: str, key: str) -> None:
     """Store one of a run's lexicons: read its file, or induce it, and put vectors into classes."""
-    from mixtron.experiments.execute import lexicon_of
+    from mixtron.runs.inputs import lexicon_of
 
     (run,) = snapshot.runs_named(run_json)
     lexicon_of(run, next(source for source, own in run.lexicons.items() if own == key))
@@ -142,9 +142,9 @@ def report(snapshot: Snapshot) -> None:
 
 def salvage(snapshot: Snapshot) -> None:
     """Write the tables and the report of the runs that are done, after others have failed."""
-    from mixtron.report.incomplete import write_what_there_is
+    from mixtron.report.incomplete import write_outputs
 
-    log.warning("%s", write_what_there_is(snapshot.plan()))
+    log.warning("%s", write_outputs(snapshot.plan()))
 
 
 def refresh(snapshot: Snapshot) -> None:

@@ -1,6 +1,7 @@
 """Compiling every kernel, by training on a few tokens, so that jobs find them in the cache."""
 
-from mixtron.config.settings import checked_settings, settings_for
+from mixtron.config.recipes import settings_for
+from mixtron.config.settings import checked_settings
 from mixtron.corpus.in_memory import from_sentences, from_trees
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.training.fit import fit
@@ -15,7 +16,12 @@ def warm_up() -> None:
             model.predict_nbest(corpus, 2)
             model.stored()
     trees = from_trees([[("a", "X", 0), ("b", "Y", 1)]])
-    fit("parse", settings_for("parse", {"epochs": 1, "hash_bits": 8}, baseline=True), trees, trees)
+    fit(
+        "parse",
+        settings_for("parse", {"recipe": "baseline"} | {"epochs": 1, "hash_bits": 8}),
+        trees,
+        trees,
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from mixtron.experiments.config import Config
-from mixtron.experiments.runs import Run
+from mixtron.runs.run import Run
 
 _SRUN = "srun --ntasks {ranks} --cpus-per-task {threads} --kill-on-bad-exit"
 _MPIEXEC = "mpiexec -n {ranks}"
@@ -25,7 +25,7 @@ def usable_threads(run: Run, ranks: int = 1) -> int:
     """Return the most threads that each of a run's ranks has work for."""
     if run.method and "threads" in (options := json.loads(run.options)):  # it times them itself
         return int(options["threads"])
-    if run.settings.traits.threaded:
+    if run.settings.learner_entry.threaded:
         return sys.maxsize
     return max(1, (1 if run.settings.system == "subsample" else run.settings.shards) // ranks)
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from mixtron.experiments.claims import LOG_RATIO
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import GroupResults, Row
+from mixtron.experiments.results import GroupResults
 from mixtron.experiments.texts import texts_of
 from mixtron.experiments.verdicts import Evidence
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Table
 from mixtron.report.tables import number
 from mixtron.report.tabulating import tabulated
+from mixtron.runs.stored import Row
 
 _ALONE = "Each verdict here is of one corpus alone, with no allowance for the number of claims."
 CUT_SHORT = (

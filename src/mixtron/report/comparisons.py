@@ -11,10 +11,11 @@ from mixtron.evaluation.bootstrap import difference
 from mixtron.evaluation.counts import score_of
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row, rows_of
+from mixtron.experiments.results import rows_of
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.tables import number, span
 from mixtron.report.tabulating import SCORES
+from mixtron.runs.stored import Row
 
 COMPARISON = SCORES | {
     "change": lambda row: number(row["difference"], sign="+"),

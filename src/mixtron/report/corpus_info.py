@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from mixtron.experiments.design import StudyCorpus
-from mixtron.experiments.results import ArmResult, Row, corpus_record
+from mixtron.experiments.results import ArmResult
 from mixtron.experiments.texts import shared_with_test
+from mixtron.runs.stored import Row, corpus_record
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import METRIC_TITLES
 
@@ -110,7 +111,9 @@ class CorpusInfo:
     def parser_scores(self, result: ArmResult) -> Row:
         """Return the columns that only a parser fills."""
         tags = (
-            None if "tags" in result.settings.idle(self.corpus.task.name) else result.settings.tags
+            None
+            if "tags" in result.settings.unused(self.corpus.task.name)
+            else result.settings.tags
         )
         return {"test_las": result.mean("test_las"), "tags": tags}
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.experiments.results import Row
 from mixtron.experiments.verdicts import Verdict
 from mixtron.report.claims import is_ratio, quantity_of
 from mixtron.report.figures import COLOURS, drawing
+from mixtron.runs.stored import Row
 
 CAPTION = (
     "Each claim on a scale of its own. Thin lines are the 95% intervals of single corpora, and the"

@@ -4,18 +4,18 @@ from copy import copy
 from dataclasses import replace
 
 from mixtron.experiments.design import StudyDesign
-from mixtron.experiments.folders import CORPORA, LOGS
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import is_done
 from mixtron.report import verdicts
 from mixtron.report.page import write_report
+from mixtron.runs.folders import CORPORA, LOGS
+from mixtron.runs.stored import is_done
 
 _MOST_NAMED = 10
 
 
-def write_what_there_is(whole: Plan) -> str:
+def write_outputs(whole: Plan) -> str:
     """Present each study without its unfinished runs, and say where the report is."""
-    missing = {name for name, run in whole.runs.items() if not is_done(run, run.folder)}
+    missing = {name for name, run in whole.runs.items() if not is_done(run)}
     plan = copy(whole)
     plan.runs = {name: run for name, run in whole.runs.items() if name not in missing}
     plan.corpora = {

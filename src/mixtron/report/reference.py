@@ -11,9 +11,9 @@ from PIL import Image
 
 from mixtron import bundled
 from mixtron.errors import InputError
-from mixtron.experiments.folders import REFERENCE
 from mixtron.experiments.plan import FOREST, Plan
 from mixtron.report.tables import read_table
+from mixtron.runs.folders import REFERENCE
 from mixtron.storage import atomic
 
 # Points. The perceptron repeats to the bit; MaxEnt's exp and log can differ between libraries.

@@ -6,8 +6,8 @@ from dataclasses import replace
 from mixtron.config.settings import NEWER_SETTINGS
 from mixtron.experiments.design import text_of
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import DETAILS, Row, RunResult, trained_settings
 from mixtron.report.tables import display, write_table
+from mixtron.runs.stored import DETAILS, Row, RunResult, trained_settings
 from mixtron.tasks import TASKS
 
 log = logging.getLogger(__name__)

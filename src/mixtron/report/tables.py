@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mixtron.experiments.results import Row
 from mixtron.report.latex_table import latex_float
 from mixtron.report.sections import Table
+from mixtron.runs.stored import Row
 from mixtron.storage import atomic
 
 if TYPE_CHECKING:

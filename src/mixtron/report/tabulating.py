@@ -5,10 +5,10 @@ from typing import Any
 
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Table
 from mixtron.report.tables import display, with_spread, write_table
+from mixtron.runs.stored import Row
 
 SCORES = {"dev": lambda row: with_spread(row, "dev"), "test": lambda row: with_spread(row, "test")}
 _SPREAD = "Scores are means over replicates, ± their standard deviation."

@@ -7,7 +7,6 @@ from mixtron.evaluation.pooling import FEWEST_TO_GENERALISE
 from mixtron.evaluation.power import MOST_TEXTS, WANTED
 from mixtron.experiments.claims import ALPHA
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row
 from mixtron.experiments.verdicts import Verdict, verdicts_on
 from mixtron.report.claims import (
     CUT_SHORT,
@@ -23,6 +22,7 @@ from mixtron.report.forest import CAPTION, draw_forest
 from mixtron.report.sections import Answer, Section
 from mixtron.report.tables import starred
 from mixtron.report.tabulating import tabulated
+from mixtron.runs.stored import Row
 
 _RULE = (
     "A difference is in points of score, or for time, epochs and mistakes a ratio, marked x."

@@ -8,13 +8,14 @@ from mixtron.experiments.design import Arm, StudyCorpus, StudyDesign
 from mixtron.experiments.fields import Count, Seeds
 from mixtron.experiments.papers import WEIGHTS, MixingStudy, paper_settings
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, GroupResults, Row
+from mixtron.experiments.results import ArmResult, GroupResults
 from mixtron.experiments.study import StudyContext, TaggingStudy
 from mixtron.report.comparisons import grouped
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
 from mixtron.report.tables import number, starred
 from mixtron.report.tabulating import tabulated
+from mixtron.runs.stored import Row
 
 PUBLISHED = "as published"
 _SYSTEMS = ("serial", "subsample", "mix", "iterative")

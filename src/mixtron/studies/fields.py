@@ -12,7 +12,7 @@ from mixtron.config.validation import Positive
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Folds
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, GroupResults, Row, RunResult
+from mixtron.experiments.results import ArmResult, GroupResults
 from mixtron.experiments.study import CorpusStudy, StudyContext
 from mixtron.report.comparisons import grouped, summarised
 from mixtron.report.corpus_info import CorpusInfo
@@ -20,6 +20,7 @@ from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
 from mixtron.report.sections import Section
 from mixtron.report.tables import number, with_spread
 from mixtron.report.tabulating import design_notes, named, tabulated
+from mixtron.runs.stored import Row, RunResult
 from mixtron.tasks.spans import NER
 from mixtron.tasks.task import Task
 
@@ -93,7 +94,7 @@ class Fields(CorpusStudy):
 
 
 def _row(info: CorpusInfo, result: ArmResult) -> Row:
-    from mixtron.experiments.execute import load_splits  # which planning must not import
+    from mixtron.runs.inputs import load_splits  # which planning must not import
 
     label, run = result.arm.label, result.arm.runs[0]
     available = len(load_splits(run.corpus, run.fold)["train"])

@@ -101,19 +101,5 @@ class SpanTask(TaggingTask):
         return spans(gold), spans(predicted)
 
 
-_SVM = {"learner": "ssvm", "scheme": "iobes", "legal": True}
-
-CHUNK = SpanTask(
-    "chunk",
-    baseline={"features": "collins-chunk", "legal": True},
-    defaults={"features": "rich-chunk", **_SVM, "c": 0.3},
-    metric="f1",
-    column_names=CHUNKS,
-)
-NER = SpanTask(
-    "ner",
-    baseline={"features": "ner", "legal": True},
-    defaults={"features": "rich-ner", **_SVM, "c": 0.1, "order": 2, "context_dropout": 0.5},
-    metric="f1",
-    column_names=ENTITIES,
-)
+CHUNK = SpanTask("chunk", metric="f1", column_names=CHUNKS)
+NER = SpanTask("ner", metric="f1", column_names=ENTITIES)

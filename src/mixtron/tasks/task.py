@@ -44,8 +44,8 @@ class Task(ABC):
     """A kind of annotation that can be learned."""
 
     name: str
-    baseline: dict[str, Any]  # the averaged perceptron on the papers' features; sweeps start here
-    defaults: dict[str, Any] = field(default_factory=dict)  # of `mixtron train`, chosen on dev
+    baseline: dict[str, Any] = field(default_factory=dict)  # a plugin's entry in that recipe
+    defaults: dict[str, Any] = field(default_factory=dict)  # likewise, in the recipe `best`
     metric: str = "accuracy"  # that runs store, from the counts of `sentence_counts`
     paper_metric: str = ""  # that the papers' tables give, if it is another
     negligible: float = 0.5  # points too few to matter: about a twentieth of the errors made
@@ -93,10 +93,6 @@ class Task(ABC):
     def affordable_order(self, settings: Settings, train: Corpus) -> int:
         """Return the order to train with when the user has named none."""
         return settings.order
-
-    def paper_settings(self, order: int) -> dict[str, Any]:
-        """Return the settings of a reproduction, as far as they depend on the task."""
-        return {"features": self.baseline["features"]}
 
     def model_family(self, settings: Settings) -> tuple[str, str]:
         """Say, for a file's name and for a title, what sets apart runs that are not compared."""

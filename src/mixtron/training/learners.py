@@ -32,5 +32,5 @@ def online_trainer(
     start: Weights | None = None,
 ) -> IterativeMixing:
     """Join a structure's problem with the settings' update rule and schedule."""
-    rule = settings.traits.make(settings, len(problem))
+    rule = settings.learner_entry.make(settings, len(problem))
     return schedule(problem, rule, settings, communicator or Communicator(), start)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mixtron.config.settings import settings_for
+from mixtron.config.recipes import settings_for
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.treebank import for_parsing, has
@@ -25,7 +25,7 @@ def with_trained_taggers(
     A `small` one is the task's baseline, and any other has the defaults of `mixtron train`.
     """
     given = {"epochs": _EPOCHS, "seed": model.card.settings.seed}
-    settings = settings_for(_TASK, given, baseline=small)
+    settings = settings_for(_TASK, {"recipe": "baseline" if small else "best"} | given)
     train, taggers = for_parsing(train), {}
     for name in () if model.own_taggers.by_column else model.tag_columns:
         log.info("training a tagger for the %s column", name)

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mixtron.config.settings import Settings, settings_for
+from mixtron.config.recipes import settings_for
+from mixtron.config.settings import Settings
 from mixtron.corpus.overlap import require_apart, shared_sentences
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
@@ -82,7 +83,7 @@ def _continued(model: TrainedModel, task: str, given: Mapping[str, Any]) -> Sett
     inherited = {name: getattr(before, name) for name in (*_FIXED, "learner", "legal")}
     if given.get("learner", before.learner) == before.learner:
         inherited["optimizer"] = before.optimizer
-    if (instead := before.traits.continues_as) and "learner" not in given:
+    if (instead := before.learner_entry.continues_as) and "learner" not in given:
         log.info("going on with %s: shrinking would wear away what the model knows", instead)
         inherited["learner"] = instead
     settings = settings_for(task, {**inherited, **given})

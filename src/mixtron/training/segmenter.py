@@ -4,7 +4,7 @@ import logging
 
 import numpy as np
 
-from mixtron.config.settings import settings_for
+from mixtron.config.recipes import settings_for
 from mixtron.corpus.habits import habits_of, is_cut_by_us
 from mixtron.corpus.table import Column, Corpus, offsets_of, tokens_of
 from mixtron.tasks.model import TrainedModel

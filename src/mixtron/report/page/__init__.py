@@ -10,13 +10,14 @@ from typing import Any
 import jinja2
 
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import RunResult, corpus_record, read_json, trial_files
+from mixtron.experiments.results import trial_files
 from mixtron.experiments.texts import shared_with_test
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.page.explorer import explorable
 from mixtron.report.runs import write_runs
 from mixtron.report.sections import Section, Table
 from mixtron.report.tables import as_text, numeric_columns
+from mixtron.runs.stored import RunResult, corpus_record, read_json
 from mixtron.sources.registry import SPLITS, registry
 from mixtron.storage import atomic
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from mixtron.experiments.design import text_of
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row, result_in, trained_settings
 from mixtron.report.comparisons import grouped
+from mixtron.runs.stored import Row, result_in, trained_settings
 from mixtron.tasks import TASKS
 
 MOST_RUNS = 2000  # rows; more would make the page slow
@@ -43,8 +43,8 @@ def _described(plan: Plan, row: Row) -> dict[str, Any]:
     curve = result_in(folder.absolute()).curve[f"dev_{weights}"]
     scored = np.flatnonzero(np.isfinite(curve))
     kept = scored[np.unique(np.linspace(0, len(scored) - 1, _MOST_POINTS).round().astype(int))]
-    every = settings.model_dump(exclude=settings.idle(run.task) | {"weights"})
-    telling = (key for key in settings.essential(run.task) if key not in _UNSHOWN)
+    every = settings.model_dump(exclude=settings.unused(run.task) | {"weights"})
+    telling = (key for key in settings.non_neutral(run.task) if key not in _UNSHOWN)
     return {
         "id": f"{run.name} {weights}",
         "corpus": row["corpus"],

@@ -4,17 +4,18 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mixtron.config.settings import settings_for
+from mixtron.config.recipes import settings_for
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Name
 from mixtron.experiments.papers import published_figures
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import GroupResults, Row
+from mixtron.experiments.results import GroupResults
 from mixtron.experiments.study import CorpusStudy, StudyContext
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
 from mixtron.report.tabulating import SCORES, named, tabulated
+from mixtron.runs.stored import Row
 from mixtron.sources.registry import registry
 from mixtron.tasks import TASKS, TaskName
 
@@ -90,7 +91,7 @@ def _row(info: CorpusInfo, group_results: GroupResults) -> Row:
     published = published_figures(__name__).get(
         info.corpus.name + _OUTSIDE * result.arm.group.endswith(_OUTSIDE), {}
     )
-    told = settings.model_dump(include={*_SHOWN_SETTINGS} - settings.idle(group_results.task))
+    told = settings.model_dump(include={*_SHOWN_SETTINGS} - settings.unused(group_results.task))
     told |= {"outside_bias": settings.outside_bias} if settings.outside_bias else {}
     flags = [name for name, value in told.items() if value is True]
     values = [f"{name}={value}" for name, value in told.items() if not isinstance(value, bool)]

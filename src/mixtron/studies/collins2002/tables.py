@@ -7,7 +7,7 @@ import numpy as np
 
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, GroupResults, Row
+from mixtron.experiments.results import ArmResult, GroupResults
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import (
     COLOURS,
@@ -20,6 +20,7 @@ from mixtron.report.figures import (
 from mixtron.report.sections import Section
 from mixtron.report.tables import number
 from mixtron.report.tabulating import SCORES, design_notes, named, tabulated
+from mixtron.runs.stored import Row
 
 FAMILIES = {  # by the start of a method's code; each has a colour
     "perc-avg": "Perceptron, averaged",

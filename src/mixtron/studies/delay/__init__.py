@@ -8,8 +8,8 @@ from pydantic import Field
 from mixtron.config.validation import Integer, Positive
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count
-from mixtron.experiments.runs import Run
 from mixtron.experiments.study import StudyContext, TaggingStudy
+from mixtron.runs.run import Run
 from mixtron.studies.delay import tables
 
 _ORDERS = {"logistic": 0, "perceptron": 1, "mira": 1, "ssvm": 1}
@@ -51,7 +51,7 @@ class Delay(TaggingStudy):
         }
 
         def parts(base: Run) -> list[Run]:
-            method = f"{__name__}.regret:measure_regret"
+            method = "measure-regret"
             return [base.with_method(method, loss=loss, **options) for loss in _LOSSES]
 
         trials = context.trials(parts, options, context.seeds[:1], hash_bits=_REGRET_HASH_BITS)

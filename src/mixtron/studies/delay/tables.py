@@ -7,13 +7,14 @@ import numpy as np
 from mixtron.evaluation.bootstrap import difference
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, GroupResults, Row, corpus_record
+from mixtron.experiments.results import ArmResult, GroupResults
 from mixtron.report.comparisons import COMPARISON, NO_DIFFERENCE, by_corpus, grouped
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
 from mixtron.report.sections import Section, Table
 from mixtron.report.tables import number
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.stored import Row, corpus_record
 
 _DELAY = {
     "delay": lambda row: _with_unit(row["delay"], row["step"]),

@@ -8,12 +8,12 @@ from mixtron.config.validation import Integer, Positive
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import LISTING_TAGGER, Run, Trial
 from mixtron.experiments.study import CorpusStudy, StudyContext
 from mixtron.report.comparisons import COMPARISON, by_corpus, compared, grouped
 from mixtron.report.sections import Section
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.run import LISTING_TAGGER, Run, Trial
+from mixtron.runs.stored import Row
 from mixtron.tasks.parsing import PARSE
 from mixtron.tasks.spans import NER
 from mixtron.tasks.task import FOLDS, Task
@@ -47,13 +47,13 @@ class Fragments(CorpusStudy):
             settings = corpus.baseline(patience=0, **(_PARSER if is_parsed else LISTING_TAGGER))
             (base,) = corpus.runs(settings, [1])
             upstream = self._parsers(base) if is_parsed else base.jackknife()
-            method = f"{__name__}.training:rerank_by_fragments"
+            method = "rerank-by-fragments"
             runs = [base.with_method(method, upstream, scale=s, **shared) for s in self.scales]
             trials[corpus.name] = [Trial(context.name, base, options, runs)]
         return StudyDesign(context.name, trials=trials)
 
     def _parsers(self, base: Run) -> tuple[Run, ...]:
-        method = f"{__name__}.trees:list_trees"
+        method = "list-trees"
         return tuple(base.with_method(method, fold=f, nbest=self.nbest) for f in range(FOLDS + 1))
 
     @staticmethod

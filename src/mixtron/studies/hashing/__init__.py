@@ -9,12 +9,12 @@ from mixtron.config.validation import Integer
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row
 from mixtron.experiments.study import StudyContext, TaggingStudy
 from mixtron.report.comparisons import by_corpus, grouped
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
 from mixtron.report.sections import Section
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.stored import Row
 
 _PANELS = {"bias": "bias", "sd": "standard deviation"}
 
@@ -36,7 +36,7 @@ class Hashing(TaggingStudy):
 
     def design(self, context: StudyContext) -> StudyDesign:
         """Make one run for each corpus."""
-        trials = context.trial_of(f"{__name__}.inner_products:hash_sentences", self.own_options)
+        trials = context.trial_of("hash-sentences", self.own_options)
         return StudyDesign(context.name, trials=trials, figures=["hashing"])
 
     @staticmethod

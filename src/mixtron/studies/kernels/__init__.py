@@ -8,13 +8,13 @@ from mixtron.config.validation import Integer, Positive
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
 from mixtron.experiments.study import StudyContext, TaggingStudy
 from mixtron.report.comparisons import by_corpus
 from mixtron.report.figures import COLOURS, drawing, whole_numbers
 from mixtron.report.sections import Section
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 
 
 class Kernels(TaggingStudy):
@@ -41,7 +41,7 @@ class Kernels(TaggingStudy):
         ]
 
         def parts(base: Run) -> list[Run]:
-            method = f"{__name__}.training:train_dual"
+            method = "train-dual"
             return [
                 base.with_method(method, tokens=self.tokens, epochs=self.epochs, **k)
                 for k in kernels

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from mixtron.experiments.papers import WEIGHTS
-from mixtron.experiments.results import GroupResults, Row
+from mixtron.experiments.results import GroupResults
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import COLOURS, draw_replicates, drawing, log_axis
+from mixtron.runs.stored import Row
 
 SYSTEMS = {
     "serial": "serial, all data",

@@ -8,13 +8,14 @@ from mixtron.experiments.claims import epochs_to_reach
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.papers import WEIGHTS
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import UNCOUNTED, ArmResult, GroupResults, Row
+from mixtron.experiments.results import ArmResult, GroupResults
 from mixtron.report.comparisons import grouped
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import REPLICATES
 from mixtron.report.sections import Section
 from mixtron.report.tables import number, starred, with_spread
 from mixtron.report.tabulating import design_notes, named, tabulated
+from mixtron.runs.stored import UNCOUNTED, Row
 from mixtron.studies.mcdonald2010.claims import SHORTFALL, main_shards
 from mixtron.studies.mcdonald2010.figures import SYSTEMS, draw_mistakes, draw_shards, draw_time
 

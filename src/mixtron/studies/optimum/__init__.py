@@ -29,7 +29,7 @@ class Optimum(TaggingStudy):
 
     def design(self, context: StudyContext) -> StudyDesign:
         """Make one run for each corpus."""
-        method = f"{__name__}.training:approach_the_optimum"
+        method = "approach-the-optimum"
         trials = context.trial_of(method, self.own_options, scheme="iob2")
         return StudyDesign(context.name, trials=trials, figures=["optimum"])
 

@@ -10,14 +10,15 @@ from mixtron.config.validation import Integer
 from mixtron.experiments.design import GENERATED, StudyDesign
 from mixtron.experiments.fields import Count
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row, rows_of
-from mixtron.experiments.runs import WITHOUT_A_CORPUS, Trial
+from mixtron.experiments.results import rows_of
 from mixtron.experiments.study import StudyContext, TaggingStudy
 from mixtron.report.comparisons import grouped
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
 from mixtron.report.sections import Section
 from mixtron.report.tables import number
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.run import WITHOUT_A_CORPUS, Trial
+from mixtron.runs.stored import Row
 
 _Delays = tuple[Annotated[Integer, Field(ge=1, le=100_000)], ...]
 _REGRET = "pipelining-regret"
@@ -45,9 +46,9 @@ class Pipelining(TaggingStudy):
     def design(self, context: StudyContext) -> StudyDesign:
         """Make a run that times the threads on each corpus, and one that measures regret."""
         timing = self.model_dump(mode="json", include={"threads", "delays", "epochs"})
-        trials = context.trial_of(f"{__name__}.speed:time_threads", timing)
+        trials = context.trial_of("time-threads", timing)
         options = {"delays": sorted(set(self.regret_delays)), "steps": self.steps}
-        run = WITHOUT_A_CORPUS.with_method(f"{__name__}.regret:regret_by_delay", (), **options)
+        run = WITHOUT_A_CORPUS.with_method("regret-by-delay", (), **options)
         trials = {GENERATED: [Trial(_REGRET, WITHOUT_A_CORPUS, options, [run])]} | trials
         return StudyDesign(
             context.name, trials=trials, more_tables=[_REGRET], single_figures=[_REGRET]

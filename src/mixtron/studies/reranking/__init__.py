@@ -8,13 +8,13 @@ from mixtron.config.validation import Integer, Positive
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import LISTING_TAGGER, Run
 from mixtron.experiments.study import CorpusStudy, StudyContext
 from mixtron.report.comparisons import COMPARISON, by_corpus, compared, grouped
 from mixtron.report.sections import Section
 from mixtron.report.tables import number
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.run import LISTING_TAGGER, Run
+from mixtron.runs.stored import Row
 from mixtron.tasks.spans import NER
 from mixtron.tasks.task import Task
 
@@ -52,9 +52,7 @@ class Reranking(CorpusStudy):
         options = self.own_options | {"seeds": list(context.seeds)}
 
         def parts(tagger: Run) -> list[Run]:
-            return [
-                tagger.with_method(f"{__name__}.training:rerank", tagger.jackknife(), **options)
-            ]
+            return [tagger.with_method("rerank", tagger.jackknife(), **options)]
 
         trials = context.trials(parts, options, [1], **LISTING_TAGGER)
         return StudyDesign(context.name, trials=trials, more_tables=["reranking-headroom"])

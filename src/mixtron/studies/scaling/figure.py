@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.experiments.results import Row
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
+from mixtron.runs.stored import Row
 
 _SCHEDULES = ("uniform", "error", "per-weight", "minibatch")
 _PANELS = {

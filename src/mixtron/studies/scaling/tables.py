@@ -7,12 +7,13 @@ import numpy as np
 from mixtron.experiments.claims import MARGIN_PERCENT
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import UNCOUNTED, ArmResult, GroupResults, Row, RunResult
+from mixtron.experiments.results import ArmResult, GroupResults
 from mixtron.parallel.clock import Network, received_bytes
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
 from mixtron.report.tables import number
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.stored import UNCOUNTED, Row, RunResult
 from mixtron.studies.scaling.figure import draw, schedule_of
 
 

@@ -4,11 +4,11 @@ from mixtron.config.validation import Positive
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count, Seeds
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.runs import Run
 from mixtron.experiments.study import CorpusStudy, StudyContext
 from mixtron.report.comparisons import COMPARISON, by_corpus, compared, grouped
 from mixtron.report.sections import Section
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.run import Run
 from mixtron.tasks.spans import NER
 from mixtron.tasks.task import Task
 
@@ -38,7 +38,7 @@ class SkipChain(CorpusStudy):
         """Make a run for each seed, which trains the three chains."""
 
         def parts(base: Run) -> list[Run]:
-            return [base.with_method(f"{__name__}.training:train_chains", (), **self.own_options)]
+            return [base.with_method("train-chains", (), **self.own_options)]
 
         options = self.own_options | {"from": "chain"}  # the first release's trials began at zero
         trials = context.trials(parts, options, self.seeds, order=1, scheme="iob2")

@@ -6,8 +6,9 @@ from itertools import accumulate, pairwise
 from mixtron.evaluation import bootstrap
 from mixtron.evaluation.estimates import LEVEL, Estimate, Interval
 from mixtron.evaluation.pooling import holm
-from mixtron.experiments.results import ArmResult, Row, corpus_record
+from mixtron.experiments.results import ArmResult
 from mixtron.report.corpus_info import CorpusInfo
+from mixtron.runs.stored import Row, corpus_record
 from mixtron.studies.sweep.labels import BASE, GRID, describe
 
 

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from mixtron.evaluation.estimates import Interval
-from mixtron.experiments.results import ArmResult, Row
+from mixtron.experiments.results import ArmResult
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
+from mixtron.runs.stored import Row
 from mixtron.studies.sweep.labels import BASE, GRID, describe
 
 _SPLITS = ("dev", "test")

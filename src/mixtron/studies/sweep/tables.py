@@ -7,12 +7,13 @@ from mixtron.evaluation.counts import score_of
 from mixtron.experiments.claims import ALPHA
 from mixtron.experiments.design import StudyDesign, text_of
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, GroupResults, Row
+from mixtron.experiments.results import ArmResult, GroupResults
 from mixtron.report.comparisons import summarised
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
 from mixtron.report.tables import number, span, starred, with_spread
 from mixtron.report.tabulating import SCORES, design_notes, named, tabulated
+from mixtron.runs.stored import Row
 from mixtron.studies.sweep.differences import differences, named_tests
 from mixtron.studies.sweep.figures import draw
 from mixtron.studies.sweep.labels import BASE, GRID, untuned
@@ -101,7 +102,7 @@ def _interval_columns(title: str, prefix: str) -> dict[str, Callable[[Row], str]
 def _base_note(base: ArmResult, searched: list[str]) -> str:
     run = base.arm.runs[0]
     values = run.settings.model_dump(include={"features", "learner"})
-    values |= base.settings.essential(run.task)
+    values |= base.settings.non_neutral(run.task)
     if run.settings.online:
         values["weights"] = base.arm.weights
     told = ", ".join(
@@ -119,7 +120,7 @@ def _row(info: CorpusInfo, result: ArmResult, axes: list[str]) -> Row:
     values = settings.model_dump() | {"weights": arm.weights} | arm.label
     values = {k: int(v) if type(v) is float and v.is_integer() else v for k, v in values.items()}
     variant = arm.label["variant"]
-    has_cap = "epochs" not in settings.idle(arm.runs[0].task)
+    has_cap = "epochs" not in settings.unused(arm.runs[0].task)
     return {
         **info.identity,
         "variant": GRID if variant == BASE and len(arm.label) > 1 else variant,

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from mixtron.experiments.design import StudyDesign, text_of
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, GroupResults, Row, best_on_dev
+from mixtron.experiments.results import ArmResult, GroupResults, best_on_dev
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.stored import Row
 from mixtron.studies.sweep.labels import TRIAL, describe, untuned
 
 

@@ -8,13 +8,14 @@ from mixtron.config.validation import Integer
 from mixtron.experiments.design import GENERATED, StudyDesign
 from mixtron.experiments.fields import ShardCounts
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row, rows_of
-from mixtron.experiments.runs import WITHOUT_A_CORPUS, Trial
+from mixtron.experiments.results import rows_of
 from mixtron.experiments.study import Study, StudyContext
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis
 from mixtron.report.sections import Section, Table
 from mixtron.report.tables import number
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.run import WITHOUT_A_CORPUS, Trial
+from mixtron.runs.stored import Row
 
 _MEASURES = ("weighted_mistakes", "mistake_bound", "mistakes", "epochs_run", "margin", "radius")
 _BEYOND = "theorems-other-schedules"
@@ -37,7 +38,7 @@ class Theorems(Study):
         methods = {context.name: "count_mistakes", _BEYOND: "beyond_theorem_3"}
         trials = []
         for kind, method in methods.items():
-            run = WITHOUT_A_CORPUS.with_method(f"{__name__}.training:{method}", (), **options)
+            run = WITHOUT_A_CORPUS.with_method(method.replace("_", "-"), (), **options)
             trials.append(Trial(kind, WITHOUT_A_CORPUS, options, [run]))
         return StudyDesign(
             context.name,

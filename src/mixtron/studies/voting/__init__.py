@@ -7,14 +7,14 @@ import numpy as np
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Count
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
 from mixtron.experiments.study import StudyContext, TaggingStudy
 from mixtron.report.comparisons import by_corpus, grouped, summarised
 from mixtron.report.figures import COLOURS, MARKERS, drawing, log_axis, whole_numbers
 from mixtron.report.sections import Section
 from mixtron.report.tables import with_spread
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 
 _BASELINES = {"naive Bayes": "--", "Rocchio": ":"}
 
@@ -31,7 +31,7 @@ class Voting(TaggingStudy):
         """Make a run for each corpus and seed."""
 
         def parts(base: Run) -> list[Run]:
-            return [base.with_method(f"{__name__}.training:classify_tokens", epochs=self.epochs)]
+            return [base.with_method("classify-tokens", epochs=self.epochs)]
 
         trials = context.trials(parts, self.own_options, context.seeds, order=0, legal=False)
         return StudyDesign(context.name, trials=trials, figures=["voting"])

@@ -65,9 +65,6 @@ class ParsingTask(Task):
         if settings.cutoff or not settings.order or settings.hash_bits < 8:
             raise InputError("a parser takes order 1 or 2, hash_bits of 8 or more, and no cutoff")
 
-    def paper_settings(self, order: int) -> dict[str, Any]:
-        return super().paper_settings(order) | {"hash_bits": 22, "projective": order == 1}
-
     def model_family(self, settings: Settings) -> tuple[str, str]:
         return "-order2" * (settings.order == 2), f", order {settings.order}, {settings.tags} tags"
 
@@ -142,17 +139,4 @@ def _with_heads(options: ReadOptions) -> ReadOptions:
     return options.model_copy(update={"head_column": options.head_column or options.label_column})
 
 
-PARSE = ParsingTask(
-    "parse",
-    baseline={"features": "arcs", "hash_bits": 23},
-    defaults={
-        "features": "rich-arcs",
-        "hash_bits": 23,
-        "order": 2,
-        "projective": True,
-        "epochs": 10,
-        "learner": "ssvm",
-        "c": 0.03,
-    },
-    metric="uas",
-)
+PARSE = ParsingTask("parse", metric="uas")

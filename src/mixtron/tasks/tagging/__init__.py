@@ -109,7 +109,11 @@ class TaggingTask(Task):
 
     def weight_bytes(self, settings: Settings, size: Size, threads: int) -> float:
         width, histories = math.ceil(size.labels / 16) * 16, (size.labels + 1) ** settings.order
-        if settings.online and size.labels > SPARSE_LABELS and not settings.traits.normalised:
+        if (
+            settings.online
+            and size.labels > SPARSE_LABELS
+            and not settings.learner_entry.normalised
+        ):
             # Mistakes touch fewer weights than half of the predicates that fire in an epoch.
             touched = min(size.tokens * size.templates, size.predicates * size.labels) / 2
             copies = 3 + min(threads, settings.shards)
@@ -132,7 +136,7 @@ class TaggingTask(Task):
         rows = size.tokens * (size.templates + size.pair_templates * size.labels / 4)
         passes = 2 if settings.order == 2 or not settings.online else 1
         epoch = _SECONDS_PER_WEIGHT * rows * math.ceil(size.labels / 16) * 16 * passes
-        return epoch * settings.traits.epoch_time * settings.epochs
+        return epoch * settings.learner_entry.epoch_time * settings.epochs
 
     def label_counts(self, gold: Column, predicted: Column, offsets: np.ndarray) -> np.ndarray:
         """Count, from two columns of labels, what is correct, predicted and gold: [sentence, 3]."""
@@ -169,8 +173,6 @@ class TaggingTask(Task):
 
 POS = TaggingTask(
     "pos",
-    baseline={"features": "ratnaparkhi"},
-    defaults={"features": "rich-pos", "learner": "ssvm", "c": 0.1},
     paper_metric="error",
     negligible=0.2,
     column_names=POS_TAGS,

@@ -36,7 +36,7 @@ class TaggerDesign:
 
     def tagging(self, features: Features) -> Tagging:
         """Make the decoding problem of some extracted features."""
-        is_local = self.card.settings.traits.normalised == "locally"
+        is_local = self.card.settings.learner_entry.normalised == "locally"
         tagging, labels = (
             Tagging(features, self.rows, self._legality, is_local),
             self.labelling.labels,

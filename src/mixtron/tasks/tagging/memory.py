@@ -25,7 +25,7 @@ def require_tagger_memory(
 
 
 def _savings(settings: Settings, size: Size, *, continues: bool) -> Iterator[Saving]:
-    if not settings.traits.counted:  # another learner would bring other features
+    if not settings.learner_entry.counted:  # another learner would bring other features
         yield [{"learner": "perceptron"}]
         yield [{"cutoff": max(1, settings.cutoff)}]
     if not continues:

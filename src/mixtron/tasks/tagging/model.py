@@ -101,7 +101,7 @@ class Tagger(TrainedModel):
         return [[(written(path), score) for path, score in candidates] for candidates in lists]
 
     def predict_confidence(self, corpus: Corpus) -> list[list[Confident]]:
-        if self.card.settings.traits.normalised != "globally":
+        if self.card.settings.learner_entry.normalised != "globally":
             return super().predict_confidence(corpus)
         if not corpus.tokens:
             return [[] for _ in range(len(corpus))]

@@ -123,7 +123,9 @@ class TaggerSetup:
             start = self._start
             if start is not None and start.sparse:
                 start = weights_from(nonzero(start), self.shape._replace(sparse=False))
-            return settings.traits.make(problem, settings, start, Threads(communicator.threads))
+            return settings.learner_entry.make(
+                problem, settings, start, Threads(communicator.threads)
+            )
         problem = problem.with_cutoff(settings.cutoff) if settings.cutoff else problem
         # A locally normalised chain is a softmax at each token, so its examples are the tokens.
         examples = Classifying.of(problem, soft=True) if problem.locally_normalised else problem
@@ -200,5 +202,5 @@ def _is_extracted_by_rank(settings: Settings, given: Precomputed) -> bool:
     A cut-off counts over all sentences, and a locally normalised learner's shards are of tokens.
     Features from a cache cost nothing.
     """
-    needs_all = settings.cutoff or settings.traits.normalised
+    needs_all = settings.cutoff or settings.learner_entry.normalised
     return given.communicator.size > 1 and given.extract is Extractor.extended and not needs_all

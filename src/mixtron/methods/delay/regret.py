@@ -11,14 +11,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import TaggingData
 from mixtron.features.keys import ABSENT
-from mixtron.learners.hindsight import least_loss
 from mixtron.learners.online import OnlineLearner, UpdateOptions
-from mixtron.learners.regret_theorem import RegretTheorem
 from mixtron.learners.rules import Descent
+from mixtron.methods.delay.hindsight import least_loss
+from mixtron.methods.delay.theorem import RegretTheorem
+from mixtron.methods.tagging_data import TaggingData
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.interface import Problem
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying

@@ -12,15 +12,15 @@ import numpy as np
 from mixtron.config.settings import Settings
 from mixtron.corpus.table import concatenate, offsets_of
 from mixtron.corpus.treebank import NO_HEAD, for_parsing, heads_of
-from mixtron.experiments.entity_lists import jackknifed_lists
-from mixtron.experiments.execute import load_splits
-from mixtron.experiments.results import Row, read_json
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import HELD_OUT
 from mixtron.learners.online import Pass
-from mixtron.learners.ranking_votes import RankingVoters
-from mixtron.structures.dual_lists import DualRanking
-from mixtron.structures.fragments import Forests, gram, tagging_nodes, tree_nodes
+from mixtron.methods.reranking.dual import DualRanking
+from mixtron.methods.reranking.entity_lists import jackknifed_lists
+from mixtron.methods.reranking.fragments import Forests, gram, tagging_nodes, tree_nodes
+from mixtron.methods.reranking.votes import RankingVoters
+from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.runs.inputs import load_splits
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row, read_json
 from mixtron.training.learners import online_trainer
 
 _GAUGED_ON = 200  # lists

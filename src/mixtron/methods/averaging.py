@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import TaggingData
 from mixtron.learners.online import Pass
+from mixtron.methods.tagging_data import TaggingData
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.weights import Shape, joined, nonzero
 from mixtron.training.learners import online_trainer
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mixtron.experiments.execute import load_splits
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.learners.cutting_planes import cutting_planes, objective
+from mixtron.methods.optimum import cutting_planes, objective
+from mixtron.runs.inputs import load_splits
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.tasks.tagging.setup import TaggerSetup
 from mixtron.training.learners import online_trainer
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import cast
 
 from mixtron.corpus.treebank import for_parsing
-from mixtron.experiments.execute import load_splits
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import HELD_OUT
+from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.runs.inputs import load_splits
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.tasks.parsing.model import Parser
 from mixtron.tasks.task import FOLDS
 from mixtron.training.jackknife import fit_without_fold, folds

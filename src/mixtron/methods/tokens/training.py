@@ -7,12 +7,12 @@ from functools import reduce
 
 import numpy as np
 
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import TaggingData, error, train_voters
-from mixtron.learners.counting import Counts, naive_bayes, rocchio
-from mixtron.learners.voting import drawn
+from mixtron.methods.tagging_data import TaggingData, error, train_voters
+from mixtron.methods.tokens.counting import Counts, naive_bayes, rocchio
+from mixtron.methods.tokens.voting import drawn
 from mixtron.parallel.shards import deal
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.tokens import Classifying
 
 _SHARDS = 4

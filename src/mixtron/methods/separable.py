@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from mixtron.features.extractor import Features
-from mixtron.structures.candidates import Ranking
+from mixtron.methods.ranking import Ranking
 from mixtron.structures.chain_rows import active_rows, chain_rows
 from mixtron.structures.interface import Problem
 from mixtron.structures.tagging import Tagging

@@ -12,13 +12,13 @@ from itertools import product
 import numpy as np
 
 from mixtron.corpus.in_memory import from_sentences
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
 from mixtron.features.extractor import Extractor
 from mixtron.features.templates import parse_templates
 from mixtron.learners.online import OnlineLearner, UpdateOptions
-from mixtron.learners.regret_theorem import RegretTheorem
 from mixtron.learners.rules import Descent
+from mixtron.methods.delay.theorem import RegretTheorem
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.chain_rows import chain_rows
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from mixtron.config.settings import Settings
-from mixtron.experiments.execute import load_splits
-from mixtron.experiments.runs import Run
 from mixtron.learners.online import Pass
-from mixtron.learners.voting import VotedPerceptron
+from mixtron.methods.tokens.voting import VotedPerceptron
+from mixtron.runs.inputs import load_splits
+from mixtron.runs.run import Run
 from mixtron.structures.interface import Problem
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying

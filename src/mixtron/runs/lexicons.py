@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from mixtron.corpus.paths import sha256_of
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
-from mixtron.experiments.folders import DOWNLOADS, LEXICONS
 from mixtron.features.lexicons.files import check_file
 from mixtron.features.lexicons.settings import LexiconSource
-from mixtron.features.template_files import PINNED
+from mixtron.features.template_files import FROZEN_INPUTS
+from mixtron.runs.folders import DOWNLOADS, LEXICONS
 from mixtron.sources.registry import PublicLexicon, registry
 from mixtron.storage.archive import Format
 from mixtron.storage.locks import file_lock
@@ -38,11 +38,11 @@ def lexicon_key(source: LexiconSource, training_text: str) -> str:
     elif entry := public_lexicon(source):
         content = repr([registry().datasets[entry.dataset].files, entry.file])
     else:
-        if (pin := f"checksum of {source.path}") not in PINNED:
-            PINNED[pin] = sha256_of(source.path).hex()
+        if (pin := f"checksum of {source.path}") not in FROZEN_INPUTS:
+            FROZEN_INPUTS[pin] = sha256_of(source.path).hex()
         # A text is cut as the corpus is, and phrases into pieces that no earlier key stood for.
         also = {"induce": training_text, "gazetteer": "pieces"}
-        content = PINNED[pin] + also.get(source.kind, "")
+        content = FROZEN_INPUTS[pin] + also.get(source.kind, "")
     digest = hashlib.sha256(repr([content, source.classes]).encode()).hexdigest()
     return f"{source.kind}-{digest[:16]}"
 
@@ -87,6 +87,6 @@ def _made(source: LexiconSource, train: Callable[[], Corpus]) -> "Lexicon":
     lexicon = (
         lexicon_for(source, train()) if source.kind == "induce" else building.build_lexicon(source)
     )
-    if sha256_of(source.path).hex() != PINNED[f"checksum of {source.path}"]:
+    if sha256_of(source.path).hex() != FROZEN_INPUTS[f"checksum of {source.path}"]:
         raise InputError("it was edited after the pipeline started; start again", source.path)
     return lexicon

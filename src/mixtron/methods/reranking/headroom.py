@@ -8,8 +8,8 @@ from mixtron.corpus.schemes import spans_of
 from mixtron.corpus.spellings import standard
 from mixtron.corpus.table import Corpus
 from mixtron.evaluation.counts import same_extent
-from mixtron.experiments.entity_lists import Lists
-from mixtron.experiments.results import Row
+from mixtron.methods.reranking.entity_lists import Lists
+from mixtron.runs.stored import Row
 
 
 def _texts(corpus: Corpus, starts: np.ndarray, lasts: np.ndarray) -> list[str]:

@@ -2,30 +2,52 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mixtron.config.extensions import source_of_plugin
+from mixtron.config.extensions import Registry
 from mixtron.config.settings import Settings, checked_settings, plugins_behind
-from mixtron.experiments.folders import RUNS, TRIALS
-from mixtron.experiments.lexicons import lexicon_key
 from mixtron.features.lexicons.settings import LexiconSettings, LexiconSource, with_lexicon_groups
-from mixtron.features.template_files import pinned_text, preset_names
+from mixtron.features.template_files import frozen_text, preset_names
 from mixtron.features.templates import TemplateSet, parse_templates
+from mixtron.runs.folders import RUNS
+from mixtron.runs.lexicons import lexicon_key
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import FOLDS
 
-# Raise this when a change to the library alters results: every run then gets a new name.
+# When a change to the library alters results, add a word for it: every run then gets a new name.
 # tests/experiments/test_results_version.py fails if results move and this does not.
-RESULTS_VERSION = 1
+RESULT_CHANGES: tuple[str, ...] = ()
+
+# The functions that runs may call in place of an ordinary training. A run's name has the id, so a
+# function can move. They are named by strings, since a plan is made without importing numba.
+METHODS: Registry[Callable[..., Iterable[dict[str, Any]]]] = Registry(
+    "method",
+    {
+        "approach-the-optimum": "mixtron.methods.optimum_training:approach_the_optimum",
+        "average-three-ways": "mixtron.methods.averaging:average_three_ways",
+        "beyond-theorem-3": "mixtron.methods.theorems:beyond_theorem_3",
+        "classify-tokens": "mixtron.methods.tokens.training:classify_tokens",
+        "count-mistakes": "mixtron.methods.theorems:count_mistakes",
+        "hash-sentences": "mixtron.methods.hashing:hash_sentences",
+        "list-trees": "mixtron.methods.reranking.tree_lists:list_trees",
+        "measure-regret": "mixtron.methods.delay.regret:measure_regret",
+        "regret-by-delay": "mixtron.methods.delay.generated:regret_by_delay",
+        "rerank": "mixtron.methods.reranking.by_features:rerank",
+        "rerank-by-fragments": "mixtron.methods.reranking.by_kernels:rerank_by_fragments",
+        "time-threads": "mixtron.methods.delay.speed:time_threads",
+        "train-chains": "mixtron.methods.skip_chain.training:train_chains",
+        "train-dual": "mixtron.methods.tokens.kernels:train_dual",
+        "train-fold": "mixtron.runs.inputs:train_fold",
+    },
+)
 
 # The tagger whose n-best lists are reranked. Studies that use it share its jackknife.
 LISTING_TAGGER: dict[str, Any] = {"learner": "maxent", "epochs": 100, "order": 1, "scheme": "iob2"}
 
-_TRAIN_FOLD = "mixtron.experiments.execute:train_fold"
 _SLUG = ("learner", "optimizer", "system", "shards", "mixing", "delay", "cutoff", "order", "seed")
 
 
@@ -34,19 +56,19 @@ def short_hash(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]
 
 
-def versioned_hash(value: Any) -> str:
-    """Hash a value together with the version of the results, unless that is the first."""
-    return short_hash(value if RESULTS_VERSION == 1 else [value, RESULTS_VERSION])
+def result_hash(*parts: Any) -> str:
+    """Hash what decides a result, together with the changes to the library that have altered it."""
+    return short_hash([*parts, *RESULT_CHANGES])
 
 
 def templates_of(features: str) -> TemplateSet:
     """Return the templates of a preset or file, as they were when the plan was made."""
-    return _parsed(pinned_text(features), features)
+    return _parsed(frozen_text(features), features)
 
 
 def templates_used(settings: Settings) -> TemplateSet:
     """Return the templates that some settings leave in use, with those of their lexicons."""
-    text = with_lexicon_groups(pinned_text(settings.features), settings.lexicons())
+    text = with_lexicon_groups(frozen_text(settings.features), settings.lexicons())
     return _parsed(text, settings.features).without(settings.without)
 
 
@@ -89,7 +111,7 @@ class Run:
     corpus: str  # its key. This and `task` are empty if the method generates its own data.
     task: str
     settings: Settings
-    method: str = ""  # "module:function"
+    method: str = ""  # its id in METHODS
     options: str = "{}"  # as JSON
     needs: tuple["Run", ...] = ()  # upstream runs, whose folders the method reads
     fold: Fold | None = None  # of a cross-validation, in place of the corpus's own splits
@@ -97,7 +119,7 @@ class Run:
     @classmethod
     def of(cls, corpus: str, task: str, settings: Settings, fold: Fold | None = None) -> "Run":
         """Make a run whose idle settings are neutral. So is `weights`: a run gives both kinds."""
-        essential = settings.essential(task) | {"without": sorted(set(settings.without))}
+        essential = settings.non_neutral(task) | {"without": sorted(set(settings.without))}
         essential.pop("weights", None)
         return cls(corpus, task, checked_settings(task, essential), fold=fold)
 
@@ -107,7 +129,7 @@ class Run:
 
     def jackknife(self) -> tuple["Run", ...]:
         """Make a run that trains this one's taggers without each fold, and last one with all."""
-        return tuple(self.with_method(_TRAIN_FOLD, fold=fold) for fold in range(FOLDS + 1))
+        return tuple(self.with_method("train-fold", fold=fold) for fold in range(FOLDS + 1))
 
     @cached_property
     def upstream(self) -> tuple["Run", ...]:
@@ -131,7 +153,7 @@ class Run:
         """The name of its features, which other runs on the corpus may share."""
         deciding = self.settings.model_dump(include={"features", "learner"})
         deciding["without"] = self.settings.other_groups_left_out
-        text = with_lexicon_groups(pinned_text(self.settings.features), self.lexicons)
+        text = with_lexicon_groups(frozen_text(self.settings.features), self.lexicons)
         digest = _features_hash(text, self.task, Settings.model_construct(**deciding))
         more = [*filter(None, [self._fold_key]), *self.lexicons.values()]
         return f"{self.corpus}-{short_hash([digest, *more]) if more else digest}"
@@ -148,24 +170,27 @@ class Run:
     def name(self) -> str:
         """A readable slug, and a hash of all that decides the result."""
         if not self.method:
-            return self.name_with(self.features_key)
-        base = self.corpus and self.name_with(self.features_key)
-        module, _, function = self.method.partition(":")
-        source = source_of_plugin(module)
-        said = [
-            base,
-            self.method,
-            source,
-            json.loads(self.options),
-            [run.name for run in self.needs],
-        ]
-        return "-".join(
-            filter(None, [self.corpus, function.replace("_", "-"), versioned_hash(said)])
-        )
+            return self.base_name
+        needs, sources = [run.name for run in self.needs], METHODS.sources([self.method])
+        digest = result_hash(self.base_name, self.method, sources, json.loads(self.options), needs)
+        return "-".join(filter(None, [self.corpus, self.method, digest]))
 
-    def name_with(self, features_key: str) -> str:
-        """Name an ordinary run of these settings, given the name of its features."""
-        values = self.settings.essential(self.task)
+    @property
+    def base_name(self) -> str:
+        """The name of the ordinary run of its corpus and settings, if it has a corpus."""
+        return self.corpus and self._name_with(self.features_key)
+
+    @property
+    def templates(self) -> TemplateSet:
+        """The templates that it uses."""
+        return templates_used(self.settings)
+
+    def name_on(self, corpus: str) -> str:
+        """Name the run of its settings on another corpus, with its templates taken as a preset."""
+        return replace(self, corpus=corpus)._name_with(f"{corpus}-{template_hash(self.templates)}")
+
+    def _name_with(self, features_key: str) -> str:
+        values = self.settings.non_neutral(self.task)
         words = [
             values[key] if isinstance(values[key], str) else f"{key}{values[key]}"
             for key in _SLUG
@@ -191,7 +216,7 @@ class Run:
 
     def as_json(self) -> dict[str, Any]:
         """Describe it in JSON's types."""
-        settings = self.settings.essential(self.task) if self.task else {}
+        settings = self.settings.non_neutral(self.task) if self.task else {}
         own: dict[str, Any] = {"corpus": self.corpus, "task": self.task, "settings": settings}
         own |= {"fold": list(self.fold)} if self.fold else {}
         needs = [run.as_json() for run in self.needs]
@@ -216,25 +241,14 @@ WITHOUT_A_CORPUS = Run("", "", Settings())
 
 @dataclass(frozen=True)
 class Trial:
-    """Rows for a study to analyse, gathered from some runs that have a `method`.
-
-    Version 1 stored all of a trial's rows in one file. Where that exists, no run is needed.
-    """
+    """Rows for a study to analyse, gathered from some runs that have a `method`."""
 
     kind: str
     base: Run  # the corpus, features and seed that its runs start from
     options: dict[str, Any]
     parts: Sequence[Run]
 
-    @cached_property
-    def stored(self) -> Path | None:
-        """Its file of version 1, if there is one."""
-        corpus = self.base.corpus
-        digest = versioned_hash([self.base.name if corpus else None, self.options])
-        path = TRIALS / f"{'-'.join(filter(None, [self.kind, corpus, digest]))}.json"
-        return path if path.exists() else None
-
     @property
     def runs(self) -> Sequence[Run]:
         """The runs that it needs."""
-        return () if self.stored else self.parts
+        return self.parts

@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from mixtron.inference.lattice import Lattice
-from mixtron.inference.milp import Factor, best_assignment
 from mixtron.inference.viterbi import new_trellis, viterbi
 from mixtron.jit.kernels import kernel
+from mixtron.methods.skip_chain.milp import Factor, best_assignment
 
 
 @kernel

@@ -13,9 +13,9 @@ import numpy as np
 from mixtron.corpus.table import Corpus
 from mixtron.features.mentions import NONE, Mentions, capitalised
 from mixtron.inference.lattice import Lattice
-from mixtron.inference.milp import Factor
-from mixtron.inference.skip_chain import skip_chain_path
 from mixtron.jit.primitives import zeros
+from mixtron.methods.skip_chain.decoding import skip_chain_path
+from mixtron.methods.skip_chain.milp import Factor
 from mixtron.structures import interface
 from mixtron.structures.chain import fill_lattice
 from mixtron.structures.tagging import Tagging

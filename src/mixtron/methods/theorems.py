@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from mixtron.config.settings import Settings
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Perceptron
+from mixtron.methods import separable
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.interface import Problem
-from mixtron.studies.theorems import separable
 from mixtron.training.learners import online_trainer
 
 # Theorem 2 of the same paper: two shards of two examples, each with two outputs' features.

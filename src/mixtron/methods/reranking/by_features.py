@@ -7,15 +7,15 @@ import numpy as np
 
 from mixtron.config.settings import Settings
 from mixtron.evaluation.counts import score_of
-from mixtron.experiments.entity_lists import Lists, jackknifed_lists
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import HELD_OUT
-from mixtron.learners.boosting import Boosting
 from mixtron.learners.online import Pass
-from mixtron.learners.ranking_votes import RankingVoters
-from mixtron.structures.candidates import Ranking
-from mixtron.studies.reranking.headroom import headroom
+from mixtron.methods.ranking import Ranking
+from mixtron.methods.reranking.boosting import Boosting
+from mixtron.methods.reranking.entity_lists import Lists, jackknifed_lists
+from mixtron.methods.reranking.headroom import headroom
+from mixtron.methods.reranking.votes import RankingVoters
+from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.training.learners import online_trainer
 
 _ORACLE_SIZES = (2, 5, 10)

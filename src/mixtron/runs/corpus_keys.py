@@ -8,28 +8,10 @@ from typing import NamedTuple
 
 from mixtron.corpus.overlap import shared_file
 from mixtron.corpus.paths import on_disk, sha256_of
-from mixtron.experiments.runs import versioned_hash
+from mixtron.migrate import stored_corpus_key
+from mixtron.runs.run import result_hash
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
-
-# The registry's corpora as version 1 of the run folder knew them. Their keys were bare names, and
-# stay so for as long as they are read from the same files in the same way.
-_UNCHANGED = {
-    "wsj-pos-e9617ac395",
-    "conll2000-chunk-1e713d8797",
-    "conll2000-np-070f444c89",
-    "ewt-upos-6fe4c8b462",
-    "ewt-xpos-ceb9e4018b",
-    "cltt-xpos-509ad6789a",
-    "wnut17-06e7033bb2",
-    "wsj-parse-0d635dbf4e",
-    "ewt-parse-f547a5b19a",
-    "cltt-parse-f7ee77f41c",
-    "demo-pos-1a75768d13",
-    "demo-chunk-d303dc54c2",
-    "demo-ner-b6997949db",
-    "demo-parse-db22d59b81",
-}
 
 
 class UserFiles(NamedTuple):
@@ -76,8 +58,8 @@ def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
     suffixes = {suffix for path in paths for suffix in Path(path).suffixes}
     is_of_records = spec.format == "jsonl" or suffixes & {".jsonl", ".ndjson", ".json"}
     reading |= {"cut": "without the spans"} if is_of_records else {}
-    key = f"{name}-{versioned_hash([reading, content, TASKS.sources([spec.task])])}"
-    return name if key in _UNCHANGED else key
+    key = f"{name}-{result_hash(reading, content, TASKS.sources([spec.task]))}"
+    return stored_corpus_key(name, key)
 
 
 def _checksum(digests: Sequence[tuple[str, bytes]]) -> str:

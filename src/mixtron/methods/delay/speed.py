@@ -6,14 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
-from mixtron.experiments.execute import load_splits
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
 from mixtron.features.extractor import Extractor, hashed
 from mixtron.features.templates import parse_templates
 from mixtron.learners.online import OnlineLearner, UpdateOptions
 from mixtron.learners.rules import Perceptron
-from mixtron.parallel.pipelined import Pipeline
+from mixtron.methods.delay.pipeline import Pipeline
+from mixtron.runs.inputs import load_splits
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.chain_rows import chain_rows
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import nonzero, zero_weights

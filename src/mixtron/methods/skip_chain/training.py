@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import HELD_OUT, TaggingData
-from mixtron.structures.skip_chain import SkipTagging, windows_of
+from mixtron.methods.skip_chain.structure import SkipTagging, windows_of
+from mixtron.methods.tagging_data import HELD_OUT, TaggingData
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights, nonzero, weights_from
 from mixtron.training.learners import online_trainer

@@ -12,12 +12,12 @@ from scipy import sparse
 from mixtron.corpus.schemes import Spans, convert, spans_of
 from mixtron.corpus.table import Column, Corpus, offsets_of, tokens_of
 from mixtron.evaluation.counts import agreement, per_sentence, span_counts
-from mixtron.experiments.execute import fold_models, load_splits
-from mixtron.experiments.runs import Run
-from mixtron.features.entities import entity_keys
 from mixtron.features.keys import ABSENT
 from mixtron.features.murmur import hash_strings
-from mixtron.structures.candidates import Ranking
+from mixtron.methods.ranking import Ranking
+from mixtron.methods.reranking.entity_features import entity_keys
+from mixtron.runs.inputs import fold_models, load_splits
+from mixtron.runs.run import Run
 from mixtron.tasks.tagging.model import Tagger
 from mixtron.training.jackknife import folds
 

@@ -11,11 +11,11 @@ from itertools import product
 
 import numpy as np
 
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import TaggingData
 from mixtron.features.hashing import NEGATIVE, signed_ids
 from mixtron.features.murmur import hash_strings
+from mixtron.methods.tagging_data import TaggingData
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 
 _FAR = 0.05
 

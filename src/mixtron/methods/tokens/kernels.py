@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from mixtron.errors import InputError
-from mixtron.experiments.results import Row
-from mixtron.experiments.runs import Run
-from mixtron.experiments.tagging_data import HELD_OUT, TaggingData, error, train_voters
 from mixtron.jit.primitives import zeros
-from mixtron.learners.voting import TOKENS_AT_ONCE, VotedPerceptron
-from mixtron.structures.dual import DualClassifying, Similarity, compare_all
+from mixtron.methods.tagging_data import HELD_OUT, TaggingData, error, train_voters
+from mixtron.methods.tokens.dual import DualClassifying, Similarity, compare_all
+from mixtron.methods.tokens.voting import TOKENS_AT_ONCE, VotedPerceptron
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures.weights import Weights
 
 

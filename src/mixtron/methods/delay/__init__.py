@@ -1,0 +1,1 @@
+"""Delayed updates: their regret, and their speed on a pipeline of threads."""

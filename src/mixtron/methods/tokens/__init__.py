@@ -1,0 +1,1 @@
+"""Token classifiers: the voted and the kernel perceptron, and baselines that count."""

@@ -1,0 +1,69 @@
+# Every default of a training. A recipe is a named set of settings, which `recipe: NAME` chooses.
+# A setting that no recipe gives has its neutral value. Later parts win over earlier ones:
+# `extends`, `settings`, `by_task`, `by_learner`, `with_shards`, and then what the user gives.
+
+# What `mixtron train` trains. Dev chose these values, in the study `best`.
+best:
+  settings: &stopping {epochs: 30, patience: 5}
+  by_task:
+    pos: {features: rich-pos, learner: ssvm, c: 0.1}
+    chunk: {features: rich-chunk, learner: ssvm, c: 0.3, scheme: iobes, legal: true}
+    ner: {features: rich-ner, learner: ssvm, c: 0.1, scheme: iobes, legal: true, order: 2, context_dropout: 0.5}
+    parse: {features: rich-arcs, learner: ssvm, c: 0.03, order: 2, projective: true, hash_bits: 23, epochs: 10}
+  by_learner: &learners
+    mira: {c: 0.01}
+    logistic: {order: 1}
+    maxent: {order: 2, epochs: 300, score_every: 10}  # an iteration achieves less than an epoch
+    crf: {order: 1, cutoff: 1, epochs: 300, score_every: 10}
+  # The mixing that comes nearest to serial training. It also multiplies the SVM's `c` by the
+  # number of shards, up to 3.5.
+  with_shards: {mixing: per-weight, rounds: 8}
+
+# Where a sweep starts: the averaged perceptron on the papers' features, with legal decoding.
+baseline:
+  settings: *stopping
+  by_task:
+    pos: {features: ratnaparkhi}
+    chunk: {features: collins-chunk, legal: true}
+    ner: {features: ner, legal: true}
+    parse: {features: arcs, hash_bits: 23}
+  by_learner: *learners
+
+# The papers' recipes extend neither of those, so a better default changes no reproduction.
+collins:
+  settings: {order: 2, scheme: iob2, epochs: 40, shuffle: false}
+  by_task: &papers
+    pos: {features: ratnaparkhi}
+    chunk: {features: collins-chunk}
+    ner: {features: ner}
+    parse: {features: arcs, hash_bits: 22, projective: true}
+
+mcdonald:
+  settings:
+    scheme: iob2
+    epochs: 400
+    shuffle: false
+    assignment: contiguous
+    final_weights: true
+    tolerance: 0.25  # the paper gives no figure for its stopping rule
+    steady_epochs: 3
+  by_task: *papers
+
+# The papers under `protocol: ours`, which is how one would train a model for use.
+collins-ours:
+  extends: collins
+  settings: {shuffle: true}
+
+mcdonald-ours:
+  extends: mcdonald
+  settings: {shuffle: true, assignment: random, final_weights: false, tolerance: 0.5, steady_epochs: 0}
+
+# For records such as addresses. Dev sets of a few records would choose an epoch by chance.
+fields:
+  extends: baseline
+  settings: {final_weights: true, score_every: 100}
+  by_task:
+    ner: {features: fields}
+  by_learner:
+    perceptron: {epochs: 20}
+    crf: {cutoff: 0, epochs: 60, score_every: 100}

@@ -1,0 +1,1 @@
+"""A run: one training, named by its content and stored in a folder that all studies share."""
