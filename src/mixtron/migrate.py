@@ -9,7 +9,7 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -90,26 +90,31 @@ def stored_corpus_key(name: str, key: str) -> str:
 
 def has_earlier_result(run: PlannedRun) -> bool:
     """Say whether an earlier release has stored a run's result. This writes nothing."""
-    return _migration(run) is not None
+    return any(_migrations(run))
 
 
 def adopt_earlier_result(run: PlannedRun) -> bool:
     """Put an earlier release's result into a run's folder, and say whether there was one."""
-    if migration := _migration(run):
+    if migration := next(_migrations(run), None):
         log.info("taking over the stored result of %s", run.folder.name)
         migration()
     return migration is not None
 
 
-def _migration(run: PlannedRun) -> Callable[[], None] | None:
+def earlier_copies(run: PlannedRun) -> list[Path]:
+    """List the folders and files that a run could be adopted from, to be deleted along with it."""
+    return [migration.args[0] for migration in _migrations(run)]
+
+
+def _migrations(run: PlannedRun) -> Iterator[partial[None]]:
+    """Yield each call that would adopt a stored result. Its first argument is where that lies."""
     for find in (_renamed_method, _part_of_a_trial) if run.method else (_unlisted, _on_equal_text):
         with suppress(InputError, OSError, LookupError, ValueError):  # it is missing or damaged
             if migration := find(run):
-                return migration
-    return None
+                yield migration
 
 
-def _renamed_method(run: PlannedRun) -> Callable[[], None] | None:
+def _renamed_method(run: PlannedRun) -> partial[None] | None:
     folder = run.folder.with_name(_name_in_0_2(run))
     files = _read(folder / "scores.json")["files"]
     is_whole = all((folder / name).stat().st_size == size for name, size in files.items())
@@ -122,7 +127,7 @@ def _name_in_0_2(run: PlannedRun) -> str:
     return "-".join(filter(None, [run.corpus, run.method, _hash(said)]))
 
 
-def _part_of_a_trial(run: PlannedRun) -> Callable[[], None] | None:
+def _part_of_a_trial(run: PlannedRun) -> partial[None] | None:
     """Find a trial with the run's options, and in it the rows of the run's own kernel."""
     start = "-".join(filter(None, [_TRIALS[run.method], run.corpus]))
     options = json.loads(run.options)
@@ -133,11 +138,11 @@ def _part_of_a_trial(run: PlannedRun) -> Callable[[], None] | None:
         stored["rows"] = [row for row in stored["rows"] if kernel.items() <= row.items()]
         is_on_this_base = path.stem == f"{start}-{_hash([run.base_name or None, own])}"
         if is_on_this_base and options.items() <= own.items() and stored["rows"]:
-            return partial(_store, run.folder, {"rows.json": json.dumps(stored).encode()}, {})
+            return partial(_take_rows, path, stored, run.folder)
     return None
 
 
-def _unlisted(run: PlannedRun, folder: Path | None = None) -> Callable[[], None] | None:
+def _unlisted(run: PlannedRun, folder: Path | None = None) -> partial[None] | None:
     """Find a whole run of 0.1, which gave a preset and a copy of it in a file the same folder."""
     folder = folder or run.folder
     scores, settings = _read(folder / "scores.json"), _read(folder / "spec.json")["settings"]
@@ -149,7 +154,7 @@ def _unlisted(run: PlannedRun, folder: Path | None = None) -> Callable[[], None]
     return None
 
 
-def _on_equal_text(run: PlannedRun) -> Callable[[], None] | None:
+def _on_equal_text(run: PlannedRun) -> partial[None] | None:
     """Find a run of 0.1 whose stored corpus is, token for token, the corpus as it is read today."""
     if run.fold or run.settings.lexicons():
         return None
@@ -193,6 +198,10 @@ def _take_over(source: Path, files: Sequence[str], target: Path) -> None:
     """Copy a run. The earlier folder stays, since other configs' tables may still name it."""
     contents = {name: (source / name).read_bytes() for name in files}
     _store(target, contents, _read(source / "scores.json"))
+
+
+def _take_rows(_trial: Path, stored: dict[str, Any], target: Path) -> None:
+    _store(target, {"rows.json": json.dumps(stored).encode()}, {})
 
 
 def _store(folder: Path, contents: dict[str, bytes], scores: dict[str, Any]) -> None:

@@ -1,94 +1,99 @@
-import re
 import shlex
 import subprocess
+import sys
+import time
+from pathlib import Path
 
-from mixtron.pipeline import estimates, snakemake_adapter
-from mixtron.pipeline.jobs import COMPILED, CORPUS_FILES, FEATURE_FILES, lexicon_files, runs_json
-from mixtron.pipeline.startup import start
+from mixtron.pipeline import estimates, rule_inputs, snakemake_adapter
+from mixtron.pipeline.startup import Start
 from mixtron.sources.registry import registry
-from mixtron.runs.folders import CORPORA, DOWNLOADS, FEATURES, LEXICONS, LOGS, PACKS, RUNS
-from mixtron.experiments.plan import FOREST, VERDICT_TABLES
-from mixtron.runs.run import RESULT_CHANGES
 
-jobs, SNAPSHOT = start(workflow, config)
-plan = jobs.plan
+STARTED = time.time()
+start = Start(workflow, config)
+plan = start.plan
+BY_FEATURES = rule_inputs.runs_by_features(plan)
 
-OUT = plan.folder
-OWN_LOGS = OUT / "logs"
+# Jobs run in Snakemake's own environment. With `--sdm conda` they run in a conda environment:
+# Snakemake's own if it is one, and otherwise the one that environment.yml names.
+ENVIRONMENT, PYTHON = (lambda wildcards: None), sys.executable
+if snakemake_adapter.uses_conda(workflow):
+    PYTHON = "python"
+    ENVIRONMENT = sys.prefix if Path(sys.prefix, "conda-meta").is_dir() else "mixtron"
+
+snakemake_adapter.mend_slurm_executor()
+snakemake_adapter.limit_resource(workflow, "downloads", 1)
 
 
 wildcard_constraints:
     corpus="[^/]+",
-    run="[^/]+",
-    pack="[^/]+",
+    job="[^/]+",
 
 
 def step(name, arguments=lambda wildcards: []):
-    """The command for a function of mixtron.pipeline.steps, under the job's MPI launcher if any.
+    """Return the command for a step of mixtron.pipeline.steps, under any MPI launcher of the job.
 
     Snakemake reruns nothing for a change in a param that takes `resources`. So paths, threads and
     ranks can go here, and what does affect a result goes in a param of its own.
     """
 
     def command(wildcards, resources):
-        words = [PYTHON, "-m", "mixtron.pipeline.steps", SNAPSHOT, name, *arguments(wildcards)]
+        words = [PYTHON, "-m", "mixtron.pipeline.steps", start.snapshot.path, name]
+        words += arguments(wildcards)
         return f"{resources.get('mpi', '')} {shlex.join(map(str, words))}".strip()
 
     return command
 
 
-def one_of(names):
-    return "|".join(map(re.escape, names)) or "(?!)"
+def estimated(needs_of, ranks=1):
+    """Return a rule's resources from an estimate for one rank. A retry doubles memory and time."""
+
+    def mem_mb_per_cpu(wildcards, threads, attempt):
+        return -(-needs_of(wildcards).mem_mb(attempt) // threads)
+
+    resources = {
+        "mem_mb": lambda wildcards, attempt: ranks * needs_of(wildcards).mem_mb(attempt),
+        "runtime": lambda wildcards, attempt: needs_of(wildcards).runtime(attempt),
+        "busy_cores": lambda wildcards, threads: ranks * threads,
+    }
+    # Slurm's executor prefers this to mem_mb, even where it is only the site's default.
+    if ranks > 1 or snakemake_adapter.has_default_resource(workflow, "mem_mb_per_cpu"):
+        resources["mem_mb_per_cpu"] = mem_mb_per_cpu
+    if ranks > 1:
+        resources["mpi"] = lambda wildcards, threads: start.workers.launcher(threads)
+        resources["tasks"] = ranks
+    return resources
 
 
-def settled(paths):
-    """Mark inputs that are named by their content, so that their dates do not matter."""
-    return [ancient(path) for path in paths]
+def compiled_code(wildcards):
+    """On a cluster, jobs wait for the kernels. On one machine, each compiles what it lacks."""
+    return [] if start.workers.local_cores else ancient("results/logs/code.compiled")
 
 
-def run_of(wildcards):
-    return plan.runs[wildcards.run]
+def pack_of(wildcards):
+    return start.snapshot.packs_by_job[wildcards.job]
 
 
-def queue_of(wildcards):
-    return jobs.queues[wildcards.queue]
-
-
-def priority_of(runs):
-    return jobs.priority(runs, jobs.workers.threads(runs[0]) * jobs.workers.ranks(runs[0]))
-
-
-def priority_in_queue(wildcards):
-    queue = queue_of(wildcards)
-    return jobs.priority(queue.runs, queue.threads, int(wildcards.job))
+def runs_of(wildcards):
+    return [plan.runs[name] for name in pack_of(wildcards).runs]
 
 
 def probe_of(wildcards):
     return plan.probe_runs[wildcards.corpus]
 
 
-def tables(names, caption="table"):
-    shown = {"caption": f"../report/{caption}.rst", "category": "Tables"}
-    others = [OUT / f"tables/{name}.{suffix}" for name in names for suffix in ("md", "tex")]
-    return [*(report(OUT / f"tables/{name}.tsv", **shown) for name in names), *others]
-
-
-def figures(names):
-    shown = {"caption": "../report/figure.rst", "category": "Figures"}
-    paths = [OUT / "figures" / name for name in names]
-    return [report(f"{path}.png", **shown) for path in paths] + [f"{path}.pdf" for path in paths]
+def probe_needs(wildcards):
+    return estimates.to_train(plan, probe_of(wildcards), plan.config.threads)
 
 
 def print_summary():
-    summary = OUT / "summary.txt"
-    started = snakemake_adapter.start_time(workflow)
-    if summary.exists() and summary.stat().st_mtime >= started.timestamp():
+    summary = plan.folder / "summary.txt"
+    if summary.exists() and summary.stat().st_mtime >= STARTED:
         print("", summary.read_text(encoding="utf-8"), sep="\n", end="")
 
 
-def salvage():
+def write_partial_report():
     """With --keep-going, write tables and a report from the runs that did not fail."""
-    if snakemake_adapter.keeps_going(workflow):
-        subprocess.run(
-            [PYTHON, "-m", "mixtron.pipeline.steps", SNAPSHOT, "salvage", OWN_LOGS / "salvage.log"]
-        )
+    if snakemake_adapter.options(workflow).keeps_going:
+        log = plan.folder / "logs/write_partial_report.log"
+        log.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run([*shlex.split(step("write_partial_report")(None, {})), log])

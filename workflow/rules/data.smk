@@ -1,21 +1,21 @@
 rule fetch_dataset:
-    """On the login node, since compute nodes often have no network. The first job gets them all."""
+    """This runs on the login node, as others often have no network. The first job gets them all."""
     output:
-        DOWNLOADS / "{dataset}.verified",
+        "results/downloads/{dataset}.verified",
     log:
-        LOGS / "fetch_dataset/{dataset}.log",
+        "results/logs/fetch_dataset/{dataset}.log",
     benchmark:
-        LOGS / "fetch_dataset/{dataset}.benchmark.tsv"
+        "results/logs/fetch_dataset/{dataset}.benchmark.tsv"
     priority: 2
     retries: 0
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        **sized(lambda _: estimates.TO_FETCH),
+        **estimated(lambda _: estimates.TO_FETCH),
         downloads=1,
     params:
-        step=step("fetch", lambda _: [",".join(plan.datasets)]),
+        step=step("fetch_datasets", lambda _: [",".join(plan.datasets)]),
         checksums=lambda wildcards: registry().datasets[wildcards.dataset].files,
     shell:
         "{params.step} {output:q} {log:q}"
@@ -23,42 +23,41 @@ rule fetch_dataset:
 
 rule prepare_corpus:
     input:
-        lambda wildcards: settled(jobs.corpus_inputs(wildcards.corpus)),
+        lambda wildcards: ancient(rule_inputs.for_corpus(plan, wildcards.corpus)),
     output:
-        multiext(f"{CORPORA}/{{corpus}}/", *CORPUS_FILES),
+        multiext("results/corpora/{corpus}/", "corpus.json", "train.bin", "dev.bin", "test.bin"),
     log:
-        LOGS / "prepare_corpus/{corpus}.log",
+        "results/logs/prepare_corpus/{corpus}.log",
     benchmark:
-        LOGS / "prepare_corpus/{corpus}.benchmark.tsv"
+        "results/logs/prepare_corpus/{corpus}.benchmark.tsv"
     priority: 1
     retries: 0
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        **sized(lambda wildcards: estimates.to_prepare(plan, wildcards.corpus)),
+        **estimated(lambda wildcards: estimates.to_prepare(plan, wildcards.corpus)),
     params:
         step=step("prepare", lambda wildcards: [plan.by_key[wildcards.corpus].name]),
-        spec=lambda wildcards: jobs.corpus_json(wildcards.corpus),
-        version=RESULT_CHANGES,
+        spec=lambda wildcards: rule_inputs.corpus_json(plan, wildcards.corpus),
     shell:
         "{params.step} {wildcards.corpus:q} {params.spec:q} {log:q}"
 
 
 rule compile_code:
-    """Once, before a cluster's jobs fan out."""
+    """This compiles every kernel once, before a cluster's jobs fan out."""
     output:
-        COMPILED,
+        "results/logs/code.compiled",
     log:
-        LOGS / "compile_code.log",
+        "results/logs/compile_code.log",
     benchmark:
-        LOGS / "compile_code.benchmark.tsv"
+        "results/logs/compile_code.benchmark.tsv"
     priority: 1
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        **sized(lambda _: estimates.TO_COMPILE),
+        **estimated(lambda _: estimates.TO_COMPILE),
     params:
         step=step("compile_code"),
     shell:
@@ -67,43 +66,41 @@ rule compile_code:
 
 rule make_lexicon:
     input:
-        lambda wildcards: settled(jobs.lexicon_inputs(wildcards.key)),
-        lambda _: settled(jobs.compiled_code),
+        lambda wildcards: ancient(rule_inputs.for_lexicon(plan, wildcards.key)),
+        compiled_code,
     output:
-        LEXICONS / "{key}.bin",
+        "results/lexicons/{key}.bin",
     log:
-        LOGS / "make_lexicon/{key}.log",
+        "results/logs/make_lexicon/{key}.log",
     benchmark:
-        LOGS / "make_lexicon/{key}.benchmark.tsv"
+        "results/logs/make_lexicon/{key}.benchmark.tsv"
     priority: 1
     conda:
         ENVIRONMENT
     resources:
-        **sized(lambda wildcards: estimates.to_make_lexicon(plan.lexicons[wildcards.key][0])),
+        **estimated(lambda wildcards: estimates.to_make_lexicon(plan.lexicons[wildcards.key][0])),
     params:
-        step=step("make_lexicon", lambda wildcards: [runs_json(plan.lexicons[wildcards.key][1:])]),
+        step=step("make_lexicon", lambda wildcards: [plan.lexicons[wildcards.key][1].name]),
     shell:
         "{params.step} {wildcards.key:q} {log:q}"
 
 
 rule extract_features:
     input:
-        lambda wildcards: ancient(CORPORA / jobs.by_features[wildcards.key].corpus / "corpus.json"),
-        lambda wildcards: settled(lexicon_files(jobs.by_features[wildcards.key])),
-        lambda _: settled(jobs.compiled_code),
+        lambda wildcards: rule_inputs.for_features(BY_FEATURES[wildcards.key]),
+        compiled_code,
     output:
-        multiext(f"{FEATURES}/{{key}}/", *FEATURE_FILES),
+        multiext("results/features/{key}/", "predicates.bin", "nodes.npy", "edges.npy"),
     log:
-        LOGS / "extract_features/{key}.log",
+        "results/logs/extract_features/{key}.log",
     benchmark:
-        LOGS / "extract_features/{key}.benchmark.tsv"
+        "results/logs/extract_features/{key}.benchmark.tsv"
     priority: 1
     conda:
         ENVIRONMENT
     resources:
-        **sized(lambda wildcards: estimates.to_extract(plan, jobs.by_features[wildcards.key])),
+        **estimated(lambda wildcards: estimates.to_extract(plan, BY_FEATURES[wildcards.key])),
     params:
-        step=step("extract", lambda wildcards: [runs_json([jobs.by_features[wildcards.key]])]),
-        version=RESULT_CHANGES,
+        step=step("extract", lambda wildcards: [BY_FEATURES[wildcards.key].name]),
     shell:
         "{params.step} {log:q}"

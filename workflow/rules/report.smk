@@ -1,102 +1,106 @@
-for design in plan.designs.values():
-
-    rule:
-        name:
-            design.rule
-        input:
-            lambda _, design=design: jobs.study_inputs(design),
-            jobs.tables_digest,
-        output:
-            plan.section(design.name),
-            tables(design.tables),
-            figures(design.figure_names),
-        log:
-            OWN_LOGS / f"present/{design.name}.log",
-        benchmark:
-            OWN_LOGS / f"present/{design.name}.benchmark.tsv"
-        localrule: True
-        conda:
-            ENVIRONMENT
-        resources:
-            **sized(lambda _, runs=design.runs: estimates.to_present(plan, runs)),
-        params:
-            step=step("present"),
-            study=design.name,
-            digest=jobs.digests[jobs.tables_digest],
-        shell:
-            "{params.step} {params.study:q} {log:q}"
+TABLES = dict.fromkeys([*plan.tables, "runs"])
+CAPTIONS = {"verdicts": "claims", "claims": "claims", "runs": "runs"}
+TO_DELETE = rule_inputs.undeclared_outputs(plan) if snakemake_adapter.deletes_outputs() else []
 
 
-rule judge_claims:
+rule record_digest:
+    """The report, a model or a probe is made again whenever its digest is, after any training."""
     input:
-        lambda _: [path for design in plan.papers for path in jobs.study_inputs(design)],
-        jobs.tables_digest,
+        lambda wildcards: start.markers_before(wildcards.name),
     output:
-        plan.section("claims"),
-        tables(VERDICT_TABLES, "claims"),
-        figures([FOREST]),
+        "<out>/logs/digests/{name}",
     log:
-        OWN_LOGS / "judge_claims.log",
-    benchmark:
-        OWN_LOGS / "judge_claims.benchmark.tsv"
+        "<out>/logs/record_digest/{name}.log",
+    priority: 1
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **sized(lambda _: estimates.to_present(plan, plan.runs)),
     params:
-        step=step("judge"),
-        digest=jobs.digests[jobs.tables_digest],
+        digest=lambda wildcards: start.digests[wildcards.name].value,
     shell:
-        "{params.step} {log:q}"
+        'echo {params.digest} "$(date)" > {output:q} 2> {log:q}'
+
+
+rule save_model:
+    input:
+        lambda wildcards: f"results/corpora/{plan.corpora[wildcards.corpus].key}/corpus.json",
+        "<out>/logs/digests/model-{corpus}",
+    output:
+        "<out>/models/{corpus}.model",
+    log:
+        "<out>/logs/save_model/{corpus}.log",
+    benchmark:
+        "<out>/logs/save_model/{corpus}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        **estimated(lambda wildcards: estimates.to_save_model(plan, wildcards.corpus)),
+    params:
+        step=step("save_model"),
+    shell:
+        "{params.step} {wildcards.corpus:q} {output:q} {log:q}"
 
 
 rule write_report:
     input:
-        plan.sections,
-        jobs.tables_digest,
-        [OUT / f"tables/{name}.tsv" for name in plan.tables],
-        [OUT / f"figures/{name}.png" for name in plan.figures],
+        "<out>/logs/digests/report",
+        expand("results/corpora/{key}/corpus.json", key=plan.by_key),
+        [path / "scores.json" for name in plan.probe_runs for path in plan.probes(name).values()],
+        TO_DELETE,
     output:
-        report(OUT / "report.html", caption="../report/page.rst", category="Report"),
-        OUT / "summary.txt",
-        tables(["runs"], "runs"),
+        report("<out>/report.html", caption="../report/page.rst", category="Report"),
+        "<out>/summary.txt",
+        [
+            report(
+                f"<out>/tables/{name}.tsv",
+                f"../report/{CAPTIONS.get(name, 'table')}.rst",
+                "Tables",
+            )
+            for name in TABLES
+        ],
+        expand("<out>/tables/{name}.{kind}", name=TABLES, kind=["md", "tex"]),
+        [
+            report(f"<out>/figures/{name}.png", "../report/figure.rst", "Figures")
+            for name in plan.figures
+        ],
+        expand("<out>/figures/{name}.pdf", name=plan.figures),
     log:
-        OWN_LOGS / "write_report.log",
+        "<out>/logs/write_report.log",
     benchmark:
-        OWN_LOGS / "write_report.benchmark.tsv"
+        "<out>/logs/write_report.benchmark.tsv"
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        **sized(lambda _: estimates.to_present(plan, plan.runs)),
+        **estimated(lambda _: estimates.to_present(plan, plan.runs)),
     params:
-        step=step("report"),
+        step=step("write_report"),
     shell:
         "{params.step} {log:q}"
 
 
-for action in ("compare", "refresh"):
+for action in ("compare_reference", "refresh_reference"):
 
     rule:
         name:
-            f"{action}_reference"
+            action
         input:
-            OUT / "report.html",
-        output:
-            touch(OWN_LOGS / f"{action}_reference.done"),
+            "<out>/report.html",
         log:
-            OWN_LOGS / f"{action}_reference.log",
-        benchmark:
-            OWN_LOGS / f"{action}_reference.benchmark.tsv"
+            f"<out>/logs/{action}.log",
         retries: 0
         localrule: True
         conda:
             ENVIRONMENT
-        resources:
-            **sized(lambda _: estimates.to_present(plan, [])),
         params:
             step=step(action),
-            always=snakemake_adapter.start_time(workflow).isoformat(),
         shell:
             "{params.step} {log:q}"
+
+
+if TO_DELETE:
+
+    rule stored_runs:
+        """This never runs. It declares what no other rule does, for --delete-all-output."""
+        output:
+            [directory(path) if path.is_dir() else path for path in TO_DELETE],

@@ -1,164 +1,83 @@
-ON_RANKS = [name for name, run in plan.runs.items() if jobs.workers.ranks(run) > 1]
-FINISHED = "retrain" if snakemake_adapter.is_forced(workflow, "train_queue") else "skip"
-
-
 rule train_run:
+    """A job trains runs of its pack into results/runs/. Only runs that are not done are packed."""
     input:
-        lambda wildcards: settled(jobs.inputs([run_of(wildcards)])),
+        lambda wildcards: rule_inputs.for_training(runs_of(wildcards)),
+        lambda wildcards: start.markers_of(u for run in runs_of(wildcards) for u in run.upstream),
     output:
-        RUNS / "{run}/scores.json",
+        "<markers>/train_run/{job}.done",
     log:
-        LOGS / "train_run/{run}.log",
+        "results/logs/train_run/{job}.log",
     benchmark:
-        LOGS / "train_run/{run}.benchmark.tsv"
-    priority: lambda wildcards: priority_of([run_of(wildcards)])
+        "results/logs/train_run/{job}.benchmark.tsv"
+    priority: lambda wildcards: pack_of(wildcards).priority(wildcards.job)
     conda:
         ENVIRONMENT
-    threads: lambda wildcards: jobs.workers.threads(run_of(wildcards))
+    threads: lambda wildcards: pack_of(wildcards).threads
     resources:
-        **sized(lambda wildcards: jobs.needs(run_of(wildcards))),
+        **estimated(lambda wildcards: pack_of(wildcards).needs),
     params:
-        step=step("train", lambda wildcards: [runs_json([run_of(wildcards)]), 1]),
-        version=RESULT_CHANGES,
+        step=step("training.train_pack"),
     shell:
         "{params.step} {threads} {output:q} {log:q}"
 
 
-rule train_queue:
-    """On one machine: one of the jobs that work through a queue of runs together."""
-    input:
-        lambda wildcards: settled(jobs.inputs(queue_of(wildcards).runs)),
+use rule train_run as train_run_mpi with:
     output:
-        PACKS / "{queue}/{job}.done",
-    log:
-        LOGS / "train_queue/{queue}-{job}.log",
-    benchmark:
-        LOGS / "train_queue/{queue}-{job}.benchmark.tsv"
-    priority: priority_in_queue
-    conda:
-        ENVIRONMENT
-    threads: lambda wildcards: queue_of(wildcards).threads
+        "<markers>/train_run_mpi/{job}.done",
+    priority: lambda wildcards: pack_of(wildcards).priority(wildcards.job, plan.config.ranks)
     resources:
-        **sized(lambda wildcards: jobs.needed_in_turn(queue_of(wildcards).runs)),
+        **estimated(lambda wildcards: pack_of(wildcards).needs, plan.config.ranks),
     params:
-        step=step("train_queue", lambda wildcards: [runs_json(queue_of(wildcards).runs), FINISHED]),
-        version=RESULT_CHANGES,
-    shell:
-        "{params.step} {threads} {output:q} {log:q}"
+        step=step("training.train_on_ranks", lambda _: [plan.config.ranks]),
 
 
-rule train_pack:
-    """On a cluster: many short runs in one job."""
-    input:
-        lambda wildcards: settled(jobs.inputs(jobs.packs[wildcards.pack])),
+# These jobs train nothing: mixtron.migrate has found the results of their runs.
+use rule train_run as adopt_results with:
     output:
-        PACKS / "{pack}.done",
+        "<markers>/adopt_results/{job}.done",
     log:
-        LOGS / "train_pack/{pack}.log",
+        "results/logs/adopt_results/{job}.log",
     benchmark:
-        LOGS / "train_pack/{pack}.benchmark.tsv"
-    priority: lambda wildcards: priority_of(jobs.packs[wildcards.pack])
-    conda:
-        ENVIRONMENT
-    threads: lambda wildcards: jobs.workers.threads(jobs.packs[wildcards.pack][0])
+        "results/logs/adopt_results/{job}.benchmark.tsv"
+    localrule: True
+    threads: 1
     resources:
-        **sized(lambda wildcards: jobs.needed_in_turn(jobs.packs[wildcards.pack])),
-    params:
-        step=step("train_pack", lambda wildcards: [runs_json(jobs.packs[wildcards.pack])]),
-        version=RESULT_CHANGES,
-    shell:
-        "{params.step} {threads} {output:q} {log:q}"
+        **estimated(lambda _: estimates.to_present(plan, [])),
 
 
-rule probe_workers:
-    """For the scaling study: one short run, timed on each set of workers at hand."""
+# The scaling study times one short run on each set of workers at hand.
+use rule train_run as probe_workers with:
     input:
-        lambda wildcards: settled(jobs.inputs([probe_of(wildcards)])),
-        lambda wildcards: jobs.digest_of("probe", wildcards.corpus),
+        lambda wildcards: ancient(rule_inputs.for_training([probe_of(wildcards)])),
+        "<out>/logs/digests/probe-{corpus}",
     output:
-        OUT / "probes/{corpus}/{workers,one|threads}/scores.json",
+        "<out>/probes/{corpus}/{workers,one|threads}/scores.json",
     log:
-        OWN_LOGS / "probe_workers/{corpus}-{workers}.log",
+        "<out>/logs/probe_workers/{corpus}-{workers}.log",
     benchmark:
-        OWN_LOGS / "probe_workers/{corpus}-{workers}.benchmark.tsv"
-    conda:
-        ENVIRONMENT
+        "<out>/logs/probe_workers/{corpus}-{workers}.benchmark.tsv"
+    priority: 0
     threads: lambda wildcards: plan.config.threads if wildcards.workers == "threads" else 1
     resources:
-        **sized(lambda wildcards: jobs.needs(probe_of(wildcards))),
+        **estimated(probe_needs),
     params:
-        step=step("train", lambda wildcards: [runs_json([probe_of(wildcards)]), 1]),
+        step=step("training.probe", lambda wildcards: [probe_of(wildcards).name, 1]),
         run=lambda wildcards: probe_of(wildcards).name,
-    shell:
-        "{params.step} {threads} {output:q} {log:q}"
 
 
-if plan.config.ranks > 1:
-
-    ruleorder: train_run_mpi > train_run
-
-    rule train_run_mpi:
-        input:
-            lambda wildcards: settled(jobs.inputs([run_of(wildcards)])),
-        output:
-            RUNS / "{run}/scores.json",
-        log:
-            LOGS / "train_run/{run}.log",
-        benchmark:
-            LOGS / "train_run/{run}.benchmark.tsv"
-        wildcard_constraints:
-            run=one_of(ON_RANKS),
-        priority: lambda wildcards: priority_of([run_of(wildcards)])
-        conda:
-            ENVIRONMENT
-        threads: lambda wildcards: jobs.workers.threads(run_of(wildcards))
-        resources:
-            **across_ranks(lambda wildcards: jobs.needs(run_of(wildcards))),
-        params:
-            step=step(
-                "train", lambda wildcards: [runs_json([run_of(wildcards)]), plan.config.ranks]
-            ),
-            version=RESULT_CHANGES,
-        shell:
-            "{params.step} {threads} {output:q} {log:q}"
-
-    rule probe_ranks:
-        input:
-            lambda wildcards: settled(jobs.inputs([probe_of(wildcards)])),
-            lambda wildcards: jobs.digest_of("probe", wildcards.corpus),
-        output:
-            OUT / "probes/{corpus}/ranks/scores.json",
-        log:
-            OWN_LOGS / "probe_ranks/{corpus}.log",
-        benchmark:
-            OWN_LOGS / "probe_ranks/{corpus}.benchmark.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            **across_ranks(lambda wildcards: jobs.needs(probe_of(wildcards))),
-        params:
-            step=step("train", lambda wildcards: [runs_json([probe_of(wildcards)])]),
-            ranks=plan.config.ranks,
-        shell:
-            "{params.step} {params.ranks} {threads} {output:q} {log:q}"
-
-
-rule save_model:
-    input:
-        lambda wildcards: jobs.results(plan.runs_on(wildcards.corpus)),
-        lambda wildcards: jobs.digest_of("model", wildcards.corpus),
+use rule probe_workers as probe_ranks with:
     output:
-        OUT / "models/{corpus}.model",
-    log:
-        OWN_LOGS / "save_model/{corpus}.log",
-    benchmark:
-        OWN_LOGS / "save_model/{corpus}.benchmark.tsv"
-    conda:
-        ENVIRONMENT
+        "<out>/probes/{corpus}/{workers,ranks}/scores.json",
     resources:
-        **sized(lambda wildcards: jobs.most_needed(plan.runs_on(wildcards.corpus))),
+        **estimated(probe_needs, plan.config.ranks),
     params:
-        step=step("save_model", lambda wildcards: [wildcards.corpus]),
-        arms=lambda wildcards: jobs.digests[jobs.digest_of("model", wildcards.corpus)],
-    shell:
-        "{params.step} {output:q} {log:q}"
+        step=step("training.probe", lambda w: [probe_of(w).name, plan.config.ranks]),
+
+
+rule one_run:
+    """This lets a run's scores be a target. As a log, they are never deleted by Snakemake."""
+    input:
+        lambda wildcards: start.markers_of([plan.runs[wildcards.run]]),
+    log:
+        "results/runs/{run}/scores.json",
+    localrule: True

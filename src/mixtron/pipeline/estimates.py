@@ -94,6 +94,12 @@ def to_train(plan: Plan, run: Run, threads: int) -> Resources:
     return Resources(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + seconds)
 
 
+def to_save_model(plan: Plan, corpus: str) -> Resources:
+    """Estimate the job that saves a corpus's best model, and may have to train it again."""
+    needs = [to_train(plan, run, 1) for run in plan.runs_on(corpus)]
+    return Resources(max(n.megabytes for n in needs), max(n.seconds for n in needs))
+
+
 def to_present(plan: Plan, runs: Sized) -> Resources:
     """Estimate a job that makes tables of some runs."""
     tokens = max(tokens_in(plan, key) for key in plan.by_key) if plan.by_key else 0

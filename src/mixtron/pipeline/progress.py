@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
 
 from mixtron.runs.folders import LOGS
+from mixtron.runs.run import Run
 
 _LINES_WITHOUT_A_TERMINAL = 10
 # Snakemake has no event for these messages, so they are known by their first words.
@@ -26,13 +28,13 @@ _STOPPING = {
     "Will exit after": "stopping after the running jobs; the same command goes on from there",
 }
 
-# The scores of the runs that are yet to be trained. Snakemake sees only a queue's jobs end.
-AWAITED: list[Path] = []
+# Snakemake sees only a pack's jobs end, so on one machine the start lists their runs here.
+RUNS_TO_TRAIN: list[Run] = []
 _SECONDS_BETWEEN_LOOKS = 1.0
 
 
 class _Meter:
-    """A bar on a terminal, and elsewhere a few lines."""
+    """A meter shows progress as a bar on a terminal, and elsewhere in a few lines."""
 
     def __init__(self, unit: str) -> None:
         self._unit, self._lines = unit, 0
@@ -65,22 +67,22 @@ class LogHandler(LogHandlerBase):
         self._failed = self._stopping = False
         self._said: set[str] = set()
         self._running: dict[int, str] = {}  # by job id
-        self._counted, self._started = (0, 0), time.time()
+        self._done_of_total, self._started = (0, 0), time.time()
 
     def emit(self, record: logging.LogRecord) -> None:
         """Show the record if it is progress, a failure or a warning."""
         fields, text = vars(record), record.getMessage()
         if fields.get("event") == LogEvent.PROGRESS:
-            self._counted = fields["done"], fields["total"]
-            self._jobs.show(*self._counted, self._running.values())
+            self._done_of_total = fields["done"], fields["total"]
+            self._jobs.show(*self._done_of_total, self._running.values())
         elif fields.get("event") == LogEvent.JOB_FINISHED:
             self._running.pop(fields["job_id"], None)
         elif fields.get("event") == LogEvent.JOB_INFO:
             subject = list(fields.get("wildcards", {}).values())[:1]
             self._running[fields["jobid"]] = " ".join([fields["rule_name"], *subject])
-            if self._counted[1]:
-                self._jobs.show(*self._counted, self._running.values())
-            if fields.get("rule_name") == "train_queue" and self._watcher.ident is None:
+            if self._done_of_total[1]:
+                self._jobs.show(*self._done_of_total, self._running.values())
+            if fields.get("rule_name") == "train_run" and self._watcher.ident is None:
                 self._watcher.start()
         elif stop := next(filter(text.startswith, _STOPPING), None):
             self._stopping = True
@@ -108,16 +110,17 @@ class LogHandler(LogHandlerBase):
             tqdm.write(text, sys.stderr)
 
     def _watch_runs(self) -> None:
-        meter, waiting = _Meter("run"), AWAITED
+        meter, waiting = _Meter("run"), RUNS_TO_TRAIN
         while waiting:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-            waiting = [path for path in waiting if not path.exists()]
-            running = filter(self._has_begun, (path.parent.name for path in waiting))
-            meter.show(len(AWAITED) - len(waiting), len(AWAITED), running)
+            waiting = [run for run in waiting if not self._is_new(run.folder / "scores.json")]
+            begun = (r.name for r in waiting if self._is_new(LOGS / f"train_run/{r.name}.log"))
+            meter.show(len(RUNS_TO_TRAIN) - len(waiting), len(RUNS_TO_TRAIN), begun)
 
-    def _has_begun(self, run: str) -> bool:
-        path = LOGS / "train_run" / f"{run}.log"
-        return path.exists() and path.stat().st_mtime >= self._started
+    def _is_new(self, path: Path) -> bool:
+        with suppress(OSError):
+            return path.stat().st_mtime >= self._started
+        return False
 
 
 def _describe_failure(job: dict[str, Any]) -> str:

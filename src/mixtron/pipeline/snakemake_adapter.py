@@ -5,27 +5,29 @@ says which one an upgrade has moved.
 """
 
 import copy
+import fcntl
 import io
 import os
 import pwd
+import socket
 import sys
 import tempfile
-import traceback
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import redirect_stderr
-from datetime import datetime
+from contextlib import redirect_stderr, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
+import psutil
 
 from mixtron import bundled
 from mixtron.config import yamltext
 
 Workflow = Any  # the object that a Snakefile knows as `workflow`
 
-STATE = Path(".snakemake")
+_STATE = Path(".snakemake")
+_STARTS = _STATE / "mixtron-starts"  # has a file PID@HOST for each Snakemake that has run jobs here
 _LOCAL_EXECUTORS = (None, "local", "dryrun")
 _TALKATIVE = ("dryrun", "verbose", "printshellcmds", "lint", "report", "summary", "unlock", "touch")
 
@@ -84,7 +86,7 @@ def _move_caches_if_needed(options: Namespace) -> None:
 
     Every Snakemake, also the one in a job, dies at its start if it cannot write to its cache.
     """
-    folder = Path(options.directory or "", STATE, "cache").absolute()
+    folder = Path(options.directory or "", _STATE, "cache").absolute()
     try:
         usual = platformdirs.user_cache_path("snakemake")
         usual.mkdir(parents=True, exist_ok=True)
@@ -114,51 +116,40 @@ def is_module(workflow: Workflow) -> bool:
     return workflow.modifier.parent_modifier is not None
 
 
-def is_on_cluster(workflow: Workflow) -> bool:
-    """Say whether jobs are submitted. This is known only once the Snakefile has been read."""
-    return workflow.non_local_exec or workflow.remote_exec
+class Options(NamedTuple):
+    """What the user has asked of Snakemake, as far as it decides which jobs there are."""
+
+    local_cores: int | None  # None if jobs are submitted to a cluster
+    runs_jobs: bool = False  # as a dry run, a listing or a report does not
+    keeps_going: bool = False
+    forces_all: bool = False
+    forced: tuple[str, ...] = ()  # rules and files
+    named: tuple[str, ...] = ()  # the rules and files that any option singles out
 
 
-def is_forced(workflow: Workflow, *parts: str) -> bool:
-    """Say whether the user has forced everything, or a rule or file with one of these in its name.
-
-    Inside a cluster's job the answer is no: Snakemake starts every one with a --force of its own.
-    """
-    if (settings := _dag_settings(workflow)) is None:
-        return False
-    names = [*settings.forcerun, *(settings.targets if settings.forcetargets else ())]
-    return bool(settings.forceall or any(part in str(name) for name in names for part in parts))
-
-
-def is_named(workflow: Workflow, *parts: str) -> bool:
-    """Say whether the user's options single out a rule or file with one of these in its name."""
-    if (settings := _dag_settings(workflow)) is None:
-        return False
-    sizes = workflow.resource_settings
-    names = [*settings.targets, *settings.forcerun, *settings.until, *settings.omit_from]
-    for rules in (settings.allowed_rules, sizes.overwrite_threads, sizes.overwrite_resources):
-        names += rules or ()
-    return any(part in str(name) for name in names for part in parts)
+def options(workflow: Workflow) -> Options:
+    """Return the user's options, which are known only once the Snakefile has been read."""
+    dag, sizes = workflow.dag_settings, workflow.resource_settings
+    running = workflow.execution_settings
+    # A dry run has its own executor, and only this flag is left of the one that it stands for.
+    stands_for_a_cluster = workflow.dryrun and running.use_threads
+    on_cluster = workflow.non_local_exec or workflow.remote_exec or stands_for_a_cluster
+    named = [*dag.targets, *dag.forcerun, *dag.until, *dag.omit_from]
+    for rules in (dag.allowed_rules, sizes.overwrite_threads, sizes.overwrite_resources):
+        named += rules or ()
+    return Options(
+        local_cores=None if on_cluster else sizes.cores or 1,
+        runs_jobs=bool(running) and not workflow.dryrun,
+        keeps_going=bool(running and running.keep_going),
+        forces_all=dag.forceall,
+        forced=tuple(map(str, [*dag.forcerun, *(dag.targets if dag.forcetargets else ())])),
+        named=tuple(map(str, named)),
+    )
 
 
-def _dag_settings(workflow: Workflow) -> Any:
-    settings = workflow.dag_settings or _callers_variable("snakemake.api", "dag_settings")
-    return settings if is_main_process(workflow) else None
-
-
-def local_cores(workflow: Workflow) -> int | None:
-    """Return the cores of a run that stays on this machine, and None for one on a cluster."""
-    options = _callers_variable("snakemake.cli", "args")
-    is_local = options and options.executor in _LOCAL_EXECUTORS and is_main_process(workflow)
-    return workflow.resource_settings.cores if is_local else None
-
-
-def _callers_variable(module: str, name: str) -> Any:
-    """While the Snakefile is being read, some options are known only to the code that reads it."""
-    for frame, _ in traceback.walk_stack(None):
-        if frame.f_globals.get("__name__") == module and name in frame.f_locals:
-            return frame.f_locals[name]
-    return None
+def force_output(workflow: Workflow, path: Path) -> None:
+    """Have a file made again, if the DAG that is being built has a job for it."""
+    workflow.dag.forcefiles.add(str(path))
 
 
 def uses_conda(workflow: Workflow) -> bool:
@@ -168,21 +159,14 @@ def uses_conda(workflow: Workflow) -> bool:
     return DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 
-def keeps_going(workflow: Workflow) -> bool:
-    """Say whether the user gave `--keep-going`."""
-    settings = workflow.execution_settings or _callers_variable("snakemake.cli", "args")
-    return bool(settings and settings.keep_going)
-
-
 def deletes_outputs() -> bool:
-    """Say whether the user gave `--delete-all-output`."""
-    options = _callers_variable("snakemake.cli", "args")
-    return bool(options and options.delete_all_output)
+    """Say whether the user gave `--delete-all-output`, which the workflow object is never told."""
+    return any(argument.startswith("--delete-a") for argument in sys.argv)
 
 
-def start_time(workflow: Workflow) -> datetime:
-    """Return the time at which this Snakemake started."""
-    return workflow.start_time
+def start_time(workflow: Workflow) -> str:
+    """Return the time at which this Snakemake started, in a form that can name a folder."""
+    return f"{workflow.start_time:%Y%m%d-%H%M%S-%f}"
 
 
 def config_paths(workflow: Workflow) -> list[Path]:
@@ -214,9 +198,31 @@ def has_default_resource(workflow: Workflow, name: str) -> bool:
     return name in (workflow.resource_settings.default_resources or ())
 
 
-def lock_files() -> list[Path]:
-    """Return the files by which a Snakemake, alive or dead, has locked the working directory."""
-    return list(STATE.glob("locks/*.lock"))
+def remove_stale_locks() -> None:
+    """Remove Snakemake's locks if all who may have made them are dead, and record our own start."""
+    with suppress(OSError):
+        _STARTS.mkdir(parents=True, exist_ok=True)
+        locks, starts = list(_STATE.glob("locks/*.lock")), list(_STARTS.glob("[0-9]*@*"))
+        if not any(_may_be_alive(start, bool(locks)) for start in starts):
+            for path in (*locks, *starts):
+                path.unlink(missing_ok=True)
+        # The file stays open, so the system drops the `flock` when and however this process ends.
+        own = _STARTS / f"{os.getpid()}@{socket.gethostname()}"
+        fcntl.flock(os.open(own, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
+
+
+def _may_be_alive(start: Path, is_locked: bool) -> bool:
+    pid, _, host = start.name.partition("@")
+    if host != socket.gethostname():  # some network file systems keep `flock` per host
+        return is_locked
+    try:
+        with start.open("r+") as stream:
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except OSError:  # a file system without `flock`
+        return int(pid) != os.getpid() and psutil.pid_exists(int(pid))
+    return False
 
 
 def mend_slurm_executor() -> None:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from mixtron.errors import InputError
 from mixtron.experiments.config import Config
 from mixtron.experiments.plan import Plan
 from mixtron.features.template_files import FROZEN_INPUTS
+from mixtron.pipeline.packs import Pack
 from mixtron.runs.corpus_keys import UserFiles
 from mixtron.runs.folders import LOGS, RESULTS
 from mixtron.runs.run import Run, short_hash
@@ -25,7 +27,10 @@ class Snapshot:
     templates: dict[str, str]
     user_files: dict[str, Any]
     plugins: dict[str, str]
-    runs: dict[str, Any] = field(default_factory=dict)  # by name
+    runs: dict[str, Any]  # by name
+    packs: list[Pack] = field(default_factory=list)
+    markers: str = ""  # the folder of the packs' markers
+    forced: dict[str, int] = field(default_factory=dict)  # when each such run was last stored
 
     @classmethod
     def of(cls, plan: Plan) -> "Snapshot":
@@ -36,16 +41,21 @@ class Snapshot:
         runs = {run.name: run.as_json() for run in (*plan.runs.values(), *plan.probe_runs.values())}
         return cls(config, dict(FROZEN_INPUTS), plan.user_files, plugins, runs)
 
+    @cached_property
+    def path(self) -> Path:
+        """The file that it is saved in, which is named by its content."""
+        return LOGS / "plans" / f"{short_hash(asdict(self))}.json"
+
     def save(self) -> Path:
-        """Write it under the hash of its content, and return where."""
-        path = LOGS / "plans" / f"{short_hash(asdict(self))}.json"
-        atomic.write(path, json.dumps(asdict(self)))
-        return path
+        """Write it, and return where."""
+        atomic.write(self.path, json.dumps(asdict(self)))
+        return self.path
 
     @classmethod
     def activate(cls, path: Path) -> "Snapshot":
         """Read one, load its plugins, and pin its templates in this process."""
-        snapshot = cls(**read_json(path))
+        stored = read_json(path)
+        snapshot = cls(**stored | {"packs": [Pack(*pack) for pack in stored["packs"]]})
         for name, sha256 in snapshot.plugins.items():
             if load_plugin(name).sha256 != sha256:
                 raise InputError("it was edited after the pipeline started; start again", name)
@@ -62,9 +72,14 @@ class Snapshot:
         """Whether every run's models are kept."""
         return bool(self.config.get("keep_models", "sweeps" in self.config))
 
-    def runs_named(self, names_json: str) -> list[Run]:
-        """Return the runs that a job's command line names."""
-        return [Run.from_json(self.runs[name]) for name in json.loads(names_json)]
+    @cached_property
+    def packs_by_job(self) -> dict[str, Pack]:
+        """The packs, by the names of their jobs."""
+        return {job: pack for pack in self.packs for job in pack.jobs}
+
+    def run(self, name: str) -> Run:
+        """Return the run or the probe of this name."""
+        return Run.from_json(self.runs[name])
 
     def plan(self) -> Plan:
         """Make the plan again, without reading the user's files."""
@@ -72,3 +87,9 @@ class Snapshot:
 
         files = {name: UserFiles(*own) for name, own in self.user_files.items()}
         return Plan(config_model().model_validate(self.config), files)
+
+
+def stored_at(run: Run) -> int:
+    """Return the time at which a run's scores were written, in nanoseconds, or else 0."""
+    scores = run.folder / "scores.json"
+    return scores.stat().st_mtime_ns if scores.exists() else 0

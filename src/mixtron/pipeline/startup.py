@@ -1,80 +1,133 @@
-"""What the Snakefile does before its rules: read the config, make the plan, claim the folder."""
+"""One start of the pipeline: the plan that its config gives, and the jobs that are left to do."""
 
 import logging
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mixtron import bundled, console
+from mixtron.config.limits import available_memory
 from mixtron.errors import ConfigError
 from mixtron.experiments.plan import Plan
-from mixtron.pipeline import progress
+from mixtron.pipeline import progress, rule_inputs
 from mixtron.pipeline import snakemake_adapter as snakemake
 from mixtron.pipeline.config_files import ConfigFiles
-from mixtron.pipeline.freshness import reconcile
-from mixtron.pipeline.jobs import Jobs
-from mixtron.pipeline.snapshot import Snapshot
-from mixtron.pipeline.stale_locks import claim_folder
-from mixtron.runs.run import short_hash
+from mixtron.pipeline.packs import is_forced, make_packs
+from mixtron.pipeline.snapshot import Snapshot, stored_at
+from mixtron.pipeline.workers import Workers
+from mixtron.runs.folders import PACKS
+from mixtron.runs.run import Run, short_hash
 from mixtron.sources.fetch import allowed_sources
 
 log = logging.getLogger(__name__)
 
 
-def start(workflow: Any, config: Mapping[str, Any]) -> tuple[Jobs, Path]:
-    """Make the plan, and return its jobs and its snapshot. A mistake ends the process here."""
-    # Snakemake's own, whenever default resources are set and a job's input does not exist yet.
-    warnings.filterwarnings("ignore", "coroutine 'InputFiles.* was never awaited")
-    # A cluster's job reads the Snakefile again, and inherits the snapshot through the environment.
-    variable = "mixtron_plan_" + short_hash(repr(config) if snakemake.is_module(workflow) else "")
-    is_main = snakemake.is_main_process(workflow)
-    with console.command():
-        if is_main or variable not in os.environ:
-            plan = _new_plan(workflow, config)
-            os.environ[variable] = str(Snapshot.of(plan).save())
-        else:
-            plan = Snapshot.activate(Path(os.environ[variable])).plan()
-        jobs = Jobs(plan, lambda: snakemake.is_on_cluster(workflow))
-        if is_main:
-            for note in plan.notes:
-                log.warning("%s", note)
-            claim_folder()
-            jobs.workers.local_cores = snakemake.local_cores(workflow)
-            jobs.one_by_one = snakemake.is_named(workflow, "train_run", "/runs/")
-            jobs.keeps_going = snakemake.keeps_going(workflow)
-            jobs.deleting = snakemake.deletes_outputs()
-            is_forced = snakemake.is_forced(workflow, "train_", "/runs/")
-            reconcile(jobs, retrain=is_forced or jobs.deleting)
-            progress.AWAITED[:] = [plan.runs[n].folder / "scores.json" for n in jobs.unfinished]
-    return jobs, Path(os.environ[variable])
+class Start:
+    """What the rules ask about this start.
+
+    Making one reads the config and writes nothing, and a mistake ends the process there. The rest
+    waits until a rule asks, since Snakemake knows most options only once it has read the Snakefile.
+    """
+
+    def __init__(self, workflow: snakemake.Workflow, config: Mapping[str, Any]) -> None:
+        # Snakemake's own, whenever default resources are set and a job's input does not exist yet.
+        warnings.filterwarnings("ignore", "coroutine 'InputFiles.* was never awaited")
+        self._workflow, is_module = workflow, snakemake.is_module(workflow)
+        # A cluster's job reads the Snakefile again, and inherits the snapshot's path in this.
+        self._variable = "mixtron_plan_" + short_hash(repr(config) if is_module else "")
+        with console.command():
+            if not snakemake.is_main_process(workflow) and self._variable in os.environ:
+                self.snapshot = Snapshot.activate(Path(os.environ[self._variable]))
+                self.plan, self.markers = self.snapshot.plan(), Path(self.snapshot.markers)
+                return
+            self.plan = _plan(ConfigFiles([], config) if is_module else _config_files(workflow))
+            self._before_packing = Snapshot.of(self.plan)
+        self.markers = PACKS / self.plan.config.name / snakemake.start_time(workflow)
+
+    @cached_property
+    def workers(self) -> Workers:
+        """The ranks, threads and cores that the jobs may use."""
+        return Workers(self.plan.config, snakemake.options(self._workflow).local_cores)
+
+    @cached_property
+    def digests(self) -> dict[str, rule_inputs.Digest]:
+        """The digests of the report, the models and the probes, by name."""
+        return rule_inputs.digests(self.plan)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        """The plan with its packs. Making it readies Snakemake, and saves it if jobs will run."""
+        workflow, runs, options = self._workflow, self.plan.runs, snakemake.options(self._workflow)
+        packs = make_packs(self.plan, options)
+        forced = {name: stored_at(run) for name, run in runs.items() if is_forced(run, options)}
+        markers = str(self.markers) if packs else ""  # so that idle starts share one snapshot
+        snapshot = replace(self._before_packing, packs=packs, forced=forced, markers=markers)
+        for name, digest in self.digests.items():
+            path = rule_inputs.digest_path(self.plan, name)
+            waits = any(job.startswith(digest.after) for job in snapshot.packs_by_job)
+            if waits or _first_word(path) != digest.value:
+                snakemake.force_output(workflow, path)
+        # On one machine, Snakemake itself counts neither memory nor the threads of several ranks.
+        if options.local_cores:
+            snakemake.limit_resource(workflow, "busy_cores", options.local_cores)
+            snakemake.limit_resource(workflow, "mem_mb", available_memory() // 10**6)
+            progress.RUNS_TO_TRAIN[:] = [runs[name] for pack in packs for name in pack.runs]
+        if options.runs_jobs:
+            snakemake.remove_stale_locks()
+            with console.command():
+                os.environ[self._variable] = str(snapshot.save())
+        return snapshot
+
+    def markers_of(self, runs: Iterable[Run]) -> list[Path]:
+        """List the outputs of this start's jobs that train any of these runs."""
+        names = {run.name for run in runs}
+        packs = (pack for pack in self.snapshot.packs if names.intersection(pack.runs))
+        return [self.markers / pack.rule / f"{job}.done" for pack in packs for job in pack.jobs]
+
+    def markers_before(self, digest: str) -> list[Path]:
+        """List the outputs of all jobs that a digest waits for, also those of earlier starts.
+
+        Snakemake runs a job again whenever the list of its inputs changes. This list is the same
+        at the next start, unless there is more to train.
+        """
+        markers = {
+            *self.markers.parent.glob("*/*/*.done"),
+            *self.markers_of(self.plan.runs.values()),
+        }
+        return sorted(path for path in markers if path.name.startswith(self.digests[digest].after))
 
 
-def _new_plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
-    files = _config_files(workflow, config)
+def _first_word(path: Path) -> str:
+    with suppress(OSError):
+        return path.read_text(errors="replace").partition(" ")[0]
+    return ""
+
+
+def _plan(files: ConfigFiles) -> Plan:
     allowed_sources()
     try:
-        return Plan(files.config())
+        plan = Plan(files.config())
     except ConfigError as error:
         raise files.located(error) from error
+    for note in plan.notes:
+        log.warning("%s", note)
+    return plan
 
 
-def _config_files(workflow: Any, config: Mapping[str, Any]) -> ConfigFiles:
-    if snakemake.is_module(workflow):
-        return ConfigFiles([], config)
-    # Snakemake has read them already, but as YAML 1.1 and without keeping line numbers.
-    paths = snakemake.config_paths(workflow)
-    own = Path("config/config.yaml")
-    default = own if own.exists() else bundled.CONFIG / own.name
-    if (
-        not paths
-        and snakemake.is_main_process(workflow)
-        and not default.samefile(bundled.CONFIG / own.name)
-    ):
-        log.info("no --configfile was given, so this folder's %s is used", own)
+def _config_files(workflow: snakemake.Workflow) -> ConfigFiles:
+    """Find the user's config. Snakemake has read it too, but as YAML 1.1 and with no lines."""
     given = snakemake.config_overrides(workflow)
-    if not paths and "run" in given:  # other studies must not overwrite the default run's results
+    if paths := snakemake.config_paths(workflow):
+        return ConfigFiles(paths, given)
+    own, shipped = Path("config/config.yaml"), bundled.CONFIG / "config.yaml"
+    if own.exists() and not own.samefile(shipped):
+        log.info("no --configfile was given, so this folder's %s is used", own)
+    if "run" in given:  # other studies must not overwrite the default run's results
         studies = given["run"] if isinstance(given["run"], list) else [given["run"]]
         given = {"name": "-".join(map(str, studies))[:60], **given}
-    return ConfigFiles(paths or [default], given)
+    return ConfigFiles([own if own.exists() else shipped], given)

@@ -1,22 +1,23 @@
 """The work of each rule, as `python -m mixtron.pipeline.steps SNAPSHOT STEP ARGUMENTS... LOG`.
 
-This is not a public interface. Each step imports only what it needs.
+A step is a function of this module, or as `training.NAME` of that one. This is not a public
+interface. Each step imports only what it needs, since numba and pandas are slow to load.
 """
 
 import json
 import logging
+import pkgutil
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
-from mixtron.pipeline.queues import claim
-from mixtron.pipeline.run_jobs import is_stored, train_in_turn
+from mixtron.pipeline.rule_inputs import digest_path
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.runs.corpus_keys import UserFiles
 from mixtron.runs.folders import CORPORA, DOWNLOADS
 from mixtron.runs.stored import CORPUS_RECORD_FORMAT, write_json
+from mixtron.sources.fetch import fetch
 from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.storage import atomic
 from mixtron.tasks import TASKS
@@ -24,9 +25,11 @@ from mixtron.tasks import TASKS
 log = logging.getLogger("mixtron.pipeline")
 
 _FEW_SENTENCES = 30
+# The least that these steps show on the console. A step's log file gets everything.
+_SHOWN = {"training": logging.ERROR, "save_model": logging.ERROR, "write_report": logging.WARNING}
 
 
-def fetch(snapshot: Snapshot, names: str, marker: str) -> None:
+def fetch_datasets(snapshot: Snapshot, names: str, marker: str) -> None:
     """Get every dataset that the plan needs."""
     _fetch(names.split(","))
     atomic.write(Path(marker), "")
@@ -64,52 +67,24 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
     write_json(CORPORA / key / "corpus.json", header | record)
 
 
-def extract(snapshot: Snapshot, run_json: str) -> None:
+def extract(snapshot: Snapshot, name: str) -> None:
     """Store the training features that a run shares with others."""
     from mixtron.jit.threads import ONE_THREAD
     from mixtron.runs.inputs import load_splits, precomputed
     from mixtron.tasks.tagging.setup import blank_extractor
 
-    (run,) = snapshot.runs_named(run_json)
+    run = snapshot.run(name)
     train, given = load_splits(run.corpus, run.fold)["train"], precomputed(run)
     blank = blank_extractor(run.settings, train, len(train.column("label").types), given)
     given.extract(blank, train, ONE_THREAD)
 
 
-def make_lexicon(snapshot: Snapshot, run_json: str, key: str) -> None:
+def make_lexicon(snapshot: Snapshot, name: str, key: str) -> None:
     """Store one of a run's lexicons: read its file, or induce it, and put vectors into classes."""
     from mixtron.runs.inputs import lexicon_of
 
-    (run,) = snapshot.runs_named(run_json)
+    run = snapshot.run(name)
     lexicon_of(run, next(source for source, own in run.lexicons.items() if own == key))
-
-
-def train(snapshot: Snapshot, run_json: str, ranks: str, threads: str, scores: str) -> None:
-    """Train one run, on threads or on MPI ranks."""
-    from mixtron.experiments.execute import ModelKeeping, execute
-    from mixtron.parallel.mpi import open_communicator
-
-    (run,), folder = snapshot.runs_named(run_json), Path(scores).parent
-    with open_communicator(int(threads), int(ranks) if int(ranks) > 1 else None) as communicator:
-        is_probe = folder != run.folder
-        if is_probe or not communicator.broadcast(lambda: is_stored(run)):
-            keeping = ModelKeeping(snapshot.folder, snapshot.keeps_models)
-            execute(run, communicator, folder, None if is_probe else keeping)
-
-
-def train_queue(
-    snapshot: Snapshot, runs_json: str, finished: str, threads: str, marker: str
-) -> None:
-    """Train the runs that no other job of a queue takes first; "skip" or "retrain" the finished."""
-    claimed = (run for run in snapshot.runs_named(runs_json) if claim(run, Path(marker)))
-    train_in_turn(claimed, int(threads), snapshot, retrain=finished == "retrain")
-    atomic.write(Path(marker), "")
-
-
-def train_pack(snapshot: Snapshot, runs_json: str, threads: str, marker: str) -> None:
-    """Train all of a pack's runs that are not finished."""
-    train_in_turn(snapshot.runs_named(runs_json), int(threads), snapshot)
-    atomic.write(Path(marker), "")
 
 
 def save_model(snapshot: Snapshot, corpus: str, path: str) -> None:
@@ -119,42 +94,30 @@ def save_model(snapshot: Snapshot, corpus: str, path: str) -> None:
     save_chosen_model(snapshot.plan(), corpus, Path(path))
 
 
-def present(snapshot: Snapshot, name: str) -> None:
-    """Write a study's tables and figures."""
-    plan = snapshot.plan()
-    plan.config.study(name).present(plan, plan.designs[name]).save(plan.section(name))
+def write_report(snapshot: Snapshot) -> None:
+    """Write every table and figure, the report and its summary."""
+    from mixtron.report.incomplete import write_outputs
+
+    log.info("%s", write_outputs(snapshot.plan()))
 
 
-def judge(snapshot: Snapshot) -> None:
-    """Write the table of claims."""
-    from mixtron.report import verdicts
-
-    plan = snapshot.plan()
-    verdicts.present(plan).save(plan.section("claims"))
-
-
-def report(snapshot: Snapshot) -> None:
-    """Write the table of runs, the report and its summary."""
-    from mixtron.report.page import write_report
-
-    write_report(snapshot.plan())
-
-
-def salvage(snapshot: Snapshot) -> None:
+def write_partial_report(snapshot: Snapshot) -> None:
     """Write the tables and the report of the runs that are done, after others have failed."""
     from mixtron.report.incomplete import write_outputs
 
-    log.warning("%s", write_outputs(snapshot.plan()))
+    plan = snapshot.plan()
+    digest_path(plan, "report").unlink(missing_ok=True)  # so that the next start makes them again
+    log.warning("%s", write_outputs(plan))
 
 
-def refresh(snapshot: Snapshot) -> None:
+def refresh_reference(snapshot: Snapshot) -> None:
     """Make this run's tables the reference."""
     from mixtron.report import reference
 
     log.info("refreshed %s", reference.refresh(snapshot.plan()))
 
 
-def compare(snapshot: Snapshot) -> None:
+def compare_reference(snapshot: Snapshot) -> None:
     """Check this run's tables against the reference."""
     from mixtron.report import reference
 
@@ -162,26 +125,15 @@ def compare(snapshot: Snapshot) -> None:
 
 
 def _fetch(names: list[str]) -> None:
-    from mixtron.sources.fetch import fetch
-
     fetch({name: registry().datasets[name] for name in names}, DOWNLOADS)
-
-
-# What each step shows on the console. Its log file gets everything.
-_STEPS: dict[Callable[..., None], int] = {
-    **dict.fromkeys(
-        [fetch, compile_code, prepare, make_lexicon, extract, refresh, compare], logging.INFO
-    ),
-    **dict.fromkeys([present, judge, report, salvage], logging.WARNING),
-    **dict.fromkeys([train, train_queue, train_pack, save_model], logging.ERROR),
-}
 
 
 def main() -> None:
     """Run the step that the command line names."""
     snapshot, name, *arguments, log_path = sys.argv[1:]
-    step = next(step for step in _STEPS if step.__name__ == name)
-    with console.command(_STEPS[step], Path(log_path)):
+    module, _, function = name.rpartition(".")
+    step = pkgutil.resolve_name(f"mixtron.pipeline.{name}") if module else globals()[function]
+    with console.command(_SHOWN.get(module or function, logging.INFO), Path(log_path)):
         step(Snapshot.activate(Path(snapshot)), *arguments)
 
 

@@ -1,11 +1,11 @@
 """How many MPI ranks and threads a run gets, and how its ranks are launched."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from mixtron.experiments.config import Config
@@ -30,17 +30,12 @@ def usable_threads(run: Run, ranks: int = 1) -> int:
     return max(1, (1 if run.settings.system == "subsample" else run.settings.shards) // ranks)
 
 
-class WorkerAllocation:
+@dataclass(frozen=True)
+class Workers:
     """The ranks and threads that a config allows."""
 
-    def __init__(self, config: Config, on_cluster: Callable[[], bool]) -> None:
-        self.config, self._on_cluster = config, on_cluster
-        self.local_cores: int | None = None  # set when all jobs share one machine
-
-    @property
-    def cores(self) -> int:
-        """The cores that the jobs on this machine share."""
-        return self.local_cores or os.cpu_count() or 1
+    config: Config
+    local_cores: int | None  # that all jobs share; None on a cluster
 
     def ranks(self, run: Run) -> int:
         """Return the run's MPI ranks: more than one only if enough shards mix every round."""
@@ -54,6 +49,15 @@ class WorkerAllocation:
             most = min(most, self.local_cores // ranks)
         return max(1, min(most, usable_threads(run, ranks)))
 
+    def shared_by(self, runs: Sequence[Run]) -> tuple[int, int]:
+        """Return the threads of each job of a pack, and the number of its jobs."""
+        most = max(map(self.threads, runs))
+        if not self.local_cores:
+            return most, 1
+        # Runs side by side keep cores busier than one run's threads do.
+        threads = min(most, max(1, self.local_cores // len(runs)))
+        return threads, min(len(runs), self.local_cores // threads)
+
     def launcher(self, threads: int) -> str:
         """Return the words that start a command on every rank."""
         text = self.config.mpi_launcher or self._default_launcher
@@ -63,7 +67,7 @@ class WorkerAllocation:
     def _default_launcher(self) -> str:
         library = _output(sys.executable, "-c", _PRINT_MPI_LIBRARY)
         is_open_mpi = library.startswith("Open MPI")
-        if not (self._on_cluster() and shutil.which("srun")):
+        if self.local_cores or not shutil.which("srun"):
             # Open MPI would bind a rank's threads to one core, and refuse more ranks than cores.
             return f"{_MPIEXEC} --bind-to none --oversubscribe" if is_open_mpi else _MPIEXEC
         # MPICH and its kin speak PMI-2. Open MPI speaks PMIx, and since version 5 nothing else.
