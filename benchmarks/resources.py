@@ -13,27 +13,23 @@ from mixtron.experiments.plan import Plan
 from mixtron.pipeline import estimates
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.estimates import Resources
-from mixtron.pipeline.jobs import Jobs
+from mixtron.pipeline.rule_inputs import runs_by_features
+from mixtron.pipeline.workers import Workers
 from mixtron.runs.folders import LOGS
 
 
 def _estimates(plan: Plan) -> Iterator[tuple[Path, Resources]]:
     """By the path of a job's log, less its suffix."""
-    jobs, own = Jobs(plan), plan.folder / "logs"
+    workers, own = Workers(plan.config, None), plan.folder / "logs"
     for key in plan.by_key:
         yield LOGS / "prepare_corpus" / key, estimates.to_prepare(plan, key)
-    for key, run in jobs.by_features.items():
+    for key, run in runs_by_features(plan).items():
         yield LOGS / "extract_features" / key, estimates.to_extract(plan, run)
     for name, run in plan.runs.items():
-        yield LOGS / "train_run" / name, jobs.needs(run)
-    for name, queue in jobs.queues.items():
-        yield LOGS / "train_queue" / f"{name}-0", jobs.needed_in_turn(queue.runs)
-    for name, study in plan.designs.items():
-        yield own / "present" / name, estimates.to_present(plan, study.runs)
+        yield LOGS / "train_run" / name, estimates.to_train(plan, run, workers.threads(run))
     for name in plan.corpora_with_models:
-        yield own / "save_model" / name, jobs.most_needed(plan.runs_on(name))
-    for rule in ("judge_claims", "write_report"):
-        yield own / rule, estimates.to_present(plan, plan.runs)
+        yield own / "save_model" / name, estimates.to_save_model(plan, name)
+    yield own / "write_report", estimates.to_present(plan, plan.runs)
 
 
 def main(config: str = "config/config.yaml") -> None:

@@ -1,5 +1,6 @@
 """Runs the pipeline in a folder, and reads what it left there."""
 
+import re
 import subprocess
 import sys
 
@@ -16,6 +17,19 @@ def reproduce(folder, *arguments, code=0):
 
 def table(folder, name, config="demo"):
     return pd.read_csv(folder / "results" / config / "tables" / f"{name}.tsv", sep="\t")
+
+
+def files_in(folder):
+    """Return every file and folder under results/, with the time of its last change."""
+    return {path: path.stat().st_mtime_ns for path in (folder / "results").rglob("*")}
+
+
+def planned_rules(folder, *arguments):
+    """Return the rules that a dry run has jobs for, and check that it changes no result."""
+    before = files_in(folder)
+    said = reproduce(folder, *arguments, "--dry-run")
+    assert files_in(folder) == before
+    return set(re.findall(r"^rule (\w+):", said, re.MULTILINE))
 
 
 def trained_at(folder):

@@ -68,11 +68,14 @@ def kill_a_pack(folder):
     """Once it has finished some of its runs."""
 
     def running():
-        found = re.search(
-            r"(\d+) rule_train_pack", slurm.output("squeue", "-h", "-t", "R", "-o", "%i %k")
-        )
-        logs = folder.glob("results/logs/train_pack/*.log")
-        return found and any("stopped" in log.read_text() for log in logs) and found[1]
+        """Return the id of a job that has stored one of its runs, and is at work on another."""
+        listed = slurm.output("squeue", "-h", "-t", "R", "-o", "%i %k")
+        for job, name in re.findall(r"(\d+) rule_train_run_wildcards_(\S+)", listed):
+            log = folder / f"results/logs/train_run/{name}.log"
+            said = log.read_text() if log.exists() else ""
+            if 0 < said.count("stored after") < said.count("training "):
+                return job
+        return None
 
     jobs = []
     slurm.wait_for(lambda: jobs.append(running()) or jobs[-1], "a pack to run", 900)

@@ -10,9 +10,9 @@ import pytest
 from cluster import stand_in
 from cluster.slurm import wait_for
 
-from mixtron.pipeline import slurm
-
 pytest.importorskip("snakemake_executor_plugin_slurm")
+
+from mixtron.pipeline.slurm_executor import FORGOTTEN, job_states
 
 SNAKEFILE = """
 from mixtron.pipeline import snakemake_adapter
@@ -76,11 +76,11 @@ def lines(folder, name):
 @pytest.mark.parametrize(
     ("scripts", "expected"),
     [
-        ({"sacct": "exit 1"}, ["PREEMPTED", "CANCELLED", "RUNNING", slurm.FORGOTTEN]),
-        ({"squeue": HAS_FORGOTTEN}, ["PREEMPTED", "CANCELLED", "RUNNING", slurm.FORGOTTEN]),
-        ({"squeue": "echo '1|PENDING'; exit"}, ["PENDING", "CANCELLED", "RUNNING", slurm.FORGOTTEN]),
-        ({"squeue": HAS_FORGOTTEN, "sacct": None}, [slurm.FORGOTTEN] * 4),
-        ({"squeue": '[ -z "$SQUEUE_PARTITION" ] || exit 0', "sacct": None}, ["PREEMPTED", "CANCELLED", "RUNNING", slurm.FORGOTTEN]),
+        ({"sacct": "exit 1"}, ["PREEMPTED", "CANCELLED", "RUNNING", FORGOTTEN]),
+        ({"squeue": HAS_FORGOTTEN}, ["PREEMPTED", "CANCELLED", "RUNNING", FORGOTTEN]),
+        ({"squeue": "echo '1|PENDING'; exit"}, ["PENDING", "CANCELLED", "RUNNING", FORGOTTEN]),
+        ({"squeue": HAS_FORGOTTEN, "sacct": None}, [FORGOTTEN] * 4),
+        ({"squeue": '[ -z "$SQUEUE_PARTITION" ] || exit 0', "sacct": None}, ["PREEMPTED", "CANCELLED", "RUNNING", FORGOTTEN]),
         ({"squeue": "exit 1"}, []),
     ],
     ids=["accounting-down", "old-jobs", "requeued", "no-record", "own-filter", "controller-down"],
@@ -89,7 +89,7 @@ def test_the_controller_is_believed_before_accounting(tmp_path, monkeypatch, scr
     monkeypatch.setenv("PATH", stand_in.install(tmp_path / "slurm", [], **scripts)["PATH"])
     monkeypatch.setenv("SQUEUE_PARTITION", "another")
     (tmp_path / "slurm/states").write_text("1|PREEMPTED\n2|CANCELLED by 1000\n3|RUNNING\n")
-    assert list(slurm.states(["1", "2", "3", "4"], "run").values()) == expected
+    assert list(job_states(["1", "2", "3", "4"], "run").values()) == expected
 
 
 def test_a_job_is_followed_through_a_time_when_nothing_answers(started):

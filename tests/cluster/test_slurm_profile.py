@@ -59,7 +59,7 @@ def test_jobs_run_from_awkward_paths_with_no_home_and_failures_give_their_reason
         folder,
         environment | {"PYTHONPATH": str(installed / "src")},
         *("mixtron", "reproduce", *ON_SLURM, "--configfile", write(CONFIG, "{a} <b>/{c}<d>.yaml")),
-        *("--config", "name=n", "sweeps={s: {base: {epochs: 2}}}", "--until", "train_pack"),
+        *("--config", "name=n", "sweeps={s: {base: {epochs: 2}}}", "--until", "train_run"),
         python=installed / ".venv/bin/python",
     )
     assert done.returncode == 0, done.stderr + (tmp_path / "slurm/output").read_text()

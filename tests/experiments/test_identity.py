@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +21,7 @@ from mixtron.features.template_files import FROZEN_INPUTS, PRESETS
 from mixtron.parallel.communicator import Communicator
 from mixtron.pipeline import steps
 from mixtron.pipeline.config_files import ConfigFiles
-from mixtron.pipeline.freshness import reconcile, restore_if_done
-from mixtron.pipeline.jobs import Jobs, runs_json
+from mixtron.pipeline.rule_inputs import corpus_json
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.report.page import write_report
 from mixtron.runs import run as runs
@@ -47,7 +45,7 @@ def plan(write, tmp_path, monkeypatch):
 
 def prepared(plan):
     key = plan.corpora["own"].key
-    steps.prepare(Snapshot.of(plan), "own", key, Jobs(plan).corpus_json(key))
+    steps.prepare(Snapshot.of(plan), "own", key, corpus_json(plan, key))
     return plan
 
 
@@ -88,7 +86,7 @@ def test_jobs_use_the_templates_that_the_plan_was_made_with(plan, write):
     shutil.rmtree(run.folder)
     write("bias", "t.txt")
     assert plan(text).runs.keys() != first.runs.keys()
-    steps.train_pack(Snapshot.activate(snapshot), runs_json([run]), "1", "done")
+    execute(Snapshot.activate(snapshot).run(run.name), Communicator(), run.folder)
     assert RunResult(run.folder).scores["weights"] == expected
     assert Snapshot.activate(snapshot).plan().runs.keys() == first.runs.keys()
 
@@ -98,23 +96,6 @@ def test_a_corpus_that_is_edited_under_a_running_pipeline_is_refused(plan, write
     write(Path("own.conll").read_text() + "a DT B-NP O\n", "own.conll")
     with pytest.raises(InputError, match="edited after the pipeline started"):
         prepared(made)
-
-
-def test_runs_of_any_size_reach_their_job(plan, write):
-    name = "/".join(["folder" * 30] * 5)
-    write("word[0]", f"{name}/t.txt")
-    grid = f"{{features: [{name}/t.txt], epochs: {list(range(1, 201))}}}"
-    made = plan(f"sweeps: {{s: {{grid: {grid}}}}}")
-    (queue,), snapshot = Jobs(made).queues.values(), Snapshot.of(made).save()
-    argument = subprocess.check_output(["echo", runs_json(queue.runs)], text=True)
-    assert Snapshot.activate(snapshot).runs_named(argument) == queue.runs
-
-
-def test_a_huge_sweep_is_on_no_command_line(plan):
-    made = plan(f"sweeps: {{s: {{grid: {{epochs: {list(range(1, 3001))}}}}}}}")
-    assert Snapshot.activate(Snapshot.of(made).save()).plan().runs.keys() == made.runs.keys()
-    assert max(len(runs_json(pack)) for pack in Jobs(made).packs.values()) < 100_000
-    assert "CONFIG" not in "".join(p.read_text() for p in bundled.WORKFLOW.glob("rules/*"))
 
 
 def test_an_earlier_run_is_not_taken_over_if_its_corpus_was_read_differently(plan):
@@ -163,29 +144,12 @@ def test_a_runs_models_carry_a_segmenter(plan, write):
     assert [token["text"] for token in found["tokens"]] == ["青山镇", "很", "漂亮"]
 
 
-def test_no_finished_run_is_lost_between_two_starts(plan):
-    jobs = Jobs(trained(plan("sweeps: {s: {base: {epochs: 1}}}")))
-    (run,) = jobs.plan.runs.values()
-    scores, counts = run.folder / "scores.json", run.folder / "counts.bin"
-    reconcile(jobs, retrain=False)
-    scores.unlink()  # as Snakemake does before a job, which is then killed
-    counts.rename("away")
-    reconcile(jobs, retrain=False)
-    assert not scores.exists()
-    Path("away").rename(counts)
-    reconcile(jobs, retrain=False)
-    assert is_done(run)
-    reconcile(jobs, retrain=True)
-    scores.unlink()
-    assert not restore_if_done(run)
-
-
 def test_edited_downloads_are_never_read(plan):
     made = plan("sweeps: {s: {corpora: demo-pos}}")
     Path("results/downloads/generated").mkdir(parents=True)
     for split in ("train", "dev", "test"):
         Path(f"results/downloads/generated/{split}.conll").write_text("a X\n")
-    steps.prepare(Snapshot.of(made), "demo-pos", "demo-pos", Jobs(made).corpus_json("demo-pos"))
+    steps.prepare(Snapshot.of(made), "demo-pos", "demo-pos", corpus_json(made, "demo-pos"))
     assert len(Corpus.load(Path("results/corpora/demo-pos/test.bin"))) == 150
 
 

@@ -14,8 +14,8 @@ import pytest
 
 from mixtron.config import limits
 from mixtron.experiments.config import Config
-from mixtron.pipeline.stale_locks import claim_folder
-from mixtron.pipeline.workers import WorkerAllocation
+from mixtron.pipeline.snakemake_adapter import remove_stale_locks
+from mixtron.pipeline.workers import Workers
 from mixtron.sources import local
 from mixtron.storage.locks import file_lock
 
@@ -66,7 +66,7 @@ cache_folder(), main()
     environment |= {"MIXTRON_SOURCES": "local"} | ({"HOME": home} if home else {})
     command = [sys.executable, "-c", program, "reproduce", "--dry-run"]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0 and "train_queue" in done.stdout, done.stderr
+    assert done.returncode == 0 and "train_run" in done.stdout, done.stderr
 
 
 def test_corpora_are_looked_for_by_a_user_who_has_no_home(monkeypatch):
@@ -116,18 +116,18 @@ def test_without_flock_a_lock_left_by_a_kill_blocks_nobody(no_flock, write):
 def test_without_flock_snakemakes_locks_go_once_their_holder_is_dead(no_flock, write):
     lock = write("x", ".snakemake/locks/0.output.lock")
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as holder:
-        write("", f".snakemake/mixtron-claims/{holder.pid}@{socket.gethostname()}")
-        claim_folder()
+        write("", f".snakemake/mixtron-starts/{holder.pid}@{socket.gethostname()}")
+        remove_stale_locks()
         assert lock.exists()
-    claim_folder()
+    remove_stale_locks()
     assert not lock.exists()
 
 
 def test_another_hosts_locks_are_left_alone(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lock = write("x", ".snakemake/locks/0.output.lock")
-    write("", ".snakemake/mixtron-claims/1@elsewhere")
-    claim_folder()
+    write("", ".snakemake/mixtron-starts/1@elsewhere")
+    remove_stale_locks()
     assert lock.exists()
 
 
@@ -147,4 +147,4 @@ def test_the_launcher_suits_the_mpi_library(write, tmp_path, monkeypatch, librar
     write(f"#!/bin/sh\necho {plugins} >&2", "srun").chmod(0o755)
     for variable in ("PATH", "PYTHONPATH"):
         monkeypatch.setenv(variable, str(tmp_path))
-    assert words in WorkerAllocation(Config(ranks=2), lambda: plugins is not None).launcher(3)
+    assert words in Workers(Config(ranks=2), None if plugins else 2).launcher(3)

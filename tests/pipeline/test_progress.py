@@ -1,59 +1,68 @@
-"""What the logger plugin shows of Snakemake's records, and what it keeps back."""
+"""What the console shows of a real Snakemake, whose wording and events our logger plugin reads."""
 
-import logging
+import os
 import re
+import signal
+import subprocess
+import sys
 
 import pytest
-from snakemake_interface_logger_plugins.common import LogEvent
+from cluster.slurm import wait_for
 
-from mixtron.pipeline.progress import LogHandler
+SNAKEFILE = """
+rule many:
+    input: expand("{n}.txt", n=range(19))
 
-JOB = {"event": LogEvent.JOB_INFO, "jobid": 1, "rule_name": "fit", "wildcards": {"run": "a"}}
-FAILURE = JOB | {"event": LogEvent.JOB_ERROR, "log": ["a.log"], "rule_msg": None}
+rule write:
+    output: "{n}.txt"
+    shell: "touch {output}"
+
+rule fail:
+    log: "fail.log"
+    retries: 1
+    shell: "exit 1"
+
+rule wait:
+    log: "wait.log"
+    shell: "touch {log}; exec sleep 100"
+"""
+PROGRAM = """
+import sys
+from mixtron.pipeline import snakemake_adapter
+sys.exit(not snakemake_adapter.run(sys.argv[1:], print))
+"""
 
 
 @pytest.fixture
-def snakemake():
-    logger = logging.Logger("snakemake")
-    logger.addHandler(LogHandler(None, None))
-    return logger
+def started(write, tmp_path):
+    write(SNAKEFILE, "Snakefile")
+    return lambda *arguments: subprocess.Popen(
+        [sys.executable, "-c", PROGRAM, *arguments, "--scheduler=greedy", "--cores=1"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background jobs, as ./check may be, inherit an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
-def test_listings_are_dropped_and_a_repeated_warning_is_shown_once(snakemake, capsys):
-    snakemake.info("a listing", extra=JOB)
-    for _ in range(3):
-        snakemake.warning("a warning")
-    snakemake.error("an error")
-    assert capsys.readouterr().err.splitlines() == ["a warning", "an error"]
+def test_many_jobs_take_ten_lines_and_only_snakemakes_log_lists_them(started, tmp_path):
+    lines = started("many").communicate()[1].splitlines()
+    assert [int(re.search(r"\d+", line)[0]) for line in lines] == list(range(2, 21, 2))
+    (log,) = tmp_path.glob(".snakemake/log/*.log")
+    assert log.read_text().count("rule write:") == 19
 
 
-def test_a_failure_names_its_rule_its_log_and_each_attempts_reason(snakemake, capsys):
-    for reason in ("OUT_OF_MEMORY", "TIMEOUT"):
-        snakemake.error("", extra=FAILURE | {"rule_msg": reason})
-    said = capsys.readouterr().err
-    assert all(part in said for part in ("fit", "a.log", "OUT_OF_MEMORY", "TIMEOUT"))
+def test_a_job_that_fails_twice_names_its_log_once(started):
+    said = started("fail").communicate()[1]
+    assert said.count("fail.log") == 1
+    assert "CalledProcessError" not in said and "WorkflowError" not in said
 
 
-def test_jobs_that_the_user_stopped_have_not_failed(snakemake, capsys):
-    snakemake.info("Terminating processes on user request, this might take some time.")
-    snakemake.error("", extra=FAILURE)
-    said = capsys.readouterr().err
-    assert said and "a.log" not in said
-
-
-def test_without_a_terminal_progress_takes_ten_lines(snakemake, capsys):
-    for done in range(1, 501):
-        snakemake.info("", extra={"event": LogEvent.PROGRESS, "done": done, "total": 500})
-    lines = capsys.readouterr().err.splitlines()
-    assert [int(re.search(r"\d+", line)[0]) for line in lines] == list(range(50, 501, 50))
-
-
-def test_progress_names_the_jobs_that_are_running(snakemake, capsys):
-    for event in (
-        JOB,
-        JOB | {"jobid": 2, "wildcards": {"run": "b"}},
-        {"event": LogEvent.JOB_FINISHED, "job_id": 1},
-        {"event": LogEvent.PROGRESS, "done": 1, "total": 2},
-    ):
-        snakemake.info("", extra=event)
-    assert capsys.readouterr().err == "1 of 2 jobs done; running fit b\n"
+def test_a_job_that_the_user_stops_has_not_failed(started, tmp_path):
+    with started("wait") as process:
+        wait_for((tmp_path / "wait.log").exists, "the job to start", 120)
+        os.killpg(process.pid, signal.SIGINT)  # as Ctrl-C does
+        said = process.communicate(timeout=60)[1]
+    assert len(said.splitlines()) == 1 and "wait.log" not in said

@@ -10,7 +10,7 @@ import time
 
 import pandas as pd
 import pytest
-from reproducing import COMMAND, reproduce, table, trained_at
+from reproducing import COMMAND, planned_rules, reproduce, table, trained_at
 
 from mixtron import bundled
 
@@ -82,10 +82,12 @@ def test_results_of_version_1_are_kept_and_deleted_parts_are_rebuilt(tmp_path):
             pd.testing.assert_frame_equal(table(tmp_path, name, "own"), expected)
 
     stored = curves()
+    # The run on the user's own corpus is recognised only once that corpus has been read.
+    rules = planned_rules(tmp_path, *arguments, "run=theorems")
+    assert "adopt_results" in rules and "train_run" not in rules
     reproduce(tmp_path, *arguments)
     check_tables()
     assert curves() == stored
-    assert not list(tmp_path.glob("results/runs/count-mistakes-*"))
 
     patterns = (
         "own/tables/s.tex",
@@ -102,13 +104,11 @@ def test_results_of_version_1_are_kept_and_deleted_parts_are_rebuilt(tmp_path):
     assert [path.exists() for path in lost] == [True] * 4
     assert len(curves() - stored) == 1
 
-    stored = curves()
-    listed = reproduce(tmp_path, *arguments, "--delete-all-output", "-n")
-    assert "Would delete results/trials/" in listed and "Would delete results/runs/" in listed
-    assert curves() == stored
+    reproduce(tmp_path, *arguments, "--delete-all-output")
+    assert not [*tmp_path.glob("results/runs/*"), *tmp_path.glob("results/trials/*")]
 
 
-def test_an_edit_to_a_study_remakes_its_tables_and_deleting_all_output_its_runs(
+def test_an_edit_to_a_study_remakes_its_tables_and_only_an_option_its_runs(
     write, tmp_path, monkeypatch
 ):
     for folder in ("src", "config", "workflow"):
@@ -125,23 +125,29 @@ def test_an_edit_to_a_study_remakes_its_tables_and_deleting_all_output_its_runs(
     assert "Edited" in (tmp_path / "results/c/tables/s.md").read_text()
     assert trained_at(tmp_path) == first
 
+    forced, other = first
+    reproduce(tmp_path, *arguments, "--force", f"results/runs/{forced}/scores.json")
+    again = trained_at(tmp_path)
+    assert again[forced] > first[forced] and again[other] == first[other]
+
     of_another_config = write("{}", "results/runs/other/scores.json")
+    assert "train_run" in planned_rules(tmp_path, *arguments, "--forceall")
+    planned_rules(tmp_path, *arguments, "--delete-all-output")
     reproduce(tmp_path, *arguments, "--delete-all-output")
     assert list(tmp_path.glob("results/runs/*")) == [of_another_config.parent]
-    reproduce(tmp_path, *arguments)
-    assert all(trained_at(tmp_path)[name] > then for name, then in first.items())
 
 
-def test_queues_kills_and_cores_change_no_score(own, tmp_path):
+def test_packs_kills_and_cores_change_no_score(own, tmp_path):
     own += ["--config", "seeds=[1, 2]"]
     reproduce(tmp_path, *own, "pack_minutes=0", "--cores", "1")
-    assert not (tmp_path / "results/packs").exists()
+    benchmarks = {path.name for path in tmp_path.glob("results/logs/train_run/*.tsv")}
+    assert benchmarks == {f"{name}.benchmark.tsv" for name in trained_at(tmp_path)}
     assert "Nothing to be done" in reproduce(tmp_path, *own)
     expected = table(tmp_path, "s-differences", "own")
     shutil.rmtree(tmp_path / "results")
-    queued = [*own, "--cores", "2"]
+    packed = [*own, "--cores", "2"]
     process = subprocess.Popen(
-        [*COMMAND, *queued], cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
+        [*COMMAND, *packed], cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
     )
     while process.poll() is None and not trained_at(tmp_path):
         time.sleep(0.01)
@@ -149,29 +155,25 @@ def test_queues_kills_and_cores_change_no_score(own, tmp_path):
     assert process.wait() == -signal.SIGKILL
     assert list((tmp_path / ".snakemake/locks").iterdir())
     finished = trained_at(tmp_path)
-    reproduce(tmp_path, *queued)
+    reproduce(tmp_path, *packed)
     assert finished.items() <= trained_at(tmp_path).items()
-    logs = {path.name: path.read_text() for path in tmp_path.glob("results/logs/train_run/*")}
-    assert logs.keys() == {f"{name}.log" for name in trained_at(tmp_path)}
-    assert {text.count("stopped") for text in logs.values()} == {1}
+    logs = [tmp_path / f"results/logs/train_run/{name}.log" for name in trained_at(tmp_path)]
+    assert {path.read_text().count("stopped") for path in logs} == {1}
     pd.testing.assert_frame_equal(table(tmp_path, "s-differences", "own"), expected)
 
 
 def test_a_live_runs_locks_are_left_alone(write, tmp_path):
-    claim = [
-        sys.executable,
-        "-c",
-        "from mixtron.pipeline.stale_locks import *; claim_folder(); print(flush=True); input()",
-    ]
+    start = "from mixtron.pipeline.snakemake_adapter import *; remove_stale_locks()"
+    command = [sys.executable, "-c", f"{start}; print(flush=True); input()"]
     with subprocess.Popen(
-        claim, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as alive:
         alive.stdout.readline()
         lock = write("x", ".snakemake/locks/0.output.lock")
-        subprocess.run(claim, cwd=tmp_path, input=b"\n", check=True)
+        subprocess.run(command, cwd=tmp_path, input=b"\n", check=True)
         assert lock.exists()
         alive.kill()
-    subprocess.run(claim, cwd=tmp_path, input=b"\n", check=True)
+    subprocess.run(command, cwd=tmp_path, input=b"\n", check=True)
     assert not lock.exists()
 
 
@@ -180,9 +182,12 @@ def test_plain_snakemake_plans_at_the_top_and_we_import_nothing_heavy(tmp_path):
         command = [sys.executable, *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
 
-    assert "train_queue" in python("-m", "snakemake", "-s", bundled.ROOT / "Snakefile", "-n").stdout
+    assert "train_run" in python("-m", "snakemake", "-s", bundled.ROOT / "Snakefile", "-n").stdout
+    assert not (tmp_path / "results").exists()
     rules = (bundled.WORKFLOW / "rules/common.smk").read_text()
-    modules = ", ".join(re.findall(r"^from (mixtron\S*) import", rules, re.MULTILINE))
+    imports = "; ".join(re.findall(r"^from mixtron.*", rules, re.MULTILINE))
     studies = "mixtron.studies.config_model()"
-    loaded = python("-c", f"import sys, {modules}; {studies}; print(*sys.modules)").stdout.split()
+    loaded = python(
+        "-c", f"import sys, mixtron; {imports}; {studies}; print(*sys.modules)"
+    ).stdout.split()
     assert not {"numba", "pandas", "matplotlib"}.intersection(loaded)

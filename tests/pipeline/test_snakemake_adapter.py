@@ -17,25 +17,28 @@ import json
 from mixtron.pipeline import snakemake_adapter as adapter
 
 adapter.limit_resource(workflow, "pens", 1)
-early, cores = adapter.is_forced(workflow, "write", "answers"), adapter.local_cores(workflow)
+
+def while_the_dag_is_built(wildcards):
+    adapter.force_output(workflow, "answers.json")
+    adapter.pass_to_jobs(workflow, "ink", "blue")
+    return []
 
 rule write:
+    input: while_the_dag_is_built
     output: "answers.json"
     resources: pens=5
     run:
         answers = {
             "main": adapter.is_main_process(workflow),
             "module": adapter.is_module(workflow),
-            "cluster": adapter.is_on_cluster(workflow),
+            "options": adapter.options(workflow)._asdict(),
             "conda": adapter.uses_conda(workflow),
-            "forced": [early, adapter.is_forced(workflow, "write", "answers")],
-            "named": adapter.is_named(workflow, "write"),
             "started": adapter.start_time(workflow).timestamp(),
             "paths": [path.name for path in adapter.config_paths(workflow)],
             "overrides": adapter.config_overrides(workflow),
-            "locks": len(adapter.lock_files()),
+            "locks": len(list(Path(".snakemake").glob("locks/*.lock"))),
             "pens": resources.pens,
-            "cores": cores,
+            "variables": sorted(workflow.envvars),
             "defaults": [adapter.has_default_resource(workflow, name) for name in ("ink", "pens")],
         }
         with open(output[0], "w") as stream:
@@ -93,7 +96,9 @@ def test_the_options_that_we_read_are_there():
 
 def test_a_real_workflow_answers_every_question(answers, write):
     before = time.time()
+    write("up to date, were it not forced", "answers.json")
     said = answers(
+        *("--keep-going", "--set-threads", "write=1"),
         *("--configfile", write("a: 1", "c.yaml"), "--default-resources", "ink=1", "--config"),
         *("size=2", "seeds=[1, 2]", "deep={c: 1e-4, on: true}", "deep={no: no, text: '3'}"),
     )
@@ -101,10 +106,15 @@ def test_a_real_workflow_answers_every_question(answers, write):
     assert said == {
         "main": True,
         "module": False,
-        "cluster": False,
+        "options": {
+            "local_cores": 1,
+            "runs_jobs": True,
+            "keeps_going": True,
+            "forces_all": False,
+            "forced": [],
+            "named": ["write"],
+        },
         "conda": False,
-        "forced": [False, False],
-        "named": False,
         "paths": ["c.yaml"],
         "overrides": {
             "size": 2,
@@ -113,18 +123,15 @@ def test_a_real_workflow_answers_every_question(answers, write):
         },
         "locks": 1,
         "pens": 1,
-        "cores": 1,
+        "variables": ["ink"],
         "defaults": [True, False],
     }, MOVED.format("what its workflow object holds")
 
 
-@pytest.mark.parametrize("option", ["--forceall", "--force answers.json", "--forcerun=write"])
-def test_forcing_is_seen_while_the_snakefile_is_read_and_later(answers, option):
-    assert answers(*option.split())["forced"] == [True, True], MOVED.format("its DAG settings")
-
-
-def test_a_rule_that_is_given_threads_of_its_own_is_seen(answers):
-    assert answers("--set-threads", "write=1")["named"], MOVED.format("its resource settings")
+def test_what_the_user_forces_is_seen(answers):
+    said = answers("answers.json", "--force", "--forceall", "--forcerun=write")["options"]
+    expected = True, ["write", "answers.json"]
+    assert (said["forces_all"], said["forced"]) == expected, MOVED.format("its DAG settings")
 
 
 @pytest.mark.parametrize("how", ["option", "variable"])

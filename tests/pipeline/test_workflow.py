@@ -9,16 +9,13 @@ import pandas as pd
 import pytest
 import yaml
 from reading import assert_they_fit, opened
-from reproducing import reproduce, table, trained_at
+from reproducing import reproduce, table
 
 import mixtron
 from mixtron import bundled
 from mixtron.experiments.chosen import save_chosen_model
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.config_files import ConfigFiles
-from mixtron.pipeline.run_jobs import train_in_turn
-from mixtron.pipeline.snapshot import Snapshot
-from mixtron.runs.run import Run
 
 SURFACE = yaml.safe_load((bundled.ROOT / "tests/surface.yaml").read_text())
 DEMO = ["--configfile", "config/demo.yaml"]
@@ -211,19 +208,6 @@ def test_the_reference_is_refreshed_and_compared(demo):
 def test_snakemakes_own_report_has_captions(demo):
     reproduce(demo[0], *DEMO, "--report", "snakemake.html")
     assert "95% interval and a verdict" in (demo[0] / "snakemake.html").read_text()
-
-
-def test_one_failure_in_a_job_loses_no_other_run(demo, tmp_path, monkeypatch):
-    shutil.copytree(demo[0] / "results/corpora", tmp_path / "results/corpora")
-    monkeypatch.chdir(tmp_path)
-    runs = [
-        {"corpus": c, "task": "chunk", "settings": {"epochs": 1}} for c in ("missing", "demo-chunk")
-    ]
-    with pytest.raises(mixtron.InputError, match="missing-perceptron"):
-        train_in_turn(map(Run.from_json, runs), 1, Snapshot({}, {}, {}, {}))
-    assert len(trained_at(tmp_path)) == 1
-    (log,) = tmp_path.glob("results/logs/train_run/missing-*.log")
-    assert "error" in log.read_text()
 
 
 def test_the_reports_controls_work_by_keyboard_and_every_verdict_leads_somewhere(demo):

@@ -1,14 +1,12 @@
 import shlex
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from mixtron.pipeline import estimates, rule_inputs, snakemake_adapter
 from mixtron.pipeline.startup import Start
 from mixtron.sources.registry import registry
 
-STARTED = time.time()
 start = Start(workflow, config)
 plan = start.plan
 BY_FEATURES = rule_inputs.runs_by_features(plan)
@@ -85,9 +83,15 @@ def probe_needs(wildcards):
     return estimates.to_train(plan, probe_of(wildcards), plan.config.threads)
 
 
+def in_report(path, caption, category):
+    """Mark an output for Snakemake's own report, where three tables have captions of their own."""
+    own = {"verdicts.tsv": "claims", "claims.tsv": "claims", "runs.tsv": "runs"}
+    return report(path, f"../report/{own.get(Path(path).name, caption)}.rst", category)
+
+
 def print_summary():
     summary = plan.folder / "summary.txt"
-    if summary.exists() and summary.stat().st_mtime >= STARTED:
+    if summary.exists() and summary.stat().st_mtime >= start.time.timestamp():
         print("", summary.read_text(encoding="utf-8"), sep="\n", end="")
 
 

@@ -1,5 +1,4 @@
 TABLES = dict.fromkeys([*plan.tables, "runs"])
-CAPTIONS = {"verdicts": "claims", "claims": "claims", "runs": "runs"}
 TO_DELETE = rule_inputs.undeclared_outputs(plan) if snakemake_adapter.deletes_outputs() else []
 
 
@@ -17,8 +16,9 @@ rule record_digest:
         ENVIRONMENT
     params:
         digest=lambda wildcards: start.digests[wildcards.name].value,
+        time=lambda wildcards, resources: start.markers.name,  # Snakemake compares the contents
     shell:
-        'echo {params.digest} "$(date)" > {output:q} 2> {log:q}'
+        "echo {params.digest} {params.time} > {output:q} 2> {log:q}"
 
 
 rule save_model:
@@ -48,21 +48,11 @@ rule write_report:
         [path / "scores.json" for name in plan.probe_runs for path in plan.probes(name).values()],
         TO_DELETE,
     output:
-        report("<out>/report.html", caption="../report/page.rst", category="Report"),
+        in_report("<out>/report.html", "page", "Report"),
         "<out>/summary.txt",
-        [
-            report(
-                f"<out>/tables/{name}.tsv",
-                f"../report/{CAPTIONS.get(name, 'table')}.rst",
-                "Tables",
-            )
-            for name in TABLES
-        ],
+        [in_report(f"<out>/tables/{name}.tsv", "table", "Tables") for name in TABLES],
         expand("<out>/tables/{name}.{kind}", name=TABLES, kind=["md", "tex"]),
-        [
-            report(f"<out>/figures/{name}.png", "../report/figure.rst", "Figures")
-            for name in plan.figures
-        ],
+        [in_report(f"<out>/figures/{name}.png", "figure", "Figures") for name in plan.figures],
         expand("<out>/figures/{name}.pdf", name=plan.figures),
     log:
         "<out>/logs/write_report.log",

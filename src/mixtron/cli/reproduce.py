@@ -1,4 +1,4 @@
-"""`mixtron reproduce`: Snakemake, with our workflow and sensible defaults."""
+"""`mixtron reproduce` runs Snakemake with our workflow and sensible defaults."""
 
 import os
 import sys

@@ -1,1 +1,1 @@
-"""The glue between Snakemake and the library: what rules ask, and the steps that they run."""
+"""This package joins Snakemake to the library: it answers the rules, and runs their steps."""

@@ -1,4 +1,4 @@
-"""Reading config files, with errors that name the file and the line."""
+"""This module reads config files, and names the file and the line of a mistake."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -20,7 +20,7 @@ from mixtron.studies import config_model
 
 
 class ConfigFiles:
-    """Config files, of which later ones override earlier ones key by key, as in Snakemake."""
+    """Later config files override earlier ones key by key, as in Snakemake."""
 
     def __init__(self, paths: Sequence[Path], overrides: Mapping[str, Any]) -> None:
         self._texts = {path: read_text(path) for path in paths}

@@ -1,4 +1,4 @@
-"""Estimates of a job's memory and time, from its corpus's size. They err on the high side."""
+"""A job's memory and time are estimated from its corpus's size, and on the high side."""
 
 import json
 import math
@@ -23,7 +23,7 @@ _GENERATED_TOKENS = 10_000
 
 @dataclass(frozen=True)
 class Resources:
-    """The memory and the time that a job needs."""
+    """A job needs this much memory and time."""
 
     megabytes: float
     seconds: float

@@ -1,4 +1,4 @@
-"""How the runs that are still to be trained become jobs.
+"""The runs that are still to be trained become jobs by way of packs.
 
 A pack is a list of runs that its jobs work through, so that a process starts once for many. On a
 cluster it has one job. On one machine it has as many as fit the cores, and each takes the next run
@@ -24,7 +24,7 @@ _FRAGMENTATION = 1.3  # of a process's memory, after other runs
 
 
 class Pack(NamedTuple):
-    """Some runs on one corpus, by name and the longest first, and what each of its jobs needs."""
+    """A pack names some runs on one corpus, the longest first, and the jobs that train them."""
 
     runs: list[str]
     rule: str
@@ -35,7 +35,7 @@ class Pack(NamedTuple):
 
     @property
     def needs(self) -> estimates.Resources:
-        """The memory and the time of a job that trains all the runs."""
+        """Each job asks for enough memory and time to train all the runs."""
         return estimates.Resources(self.megabytes, self.seconds)
 
     def priority(self, job: str, ranks: int = 1) -> float:

@@ -1,4 +1,4 @@
-"""A Snakemake logger plugin that shows a progress bar and failures, and no listings of jobs.
+"""This logger plugin for Snakemake shows a progress bar and failures, and no listings of jobs.
 
 Everything still goes to Snakemake's log file.
 """
@@ -56,7 +56,7 @@ class _Meter:
 
 
 class LogHandler(LogHandlerBase):
-    """The handler that takes the place of Snakemake's own on the console."""
+    """This handler takes the place of Snakemake's own on the console."""
 
     writes_to_stream = True
     writes_to_file = has_filter = has_formatter = needs_rulegraph = False

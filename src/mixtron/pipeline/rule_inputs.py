@@ -1,4 +1,4 @@
-"""The files that the rules read, and the digests that say when an output is out of date.
+"""This module lists the files that the rules read, and hashes what decides their outputs.
 
 Corpora, features and runs are named by their content, so they can be missing but never stale. An
 output with a fixed name, such as a table, depends on a small file with a hash of what decides it.
@@ -69,7 +69,7 @@ def undeclared_outputs(plan: Plan) -> list[Path]:
 
 
 class Digest(NamedTuple):
-    """A hash of all that decides the report, a model or a probe."""
+    """A digest is a hash of all that decides the report, a model or a probe."""
 
     value: str
     after: tuple[str, ...]  # it waits for the training jobs whose names start with one of these

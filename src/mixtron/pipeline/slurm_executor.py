@@ -1,4 +1,4 @@
-"""Snakemake's Slurm executor, made to lose no job when the cluster is slow, full or partly down.
+"""This mends Snakemake's Slurm executor, so that a slow, full or failing cluster loses no job.
 
 This is the only code that touches the executor's internals, so pyproject.toml holds it to the minor
 version that tests/cluster has passed with. All the jobs of a run have one name, which no other
@@ -42,7 +42,7 @@ _SECONDS_TO_ANSWER = 60
 
 
 class Executor(plugin.Executor):
-    """The executor on the login node, which submits jobs and follows them to their end."""
+    """The executor submits jobs from the login node, and follows them to their end."""
 
     next_seconds_between_status_checks: float
 

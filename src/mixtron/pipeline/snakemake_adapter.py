@@ -1,4 +1,4 @@
-"""The only code that touches Snakemake's internals: its command line, workflow object and locks.
+"""Only this module touches Snakemake's internals: its command line, workflow object and locks.
 
 Snakemake promises to keep none of these. tests/pipeline/test_snakemake_adapter.py names each, and
 says which one an upgrade has moved.
@@ -15,6 +15,7 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import redirect_stderr, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -117,7 +118,7 @@ def is_module(workflow: Workflow) -> bool:
 
 
 class Options(NamedTuple):
-    """What the user has asked of Snakemake, as far as it decides which jobs there are."""
+    """These are the user's options that decide which jobs there are."""
 
     local_cores: int | None  # None if jobs are submitted to a cluster
     runs_jobs: bool = False  # as a dry run, a listing or a report does not
@@ -164,9 +165,15 @@ def deletes_outputs() -> bool:
     return any(argument.startswith("--delete-a") for argument in sys.argv)
 
 
-def start_time(workflow: Workflow) -> str:
-    """Return the time at which this Snakemake started, in a form that can name a folder."""
-    return f"{workflow.start_time:%Y%m%d-%H%M%S-%f}"
+def start_time(workflow: Workflow) -> datetime:
+    """Return the time at which this Snakemake started."""
+    return workflow.start_time
+
+
+def pass_to_jobs(workflow: Workflow, name: str, value: str) -> None:
+    """Set an environment variable here and in every job, whichever executor starts it."""
+    os.environ[name] = value
+    workflow.register_envvars(name)
 
 
 def config_paths(workflow: Workflow) -> list[Path]:

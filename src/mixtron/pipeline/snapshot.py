@@ -1,4 +1,4 @@
-"""What a plan was made from, stored so that its jobs see the same, whatever is edited meanwhile."""
+"""A plan is stored at the start, so that its jobs see the same, whatever is edited meanwhile."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -21,7 +21,7 @@ from mixtron.storage import atomic
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A config, with its runs, its templates' text and the checksums of its corpora and plugins."""
+    """A snapshot holds a config, its runs and packs, its templates and its files' checksums."""
 
     config: dict[str, Any]
     templates: dict[str, str]
@@ -43,7 +43,7 @@ class Snapshot:
 
     @cached_property
     def path(self) -> Path:
-        """The file that it is saved in, which is named by its content."""
+        """It is saved in this file, which is named by its content."""
         return LOGS / "plans" / f"{short_hash(asdict(self))}.json"
 
     def save(self) -> Path:
@@ -64,17 +64,17 @@ class Snapshot:
 
     @property
     def folder(self) -> Path:
-        """The config's own folder of results."""
+        """The config's own results go to this folder."""
         return RESULTS / self.config.get("name", Config.model_fields["name"].default)
 
     @property
     def keeps_models(self) -> bool:
-        """Whether every run's models are kept."""
+        """This says whether every run's models are kept."""
         return bool(self.config.get("keep_models", "sweeps" in self.config))
 
     @cached_property
     def packs_by_job(self) -> dict[str, Pack]:
-        """The packs, by the names of their jobs."""
+        """This maps the name of each job to its pack."""
         return {job: pack for pack in self.packs for job in pack.jobs}
 
     def run(self, name: str) -> Run:

@@ -1,4 +1,4 @@
-"""One start of the pipeline: the plan that its config gives, and the jobs that are left to do."""
+"""A start of the pipeline makes the plan of its config, and finds the jobs that are left to do."""
 
 import logging
 import os
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 class Start:
-    """What the rules ask about this start.
+    """A start answers the rules' questions about the plan and its jobs.
 
     Making one reads the config and writes nothing, and a mistake ends the process there. The rest
     waits until a rule asks, since Snakemake knows most options only once it has read the Snakefile.
@@ -37,7 +37,8 @@ class Start:
     def __init__(self, workflow: snakemake.Workflow, config: Mapping[str, Any]) -> None:
         # Snakemake's own, whenever default resources are set and a job's input does not exist yet.
         warnings.filterwarnings("ignore", "coroutine 'InputFiles.* was never awaited")
-        self._workflow, is_module = workflow, snakemake.is_module(workflow)
+        self._workflow, self.time = workflow, snakemake.start_time(workflow)
+        is_module = snakemake.is_module(workflow)
         # A cluster's job reads the Snakefile again, and inherits the snapshot's path in this.
         self._variable = "mixtron_plan_" + short_hash(repr(config) if is_module else "")
         with console.command():
@@ -47,21 +48,21 @@ class Start:
                 return
             self.plan = _plan(ConfigFiles([], config) if is_module else _config_files(workflow))
             self._before_packing = Snapshot.of(self.plan)
-        self.markers = PACKS / self.plan.config.name / snakemake.start_time(workflow)
+        self.markers = PACKS / self.plan.config.name / f"{self.time:%Y%m%d-%H%M%S-%f}"
 
     @cached_property
     def workers(self) -> Workers:
-        """The ranks, threads and cores that the jobs may use."""
+        """These are the ranks, threads and cores that the jobs may use."""
         return Workers(self.plan.config, snakemake.options(self._workflow).local_cores)
 
     @cached_property
     def digests(self) -> dict[str, rule_inputs.Digest]:
-        """The digests of the report, the models and the probes, by name."""
+        """These are the digests of the report, the models and the probes, by name."""
         return rule_inputs.digests(self.plan)
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        """The plan with its packs. Making it readies Snakemake, and saves it if jobs will run."""
+        """This is the plan with its packs. Its first use also tells Snakemake what is outdated."""
         workflow, runs, options = self._workflow, self.plan.runs, snakemake.options(self._workflow)
         packs = make_packs(self.plan, options)
         forced = {name: stored_at(run) for name, run in runs.items() if is_forced(run, options)}
@@ -80,7 +81,7 @@ class Start:
         if options.runs_jobs:
             snakemake.remove_stale_locks()
             with console.command():
-                os.environ[self._variable] = str(snapshot.save())
+                snakemake.pass_to_jobs(workflow, self._variable, str(snapshot.save()))
         return snapshot
 
     def markers_of(self, runs: Iterable[Run]) -> list[Path]:
@@ -95,10 +96,8 @@ class Start:
         Snakemake runs a job again whenever the list of its inputs changes. This list is the same
         at the next start, unless there is more to train.
         """
-        markers = {
-            *self.markers.parent.glob("*/*/*.done"),
-            *self.markers_of(self.plan.runs.values()),
-        }
+        own = self.markers_of(self.plan.runs.values())
+        markers = {*self.markers.parent.glob("*/*/*.done"), *own}
         return sorted(path for path in markers if path.name.startswith(self.digests[digest].after))
 
 

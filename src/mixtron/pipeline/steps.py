@@ -1,4 +1,4 @@
-"""The work of each rule, as `python -m mixtron.pipeline.steps SNAPSHOT STEP ARGUMENTS... LOG`.
+"""A rule does its work by `python -m mixtron.pipeline.steps SNAPSHOT STEP ARGUMENTS... LOG`.
 
 A step is a function of this module, or as `training.NAME` of that one. This is not a public
 interface. Each step imports only what it needs, since numba and pandas are slow to load.

@@ -1,4 +1,4 @@
-"""What a job does with its pack: it skips the runs that are stored, and trains the others."""
+"""A training job skips the runs of its pack that are stored, and trains the others."""
 
 import gc
 import logging

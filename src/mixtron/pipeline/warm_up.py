@@ -1,4 +1,4 @@
-"""Compiling every kernel, by training on a few tokens, so that jobs find them in the cache."""
+"""Training on a few tokens compiles every kernel, so that jobs find them in the cache."""
 
 from mixtron.config.recipes import settings_for
 from mixtron.config.settings import checked_settings

@@ -1,4 +1,4 @@
-"""How many MPI ranks and threads a run gets, and how its ranks are launched."""
+"""This module gives each run its MPI ranks and threads, and says how the ranks are launched."""
 
 import json
 import shutil
@@ -32,7 +32,7 @@ def usable_threads(run: Run, ranks: int = 1) -> int:
 
 @dataclass(frozen=True)
 class Workers:
-    """The ranks and threads that a config allows."""
+    """These are the ranks and threads that a config and the machine allow."""
 
     config: Config
     local_cores: int | None  # that all jobs share; None on a cluster
