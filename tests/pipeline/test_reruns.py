@@ -83,7 +83,7 @@ def test_results_of_version_1_are_kept_and_deleted_parts_are_rebuilt(tmp_path):
 
     stored = curves()
     # The run on the user's own corpus is recognised only once that corpus has been read.
-    rules = planned_rules(tmp_path, *arguments, "run=theorems")
+    rules = planned_rules(tmp_path, *arguments, "run=s", "sweeps={s: {corpora: demo-pos}}")
     assert "adopt_results" in rules and "train_run" not in rules
     reproduce(tmp_path, *arguments)
     check_tables()

@@ -66,7 +66,8 @@ def make_packs(plan: Plan, options: Options) -> list[Pack]:
     packs = []
     for (rule, corpus, _), runs in by_kind.items():
         needs = {run.name: estimates.to_train(plan, run, workers.threads(run)) for run in runs}
-        for names in _split(needs, 60 * _minutes(plan, options)):
+        minutes = math.inf if rule == "adopt_results" else _minutes(plan, options)
+        for names in _split(needs, 60 * minutes):
             threads, count = workers.shared_by([plan.runs[name] for name in names])
             jobs, memory = names, max(needs[name].megabytes for name in names)
             if len(names) > 1:
