@@ -6,7 +6,6 @@ seeds: [1, 2, 3]  # the corpus in its own order, and in two others
 
 collins2002:
   corpora: [conll2000-np, wsj-pos]
-  protocol: published
   patience: 4
   prior_cutoff: 1  # the feature pairs that GIS has
   variances: [4, 16]
@@ -14,7 +13,6 @@ collins2002:
 
 mcdonald2010:
   corpora: [conll2002-es, wsj-parse]
-  protocol: published
   shard_counts: [25, 50, 100]
   parsing_epochs: 150
   parsing_seeds: [1]

@@ -6,6 +6,7 @@ keep_models: false
 
 collins2002:
   corpora: [demo-pos]
+  protocol: ours
   epochs: 10
   gis_iterations: 40
   lbfgs_iterations: 40
@@ -13,6 +14,7 @@ collins2002:
 
 mcdonald2010:
   corpora: [demo-ner]
+  protocol: ours
   epochs: 40
   shards: 4
   shard_counts: [16]

@@ -6,7 +6,6 @@ seeds: [1, 2, 3]
 
 collins2002:
   corpora: [conll2000-np, wsj-pos, ewt-xpos, brown-pos, cltt-upos, nerkor-upos]
-  protocol: published
   patience: 4
   prior_cutoff: 1  # the feature pairs that GIS has
   variances: [4, 16]
@@ -17,7 +16,6 @@ collins2002:
 
 mcdonald2010:
   corpora: [conll2002-es, conll2002-nl, wnut17, nerkor-ner, wsj-parse, ewt-parse, cltt-parse]
-  protocol: published
   seeds: [1, 2, 3, 4, 5]
   shard_counts: [2, 5, 25, 50, 100]
   sweep_replicates: 3

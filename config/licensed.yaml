@@ -6,12 +6,10 @@ skip_missing: true
 
 collins2002:
   corpora: [rm-np, ptb-pos]
-  protocol: published
   prior_cutoff: 1
 
 mcdonald2010:
   corpora: [conll2003, pdt-parse]
-  protocol: published
   seeds: [1, 2, 3, 4, 5]
   sweep_replicates: 3
   parsing_orders: [2]

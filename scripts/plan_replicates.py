@@ -12,8 +12,8 @@ import sys
 
 import pandas as pd
 
-from mixtron.evaluation.power import WANTED, power
-from mixtron.experiments.claims import ALPHA
+from mixtron.evaluation.pooling import WANTED_POWER, power
+from mixtron.evaluation.estimates import ALPHA
 
 REPLICATES = (3, 5, 10)
 
@@ -32,7 +32,7 @@ def main(path: str, texts: str) -> None:
                 count: power(effect, (sentences + runs / count) ** 0.5, int(texts), alpha)
                 for count in REPLICATES
             }
-            needs = next((count for count in powers if powers[count] >= WANTED), "more text")
+            needs = next((count for count in powers if powers[count] >= WANTED_POWER), "more text")
             print(claim, f"{effect:.2f}", *map("{:.2f}".format, powers.values()), needs, sep="\t")
 
 

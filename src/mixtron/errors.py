@@ -26,5 +26,5 @@ class ConfigError(InputError):
     """A mistake at a path of keys. `ConfigFiles.located` adds the file and line."""
 
     def __init__(self, keys: Sequence[Any], cause: str) -> None:
-        super().__init__(f"{'.'.join(map(str, keys))}: {cause}")
-        self.keys = keys
+        super().__init__(f"{'.'.join(map(str, keys))}: {cause}" if keys else cause)
+        self.keys, self.problem = keys, cause

@@ -67,3 +67,13 @@ fields:
   by_learner:
     perceptron: {epochs: 20}
     crf: {cutoff: 0, epochs: 60, score_every: 100}
+
+# The first systems whose n-best lists are reranked. The studies that use one share its jackknife.
+listing:
+  extends: baseline
+  settings: {patience: 0}
+  by_task:
+    ner: {learner: maxent, scheme: iob2}
+    parse: {epochs: 5, hash_bits: 22}
+  by_learner:
+    maxent: {order: 1, epochs: 100}

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mixtron.evaluation import bootstrap
+from mixtron.evaluation import contrast as bootstrap
 from mixtron.evaluation.estimates import Estimate, estimate, estimate_from_replicates
 from mixtron.evaluation.pooling import holm, of_one_text, pooled
-from mixtron.evaluation.power import power, texts_needed
+from mixtron.evaluation.pooling import power, texts_needed
 from mixtron.studies.collins2002.claims import swing
 
 TOKENS = 20

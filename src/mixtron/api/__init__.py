@@ -103,7 +103,7 @@ def results(name: PathLike, table: str = "runs") -> "DataFrame":
     `runs` has a row for each run and kind of weights. If its model was kept, the column `model`
     has the file to `load`.
     """
-    from mixtron.report.tables import read_table
+    from mixtron.report.table_files import read_table
 
     folder = Path(name) if (Path(name) / "tables").is_dir() else RESULTS / name
     tables = {path.stem: path for path in sorted(folder.glob("tables/*.tsv"))}

@@ -1,9 +1,8 @@
 """The public face of a trained model."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mixtron.api.corpus import Corpus, PathLike, Sentences
 from mixtron.corpus import table
@@ -16,6 +15,9 @@ from mixtron.tasks.annotation import annotated, text_frames
 from mixtron.tasks.loading import NamedTagger, with_named_taggers
 from mixtron.tasks.model import MODEL_FORMAT, Candidates, Confident, TrainedModel
 from mixtron.tasks.segmenting import splitter_for
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 PosTagger: TypeAlias = "PathLike | Model | Sequence[PathLike | Model] | None"
 

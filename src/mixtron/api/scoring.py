@@ -11,7 +11,7 @@ from mixtron.corpus.labels import relabelled
 from mixtron.corpus.options import ReadOptions
 from mixtron.errors import InputError
 from mixtron.evaluation.alignment import require_aligned
-from mixtron.evaluation.comparison import compared
+from mixtron.evaluation.contrast import compared
 from mixtron.evaluation.units import disagreements, unit_counts
 from mixtron.tasks import task_named
 from mixtron.tasks.task import Task

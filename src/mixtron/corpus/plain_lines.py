@@ -53,5 +53,5 @@ def plain_lines(lines: Lines, separator: str, width: int, markers: list[str]) ->
     starts = np.empty((width + 1, min(len(lines), (end - start) // width) + 1), np.int64)
     rows = _find_cells(lines.utf8, lines.starts, marks, is_plain, starts)
     encoded = (lines.encoded(*starts[at : at + 2, :rows]) for at in range(width))
-    table = [Column(cast(list[str], types), codes) for types, codes in encoded]
+    table = [Column(cast("list[str]", types), codes) for types, codes in encoded]
     return PlainLines(table, is_plain.nonzero()[0])

@@ -43,7 +43,7 @@ class Column:
         if any(isinstance(part.types, Lines) for part in parts):  # as a reader first finds them
             lines = Lines.joined([Lines.of(part.types) for part in parts])
             types, own = lines.encoded(lines.starts[:-1], lines.starts[1:])
-            merged = cls(cast(list[str], types), own)
+            merged = cls(cast("list[str]", types), own)
         else:
             merged = cls.of([name for part in parts for name in part.types])
         starts = np.cumsum([0, *(len(part.types) for part in parts)])
@@ -53,7 +53,7 @@ class Column:
     def spelled_out(self) -> Self:
         """Make Python strings of the types, if a reader has left them as `Lines`."""
         is_lazy = isinstance(self.types, Lines)
-        return type(self)(cast(Lines, self.types).strings(), self.codes) if is_lazy else self
+        return type(self)(cast("Lines", self.types).strings(), self.codes) if is_lazy else self
 
     def take(self, tokens: np.ndarray | slice) -> Self:
         """Keep these tokens, with only the types that they use."""

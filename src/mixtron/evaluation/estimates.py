@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 LEVEL = 0.95
+ALPHA = 1 - LEVEL
 
 
 class Interval(NamedTuple):

@@ -13,6 +13,7 @@ import numpy as np
 from mixtron.evaluation.estimates import Estimate
 
 FEWEST_TO_GENERALISE = 3  # independent texts
+WANTED_POWER, MOST_TEXTS = 0.8, 1000
 _TINY = 1e-12  # a variance, so that every weight is finite
 
 
@@ -58,3 +59,19 @@ def holm(p_values: Sequence[float]) -> list[float]:
     stepped = np.array(p_values)[order] * np.arange(len(order), 0, -1)
     adjusted[order] = np.minimum(np.maximum.accumulate(stepped), 1)
     return list(adjusted.tolist())
+
+
+def power(effect: float, spread: float, texts: int, alpha: float) -> float:
+    """Give the chance that a two-sided t-test finds an effect, if texts differ with this sd."""
+    from scipy.stats import nct, t
+
+    shift = abs(effect) * math.sqrt(texts) / spread if spread else math.inf
+    return 1.0 if shift > 1e3 else float(nct.sf(t.isf(alpha / 2, texts - 1), texts - 1, shift))
+
+
+def texts_needed(effect: float, spread: float, alpha: float) -> int | None:
+    """Find the fewest independent texts that give the wanted power, if a thousand do."""
+    counts = range(FEWEST_TO_GENERALISE, MOST_TEXTS + 1)
+    return next(
+        (texts for texts in counts if power(effect, spread, texts, alpha) >= WANTED_POWER), None
+    )

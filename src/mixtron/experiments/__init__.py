@@ -1,1 +1,1 @@
-"""What every study uses: runs, plans, stored results and the judging of claims."""
+"""Studies as data: their arms, a plan of runs, one frame of results, and claims as rows."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mixtron.errors import InputError
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import ArmResult, best_on_dev
+from mixtron.experiments.results import chosen_on_dev, records, results_frame
 from mixtron.experiments.shortlist import Shortlist
 from mixtron.runs.inputs import load_splits, precomputed, segmenter_of
 from mixtron.runs.stored import trained_settings
@@ -24,9 +24,10 @@ log = logging.getLogger(__name__)
 def save_chosen_model(plan: Plan, corpus: str, path: Path) -> None:
     """Save the best seed of the settings that have the best mean on dev."""
     arms = [arm for design in plan.designs.values() for arm in design.arms if arm.corpus == corpus]
-    best = best_on_dev([ArmResult(arm) for arm in arms if not arm.folds])
-    seed, kind = int(best.values("dev").argmax()), best.arm.weights
-    run, epoch = best.arm.runs[seed], int(best.values("epoch")[seed])
+    arms = [arm for arm in arms if not (arm.folds or arm.runs[0].method)]
+    best = chosen_on_dev(results_frame(arms, plan.corpora))
+    row = records(best.nlargest(1, "dev_score"))[0]
+    run, kind, epoch = arms[row["arm"]].runs[row["replicate"]], row["weights"], row["chosen_epoch"]
     log.info("dev chose %s, %s weights, epoch %d", run.name, kind, epoch)
     splits, shortlist = load_splits(run.corpus), Shortlist(plan.folder, run.corpus)
     changes = {"epochs": epoch, "score_every": epoch, "weights": kind}

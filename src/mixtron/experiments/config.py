@@ -1,17 +1,21 @@
 """The pipeline's configuration, less the key that each study adds. Unknown keys are errors."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import ClassVar
 
 from pydantic import Field
 
 from mixtron.config.validation import StrictModel
 from mixtron.experiments.fields import Count, Name, NameList, Paths, Seeds
-from mixtron.experiments.study import Study
+from mixtron.experiments.study_files import StudyFile
+from mixtron.experiments.sweep import Sweep
 from mixtron.sources.registry import OwnCorpus
 
 
 class Config(StrictModel):
     """What to run, on which corpora and with how many workers."""
+
+    studies: ClassVar[Mapping[str, StudyFile]] = {}  # each has a key, with its options or None
 
     name: Name = "default"
     """Results go to results/NAME/. By default, the name of the config file."""
@@ -23,7 +27,8 @@ class Config(StrictModel):
     """Your own corpora."""
     skip_missing: bool = False
     """Leave out licensed corpora that are not found, as long as one corpus is left."""
-    sweeps: dict[Name, Any] = Field(default_factory=dict)
+    sweeps: dict[Name, Sweep] = Field(default_factory=dict)
+    """Your own studies."""
 
     threads: Count = 4
     """The most for one sharded run or CRF, or for each MPI rank."""
@@ -40,12 +45,3 @@ class Config(StrictModel):
     """Python files or modules that register token attributes, learners, tasks or studies."""
     keep_models: bool | None = None
     """Keep every run's models in its folder. By default a config that has sweeps does."""
-
-    @property
-    def registered(self) -> dict[str, Study]:
-        """Every registered study, with the options that this config gives it."""
-        return {name: value for name, value in self if isinstance(value, Study)}
-
-    def study(self, name: str) -> Any:
-        """Return a registered study or a sweep."""
-        return self.sweeps[name] if name in self.sweeps else self.registered[name]

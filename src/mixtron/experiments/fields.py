@@ -7,7 +7,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from mixtron.config.validation import Integer, Seed
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
+    """Take a single value as a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -21,10 +22,9 @@ def _file_name(name: str) -> str:
 Name = Annotated[
     str, BeforeValidator(lambda v: str(v) if type(v) is int else v), AfterValidator(_file_name)
 ]
-NameList = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
-Paths = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+NameList = Annotated[tuple[Name, ...], BeforeValidator(listed)]
+Paths = Annotated[tuple[str, ...], BeforeValidator(listed)]
 Count = Annotated[Integer, Field(ge=1)]
-Seeds = Annotated[tuple[Seed, ...], BeforeValidator(_listed), Field(min_length=1)]
+Seeds = Annotated[tuple[Seed, ...], BeforeValidator(listed), Field(min_length=1)]
 Folds = Annotated[Integer, Field(ge=3, le=100)]
-ShardCounts = tuple[Annotated[Integer, Field(ge=2)], ...]
-Values = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
+Values = Annotated[list[Any], BeforeValidator(listed), Field(min_length=1)]

@@ -5,22 +5,26 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from pydantic import ValidationError
+
+from mixtron.config.validation import explain
 from mixtron.corpus.paths import corpus_files, on_disk
 from mixtron.errors import ConfigError, InputError, unknown
+from mixtron.experiments.arms import GENERATED, StudyCorpus
 from mixtron.experiments.config import Config
-from mixtron.experiments.design import GENERATED, StudyCorpus, StudyDesign
-from mixtron.experiments.papers import Reproduction
-from mixtron.experiments.study import CorpusStudy, StudyContext
+from mixtron.experiments.design import Design
+from mixtron.experiments.study import Study
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.template_files import FROZEN_INPUTS
 from mixtron.runs.corpus_keys import UserFiles, corpus_key
 from mixtron.runs.folders import RESULTS, SHARED
 from mixtron.runs.lexicons import check_lexicon, public_lexicon
-from mixtron.runs.run import Run, Trial, templates_of
+from mixtron.runs.run import Run, templates_of
 from mixtron.sources.local import TRY_THE_DEMO, licensed_files, where_to_put_files
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
 
+PAPERS = ("collins2002", "mcdonald2010")  # the studies of a config that names none
 VERDICT_TABLES = ("verdicts", "claims")
 FOREST = "verdicts"
 
@@ -40,10 +44,9 @@ class Plan:
         self.corpora: dict[str, StudyCorpus] = {}
         self.user_files = dict(user_files or {})  # by corpus name
         self._missing: dict[str, str] = {}
-        self._papers = [n for n, s in config.registered.items() if isinstance(s, Reproduction)]
         self._check_names()
-        names = dict.fromkeys(config.run or config.sweeps or self._papers)
-        self.designs = {name: design for name in names if (design := self._design(name)).groups}
+        names = dict.fromkeys(config.run or config.sweeps or PAPERS)
+        self.designs = {name: design for name in names if (design := self._design(name)).arms}
         self._check_outputs()
         self._unsuited = [name for name in names if name not in self.designs and not self._missing]
         used = {corpus for design in self.designs.values() for corpus in design.corpora}
@@ -82,11 +85,6 @@ class Plan:
         return {key: (source, run) for run in runs for source, key in run.lexicons.items()}
 
     @property
-    def trials(self) -> list[Trial]:
-        """Every study's trials."""
-        return [trial for design in self.designs.values() for trial in design.all_trials]
-
-    @property
     def corpora_with_models(self) -> list[str]:
         """The corpora that a model is saved for."""
         return [corpus for corpus in self.corpora if self.runs_on(corpus)]
@@ -104,31 +102,21 @@ class Plan:
         return sorted({str(c.spec.dataset) for c in fetched} | {each.dataset for each in public})
 
     @property
-    def papers(self) -> list[StudyDesign]:
-        """The designs of the studies that judge a paper's claims."""
-        return [self.designs[name] for name in self._papers if name in self.designs]
+    def has_claims(self) -> bool:
+        """Whether any of its studies has claims to judge."""
+        return any(design.study.claims for design in self.designs.values())
 
     @property
     def tables(self) -> list[str]:
         """The names of the studies' tables and of the claims'."""
         named = [name for design in self.designs.values() for name in design.tables]
-        return [*named, *VERDICT_TABLES] if self.papers else named
+        return [*named, *VERDICT_TABLES] if self.has_claims else named
 
     @property
     def figures(self) -> list[str]:
         """The names of the studies' figures and of the forest plot."""
-        named = [name for design in self.designs.values() for name in design.figure_names]
-        return [*named, FOREST] if self.papers else named
-
-    @property
-    def sections(self) -> list[Path]:
-        """The files that the report is put together from."""
-        names = [*self.designs, "claims"] if self.papers else self.designs
-        return [self.section(name) for name in names]
-
-    def section(self, name: str) -> Path:
-        """Return where a study leaves its part of the report."""
-        return self.folder / "sections" / f"{name}.json"
+        named = [name for own in self.designs.values() for name in own.figures(own.groups)]
+        return [*named, FOREST] if self.has_claims else named
 
     def probes(self, corpus: str) -> dict[str, Path]:
         """Return the folders of a study's timing runs, by the workers that they use."""
@@ -147,31 +135,30 @@ class Plan:
         return [run for run in self.ordinary_runs if run.corpus == key and not run.fold]
 
     def _check_names(self) -> None:
-        config, studies = self.config, [*self.config.registered, *self.config.sweeps]
+        config, studies = self.config, [*self.config.studies, *self.config.sweeps]
         if self.folder in SHARED:
             raise ConfigError(["name"], f"{self.folder} has another use; choose another name")
         for name in config.corpora.keys() & {*registry().corpora, GENERATED}:
             raise ConfigError(["corpora", name], "a built-in corpus has this name; choose another")
-        # A sweep hides a study of its name, so that a new study breaks no config.
-        configured = config.model_fields_set.intersection(config.registered)
-        for name in config.sweeps.keys() & {*self._papers, *configured, "claims", "runs"}:
+        for name in config.sweeps.keys() & {*config.studies, *VERDICT_TABLES, "runs"}:
             raise ConfigError(["sweeps", name], "a built-in table has this name; choose another")
         for index, name in enumerate(config.run):
             if name not in studies:
                 raise ConfigError(["run", index], unknown("study", name, studies))
         known = [*config.corpora, *registry().corpora]
         for name in studies:
-            for index, corpus in enumerate(getattr(config.study(name), "corpora", ())):
+            given = config.sweeps.get(name) or getattr(config, name)
+            for index, corpus in enumerate(getattr(given, "corpora", ())):
                 if corpus not in known:
                     keys = [*self._keys_of(name), "corpora", index]
                     raise ConfigError(keys, unknown("corpus", corpus, known))
 
     def _check_outputs(self) -> None:
-        owners = {f"table {name}": self.papers[0].name for name in VERDICT_TABLES if self.papers}
+        owners: dict[str, str] = {}
         for name in sorted(self.designs, key=self.config.sweeps.__contains__):
             design = self.designs[name]
-            outputs = [f"rule {design.rule}", *(f"table {table}" for table in design.tables)]
-            for output in [*outputs, *(f"figure {figure}" for figure in design.figure_names)]:
+            figures = (f"figure {figure}" for figure in design.figures(design.groups))
+            for output in [*(f"table {table}" for table in design.tables), *figures]:
                 if (owner := owners.setdefault(output, name)) != name:
                     cause = f"{owner} has the {output} too; choose another name"
                     raise ConfigError(self._keys_of(name), cause)
@@ -179,20 +166,51 @@ class Plan:
     def _keys_of(self, study: str) -> list[str]:
         return ["sweeps", study] if study in self.config.sweeps else [study]
 
-    def _design(self, name: str) -> StudyDesign:
-        config, study, corpora = self.config, self.config.study(name), []
-        if isinstance(study, CorpusStudy):
-            names = dict.fromkeys(study.corpora or config.corpora or study.usual_corpora)
-            if not names:
-                raise ConfigError(self._keys_of(name), "say which `corpora` to run it on")
-            corpora = [c for c in map(self._corpus, names) if c and study.accepts(c.task)]
-        return study.design(
-            StudyContext(name, corpora, config.seeds, config.threads * config.ranks)
-        )
+    def _design(self, name: str) -> Design:
+        study, file = self._study(name), self.config.studies.get(name)
+        names = list(dict.fromkeys(study.corpora or self.config.corpora or study.usual_corpora))
+        if list(study.arms) == [GENERATED]:
+            names = []
+        elif not names:
+            raise ConfigError(self._keys_of(name), "say which `corpora` to run it on")
+        for corpus in set(names).difference(self.config.corpora, registry().corpora):
+            assert file, "a config's own names have been checked"
+            cause = unknown("corpus", corpus, registry().corpora)
+            raise file.error_at(["corpora" if study.corpora else "usual_corpora"], cause)
+        for key in file.options_by_corpus if file else ():
+            for corpus in study.options[key].keys() - names:
+                raise ConfigError([name, key, corpus], unknown("corpus", corpus, names))
+        corpora = [c for c in map(self._corpus, names) if c and study.kind_of(c.task)]
+        own = {corpus: self._study(name, corpus) for corpus in study.options.get("by_corpus", ())}
+        try:
+            return Design.of(name, study, corpora, own)
+        except ConfigError as error:
+            if file and not set(error.keys[:1]) & study.options.keys():
+                raise file.error_at(error.keys, error.cause) from error
+            raise ConfigError([*self._keys_of(name), *error.keys], error.problem) from error
 
-    def _lacks_a_corpus(self, study: str) -> str:
-        tasks = (name for name, task in TASKS.items() if self.config.study(study).accepts(task))
-        return f"{study} needs a corpus of task {' or '.join(tasks)}"
+    def _study(self, name: str, corpus: str = "") -> Study:
+        """Give a sweep or a registered study, with any values that `by_corpus` has for a corpus."""
+        config = self.config
+        if sweep := config.sweeps.get(name):
+            own = {"title": f"Sweep: {name}", "seeds": sweep.seeds or config.seeds}
+            return Study.model_validate(dict(sweep) | own)
+        model = config.studies[name].options_model
+        options = getattr(config, name) or model()
+        if corpus:
+            keys, values = [name, "by_corpus", corpus], dict(options)["by_corpus"][corpus]
+            for key in values.keys() & {"corpora", "by_corpus", "protocol"}:
+                raise ConfigError([*keys, key], "this is the same for all corpora")
+            try:
+                options = model.model_validate(dict(options) | values)
+            except ValidationError as error:
+                where, cause = explain(error, model)
+                raise ConfigError([*keys, *where], cause) from error
+        return config.studies[name].study(options, config.seeds, config.threads * config.ranks)
+
+    def _lacks_a_corpus(self, name: str) -> str:
+        tasks = (task.name for task in TASKS.values() if self._study(name).kind_of(task))
+        return f"{name} needs a corpus of task {' or '.join(tasks)}"
 
     def _corpus(self, name: str) -> StudyCorpus | None:
         if name not in self.corpora and name not in self._missing:

@@ -1,183 +1,261 @@
-"""Reading what runs have stored."""
+"""The results of a study as one tidy frame, with a row for each replicate of each arm.
 
-import statistics
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
-from typing import Any
+A method's run has a row for each that it stored. pandas is imported only where a frame is made, so
+that a study's module can use these functions and still be read when a plan is made.
+"""
+
+from __future__ import annotations
+
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
-from mixtron.experiments.design import Arm
-from mixtron.runs.run import Run, Trial
-from mixtron.runs.stored import TRIAL_FORMAT, Row, RunResult, read_json, result_in, trained_settings
+from mixtron.evaluation.counts import score_of
+from mixtron.experiments.arms import Arm, StudyCorpus, describe, text_of
+from mixtron.experiments.fields import listed
+from mixtron.runs.stored import (
+    DETAILS,
+    Row,
+    corpus_record,
+    stored_rows,
+    stored_run,
+    trained_settings,
+)
 from mixtron.tasks import TASKS
+from mixtron.tasks.task import METRIC_TITLES
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+    from pandas import DataFrame, Series
+
+    from mixtron.runs.run import Run
+
+SHORTFALL = 1.0  # "reaching" a dev score is coming this near to it
 
 
-def trial_files(trials: Iterable[Trial]) -> list[Path]:
-    """List the files that hold some trials' rows, each with its provenance."""
-    return [run.folder / "rows.json" for trial in trials for run in trial.runs]
+def frame_of(rows: Iterable[Row] | DataFrame) -> DataFrame:
+    """Make a frame of some rows."""
+    import pandas as pd
+
+    return rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))
 
 
-def rows_of(trials: Iterable[Trial]) -> list[Row]:
-    """Gather some trials' rows."""
-    return [row for path in trial_files(trials) for row in read_json(path, TRIAL_FORMAT)["rows"]]
+def records(frame: DataFrame) -> list[Row]:
+    """List the rows of a frame."""
+    return frame.to_dict("records")  # type: ignore[return-value]
 
 
-@dataclass(frozen=True)
-class ArmResult:
-    """What an arm's runs have stored."""
-
-    arm: Arm
-
-    @property
-    def seeds(self) -> list[RunResult]:
-        """The result of each replicate: a seed, an order of the corpus, or a fold."""
-        return [result_in(run.folder.absolute()) for run in self.arm.runs]
-
-    @property
-    def settings(self) -> Settings:
-        """The settings that its first seed was trained with."""
-        return trained_settings(self.arm.runs[0])
-
-    def first(self, replicates: int) -> "ArmResult":
-        """Return the results of its first few replicates."""
-        return ArmResult(self.arm.first(replicates))
-
-    @property
-    def capped(self) -> list[bool]:
-        """For each replicate, whether the epoch cap stopped it."""
-        cap = self.settings.epochs
-        return [run.scores["epochs"] >= cap and not run.scores["converged"] for run in self.seeds]
-
-    @property
-    def workers(self) -> int:
-        """The workers that it can use: one for each shard that is trained on."""
-        return 1 if self.settings.system == "subsample" else self.settings.shards
-
-    @property
-    def cut_short(self) -> bool:
-        """Whether the epoch cap stopped it while dev was still improving.
-
-        That is so if, over the capped seeds, dev's best lies in the last quarter of the scores, and
-        that quarter's mean is above the one before by a tenth of the task's margin. The averaged
-        weights' scores speak for the last weights too, whose own are mostly noise.
-        """
-        kind, gains = "averaged" if self.settings.online else "last", []
-        for run, is_capped in zip(self.seeds, self.capped, strict=True):
-            if is_capped:
-                scores = run.curve[f"dev_{kind}"]
-                scores = scores[np.isfinite(scores)]
-                if not (quarter := len(scores) // 4):
-                    return True  # too few scores to show that it had levelled off
-                before, last = scores[:-quarter], scores[-quarter:]
-                gains.append((last.max() - before.max(), last.mean() - before[-quarter:].mean()))
-        best, mean = np.mean(gains or [(0, 0)], axis=0)
-        return bool(best > 0 and mean > TASKS[self.arm.runs[0].task].negligible / 10)
-
-    def values(self, key: str) -> np.ndarray:
-        """Return a stored score for each seed."""
-        return np.array(
-            [run.scores["weights"][self.arm.weights].get(key) for run in self.seeds], float
+def results_frame(
+    arms: Sequence[Arm], corpora: Mapping[str, StudyCorpus], published: Sequence[Row] = ()
+) -> DataFrame:
+    """Read what some arms' runs have stored. `chosen` marks the candidates that dev likes best."""
+    rows, labels, seen = [], dict[str, int](), set()
+    for number, arm in enumerate(arms):
+        label, first = _label_as_trained(arm), arm.runs[0]
+        settings = first.name if first.method else trained_settings(first).non_neutral(first.task)
+        if (identity := repr([arm.group, label, arm.weights, settings, arm.candidate])) in seen:
+            continue  # a tiny corpus has cut two counts of shards down to the same
+        seen.add(identity)
+        row = labels.setdefault(repr([arm.group, label]), len(labels))
+        shared = _of_corpus(corpora.get(arm.corpus), arm) | {"arm": number, "row": row}
+        for replicate, run in enumerate(arm.runs):
+            own = shared | {"replicate": replicate, "source": run.method or "training"}
+            found = _of_method(run) if run.method else [_of_training(run, arm, shared["metric"])]
+            rows += [own | each | label for each in found]
+    results = _with_published(frame_of(rows), published).assign(chosen=True)
+    trained = where(results, {"source": "training"})
+    for candidates in (own for own in groups(trained, "row") if own["arm"].nunique() > 1):
+        kept = chosen_on_dev(candidates)
+        results.loc[candidates.index.difference(kept.index), "chosen"] = False
+    for flag in {"capped", "chosen_at_cap"}.intersection(results):  # of any replicate
+        results[flag] = (
+            results[flag].eq(True).groupby([results["row"], results["chosen"]]).transform("any")
         )
-
-    def mean(self, key: str) -> float:
-        """Return a stored score's mean over the seeds."""
-        return float(self.values(key).mean())
-
-    def spread(self, key: str) -> float:
-        """Return its standard deviation: 0 if seeds cannot matter, NaN if only one was run."""
-        if len(self.seeds) > 1:
-            return statistics.stdev(self.values(key).tolist())
-        run = self.arm.runs[0]
-        is_fixed = "seed" in run.settings.unused(run.task) and not run.settings.online
-        return 0.0 if is_fixed else float("nan")
-
-    def counts(self, split: str) -> list[np.ndarray]:
-        """Load each seed's counts: [sentence, 3] on test, [scored epoch, sentence, 3] on dev."""
-        return [run.counts(f"{split}.{self.arm.weights}") for run in self.seeds]
-
-    def chosen_counts(self, split: str) -> list[np.ndarray]:
-        """Load each seed's counts [sentence, 3] at the epoch that dev chose."""
-        if split == "test":
-            return self.counts(split)
-        chosen = zip(self.seeds, self.counts(split), self.values("epoch"), strict=True)
-        return [c[np.isfinite(self.dev_curve(run)[: int(e)]).sum() - 1] for run, c, e in chosen]
-
-    def dev_curve(self, run: RunResult) -> np.ndarray:
-        """Return one seed's dev score after each epoch."""
-        return run.curve[f"dev_{self.arm.weights}"]
+    return results
 
 
-def best_on_dev(results: Sequence[ArmResult]) -> ArmResult:
-    """Return the arm with the highest mean on dev.
+def run_row(run: Run, weights: str) -> Row:
+    """Give an ordinary run's settings, and its scores with one kind of weights."""
+    stored, settings = stored_run(run.folder).scores, trained_settings(run).model_dump()
+    scores = stored["weights"][weights]
+    details = (*(f"test_{name}" for name in DETAILS), "colliding_percent")
+    return {
+        **{key: text_of(own) if isinstance(own, tuple) else own for key, own in settings.items()},
+        "weights": weights,
+        "chosen_epoch": scores["epoch"],
+        **{
+            key: np.nan if scores.get(key) is None else scores[key]
+            for key in ("dev", "test", *details)
+        },
+        "epochs_run": stored["epochs"],
+        "converged": stored["converged"],
+        "folder": str(run.folder),
+    }
 
-    One fold's dev is another's test. So among cross-validated arms each fold chooses for itself,
-    and the result has each fold's own choice, under the first's label.
-    """
-    best = max(results, key=lambda result: result.mean("dev"))
-    if not best.arm.folds:
-        return best
-    rivals = [
-        own
-        for own in results
-        if (own.arm.weights, len(own.arm.runs)) == (best.arm.weights, len(best.arm.runs))
-    ]
-    chosen = [
-        rivals[index].arm for index in np.argmax([own.values("dev") for own in rivals], axis=0)
-    ]
-    return ArmResult(
-        replace(chosen[0], runs=tuple(arm.runs[fold] for fold, arm in enumerate(chosen)))
+
+def _label_as_trained(arm: Arm) -> Row:
+    label = {k: text_of(v) if isinstance(v, list | tuple) else v for k, v in arm.label.items()}
+    return label | {"shards": trained_settings(arm.runs[0]).shards} if "shards" in label else label
+
+
+def _of_corpus(corpus: StudyCorpus | None, arm: Arm) -> Row:
+    row = {"group": arm.group, "family": arm.family, "candidate": arm.candidate, "folds": arm.folds}
+    row["label"] = describe(arm.label)
+    if corpus is None:
+        return row
+    metric, record = corpus.task.paper_metric or corpus.task.metric, corpus_record(corpus.key)
+    return row | {
+        "corpus": corpus.name,
+        "task": corpus.spec.task,
+        "corpus_key": corpus.key,
+        "corpus_title": corpus.spec.title + arm.family,
+        "corpus_status": "generated" if corpus.spec.dataset == "generated" else "additional",
+        "experiment": corpus.spec.experiment,
+        "is_original": record["original"],
+        "metric": metric,
+        "metric_title": METRIC_TITLES.get(metric, metric),
+    }
+
+
+def _of_training(run: Run, arm: Arm, metric: str) -> Row:
+    row, unused = run_row(run, arm.weights), run.settings.unused(run.task)
+    scores = {f"{split}_score": row[split] for split in ("dev", "test")}  # higher is better
+    for name in named_tests(run.corpus) if not run.fold else ():
+        counts = stored_run(run.folder).chosen_counts(f"test.{arm.weights}")
+        row[name] = in_metric(score_of(counts[named_tests(run.corpus)[name]]), metric)
+    return (
+        row
+        | scores
+        | {
+            **{split: in_metric(row[split], metric) for split in ("dev", "test")},
+            "capped": row["epochs_run"] >= row["epochs"] and not row["converged"],
+            "chosen_at_cap": row["chosen_epoch"] == row["epochs"] and "epochs" not in unused,
+            "unused": unused,
+            "lexicons": tuple(source.path for source in run.settings.lexicons()),
+            "is_online": run.settings.online,
+            "deterministic": "seed" in unused and not run.settings.online,
+            "workers": 1 if row["system"] == "subsample" else row["shards"],
+        }
     )
 
 
-def _as_trained(arms: Iterable[Arm]) -> Iterable[Arm]:
-    """Label each arm with the shards that it had, and drop one that then repeats another."""
-    distinct: dict[str, Arm] = {}
-    for arm in arms:
-        if "shards" in arm.label:
-            arm = replace(arm, label=arm.label | {"shards": trained_settings(arm.runs[0]).shards})
-        distinct.setdefault(repr([arm.label, arm.weights, *map(_trained_as, arm.runs[:1])]), arm)
-    return distinct.values()
+def _of_method(run: Run) -> Iterator[Row]:
+    """Yield a method's rows. Where one has each sentence's counts, it gets their score too."""
+    for row in stored_rows(run.folder)["rows"]:
+        for split in (split for split in ("dev", "test") if isinstance(row.get(split), list)):
+            row[f"{split}_counts"] = np.array(row[split])
+            row[split] = score_of(row[f"{split}_counts"])
+        yield row
 
 
-def _trained_as(run: Run) -> dict[str, Any]:
-    return trained_settings(run).non_neutral(run.task)
+def _with_published(results: DataFrame, published: Sequence[Row]) -> DataFrame:
+    """Add the published figures to the rows that they are of. They feed no result."""
+    columns: dict[str, dict[Any, Any]] = {}
+    for entry in published:
+        figures = {key: value for key, value in entry.items() if key.startswith("paper_")}
+        rows = where(results, {key: entry[key] for key in entry.keys() - figures.keys()})
+        for key, value in figures.items():
+            columns.setdefault(key, {}).update(dict.fromkeys(rows.index, value))
+    results = results.assign(**{key: results.index.map(own) for key, own in columns.items()})
+    if "paper_corpus" in results:
+        is_compared, is_original = results["paper_corpus"].notna(), results["is_original"]
+        results.loc[is_compared & is_original, "corpus_status"] = "original"
+        results.loc[is_compared & ~is_original, "corpus_status"] = "stand-in"
+        results.loc[is_compared & ~is_original, "corpus_title"] += " (stand-in corpus)"
+    return results
 
 
-class GroupResults:
-    """The results of a study's arms in one group."""
+def chosen_on_dev(rows: DataFrame) -> DataFrame:
+    """Keep the arm with the best mean on dev. One fold's dev is another's test, so each chooses."""
+    if rows["folds"].iloc[0]:
+        return rows.loc[rows.groupby("replicate")["dev_score"].idxmax()]
+    return rows[rows["arm"] == rows.groupby("arm")["dev_score"].mean().idxmax()]
 
-    def __init__(self, arms: Sequence[Arm], group: str) -> None:
-        self.all = [ArmResult(arm) for arm in _as_trained(a for a in arms if a.group == group)]
-        self.task, self.settings = self.all[0].arm.runs[0].task, self.all[0].settings
 
-    @property
-    def family(self) -> str:
-        """What sets the group's models apart, to be added to its corpus's name."""
-        return TASKS[self.task].model_family(self.settings)[1]
+def matching(frame: DataFrame, wanted: Mapping[str, Any]) -> Series[bool]:
+    """Say of each row whether some columns have the wanted values, or one of a list of them."""
+    matches = frame.index.to_series().notna()
+    for key, values in wanted.items():
+        matches &= frame[key].isin(listed(values))
+    return matches
 
-    @cached_property
-    def counted(self) -> bool:
-        """Whether all runs' work was counted. If not, CPU times stand in for all, to be alike."""
-        return all(run.counted for result in self.all for run in result.seeds)
 
-    def seconds(self, result: ArmResult, run: RunResult, clock: str) -> np.ndarray:
-        """Return the "measured" or "modelled" time of an arm's run, by the end of each epoch."""
-        if clock == "measured":
-            return np.cumsum(run.curve["seconds"])
-        return np.cumsum(run.modelled_epochs(result.workers, self.counted).total)
+def where(frame: DataFrame, wanted: Mapping[str, Any]) -> DataFrame:
+    """Select the matching rows."""
+    return frame[matching(frame, wanted)]
 
-    def where(self, **wanted: Any) -> list[ArmResult]:
-        """Select arms by the items of their labels, and by `weights`."""
-        return [
-            result
-            for result in self.all
-            if wanted.items() <= {"weights": result.arm.weights, **result.arm.label}.items()
-        ]
 
-    def one(self, **wanted: Any) -> ArmResult:
-        """Select one arm. Among several, dev chooses."""
-        return best_on_dev(self.where(**wanted))
+def groups(frame: DataFrame, *by: str) -> Iterator[DataFrame]:
+    """Yield the rows that agree in some columns, in the order in which they first occur."""
+    return (own for _, own in frame.groupby(list(by), sort=False, dropna=False))
+
+
+def summarised(frame: DataFrame, by: Sequence[str]) -> DataFrame:
+    """Make one row of the replicates that agree in some columns.
+
+    A number X becomes its mean, with its standard deviation as X_sd: 0 if no seed can matter, and
+    blank if only one was run. A flag must hold for all.
+    """
+    frame = frame.infer_objects()
+    grouped = frame.groupby(frame.groupby(list(by), sort=False, dropna=False).ngroup())
+    numbers, flags = (
+        frame.select_dtypes(kind).columns.difference(by) for kind in ("number", "bool")
+    )
+    summary, spreads = grouped.first(), grouped[numbers].std()
+    summary[numbers], summary[flags] = grouped[numbers].mean(), grouped[flags].all()
+    if "deterministic" in flags:
+        spreads[summary["deterministic"] & (grouped.size() == 1)] = 0.0
+    spreads = spreads.add_suffix("_sd").assign(seed_count=grouped.size())
+    return summary.join(spreads[spreads.columns.difference(summary.columns)])
+
+
+def in_metric(score: Any, metric: str) -> Any:
+    """Convert a stored score: runs store accuracy, but the papers' POS tables give error."""
+    return 100 - score if metric == "error" else score
+
+
+def named_tests(corpus_key: str) -> dict[str, slice]:
+    """Say which sentences of a corpus's test set are those of each named one, as test_NAME."""
+    sizes = corpus_record(corpus_key).get("tests", {})
+    bounds = pairwise(accumulate(sizes.values(), initial=0))
+    return {f"test_{name}": slice(*own) for name, own in zip(sizes, bounds, strict=True)}
+
+
+def counts_of(rows: DataFrame, on: str) -> list[np.ndarray]:
+    """Load each row's counts [sentence, 3] on dev, test or a named part, at its chosen epoch."""
+    if f"{on}_counts" in rows and rows["source"].iloc[0] != "training":
+        return list(rows[f"{on}_counts"])
+    split, _, name = on.partition("_")
+    part = named_tests(rows["corpus_key"].iloc[0])[on] if name else slice(None)
+    return [
+        stored_run(r["folder"]).chosen_counts(f"{split}.{r['weights']}")[part]
+        for r in records(rows)
+    ]
+
+
+def with_precision_and_recall(results: DataFrame, split: str) -> DataFrame:
+    """Add the two parts of F on dev or test, which are blank where the metric is another."""
+    right, found, wanted = np.array([own.sum(axis=0) for own in counts_of(results, split)]).T
+    percent = np.where(
+        [TASKS[task].metric == "f1" for task in results["task"]], 100 * right, np.nan
+    )
+    parts = {"precision": found, "recall": wanted}
+    return results.assign(
+        **{f"{split}_{k}": percent / np.maximum(of, 1) for k, of in parts.items()}
+    )
+
+
+def curve_of(row: Row) -> dict[str, np.ndarray]:
+    """Give a row's values after each epoch. Its times are those spent so far."""
+    run = stored_run(row["folder"])
+    score = run.curve[f"dev_{row['weights']}"]
+    return {
+        "epoch": run.curve["epoch"],
+        "dev_score": score,
+        "dev": in_metric(score, row["metric"]),
+        "mistakes": run.curve["mistakes"],
+        "measured_seconds": np.cumsum(run.curve["seconds"]),
+        "modelled_seconds": np.cumsum(run.modelled_epochs(row["workers"]).total),
+    }

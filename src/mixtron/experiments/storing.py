@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,16 +20,18 @@ from mixtron.runs.run import Run
 from mixtron.runs.stored import (
     COUNTS_FORMAT,
     DETAILS,
+    ROWS_FORMAT,
     RUN_FORMAT,
-    TRIAL_FORMAT,
     Row,
     corpus_record,
     write_json,
 )
 from mixtron.storage import atomic
-from mixtron.storage.archive import Arrays
 from mixtron.tasks import TASKS
 from mixtron.training.fit import FitResult
+
+if TYPE_CHECKING:
+    from mixtron.storage.archive import Arrays
 
 _NOT_IN_CURVE = ("finished", "unbilled_seconds")
 
@@ -69,7 +71,7 @@ def store_run(
 
 def store_rows(run: Run, rows: list[Row]) -> None:
     """Write the rows that a run's method gave."""
-    stored = {"format": TRIAL_FORMAT, "provenance": provenance(run, Communicator()), "rows": rows}
+    stored = {"format": ROWS_FORMAT, "provenance": provenance(run, Communicator()), "rows": rows}
     atomic.write(run.folder / "rows.json", json.dumps(stored))
     _finish(run, run.folder, {})
 

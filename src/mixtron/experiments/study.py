@@ -1,96 +1,63 @@
-"""A study: one object that holds its options, designs its runs and presents their results."""
+"""A study: its arms, its claims and its views. A sweep is the simplest kind."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Annotated, Any, Literal
 
-from mixtron.config.validation import StrictModel
-from mixtron.experiments.design import Arm, StudyCorpus, StudyDesign
-from mixtron.experiments.fields import NameList
-from mixtron.runs.run import Run, Trial
+from pydantic import Discriminator, Field, Tag, field_validator
+
+from mixtron.config.validation import Names, StrictModel
+from mixtron.experiments.arms import Block
+from mixtron.experiments.fields import Folds
+from mixtron.experiments.sweep import Sweep
+from mixtron.experiments.views import Difference, Function, View, Where
 from mixtron.tasks.tagging import TaggingTask
 from mixtron.tasks.task import Task
 
-if TYPE_CHECKING:
-    from mixtron.experiments.plan import Plan
-    from mixtron.report.sections import Section
+_Arms = Annotated[
+    Annotated[tuple[Block, ...], Tag("blocks")] | Annotated[Function, Tag("function")],
+    Discriminator(lambda given: "blocks" if isinstance(given, list | tuple) else "function"),
+]
 
 
-@dataclass(frozen=True)
-class StudyContext:
-    """What the rest of the config tells a study."""
+class Claim(StrictModel):
+    """A statement that the rows `a` are better than the rows `b`, the same, or no better."""
 
-    name: str
-    corpora: Sequence[StudyCorpus]  # less those whose task it does not accept
-    seeds: Sequence[int]
-    workers: int  # threads x ranks
+    text: str
+    a: Where
+    b: Where
+    expect: Literal["better", "same", "no better"] = "better"
+    measure: Literal["score", "swing", "mistakes", "epochs", "time"] = "score"
+    on: Literal["dev", "test"] | None = None  # by default the results' column `split`, or test
+    ours: bool = False  # in a paper's study, if the paper does not make it
+    published: dict[str, float] = Field(default_factory=dict)  # its difference, by experiment
+    figure: str = ""  # that shows it; by default the study's first
 
-    def trials(
-        self,
-        parts: Callable[[Run], Iterable[Run]],
-        options: dict[str, Any],
-        seeds: Sequence[int],
-        **settings: Any,
-    ) -> dict[str, list[Trial]]:
-        """Make a trial for each corpus and seed. `parts` makes its runs of a baseline run."""
-        trials = {}
-        for corpus in self.corpora:
-            bases = corpus.runs(corpus.baseline(patience=0, **settings), seeds)
-            trials[corpus.name] = [Trial(self.name, run, options, [*parts(run)]) for run in bases]
-        return trials
 
-    def trial_of(
-        self, method: str, options: dict[str, Any], **settings: Any
-    ) -> dict[str, list[Trial]]:
-        """Make, for each corpus, a trial of one run of a method, with the first seed."""
-        return self.trials(
-            lambda base: [base.with_method(method, **options)], options, self.seeds[:1], **settings
+class Study(Sweep):
+    """All that a study's file says, with the values of its options filled in."""
+
+    title: str
+    paper: bool = False  # whether it reproduces one
+    deviations: Names = ()  # from that paper. The manual has the same words
+    usual_corpora: Names = ()
+    tasks: Names = ("any",)  # that a sweep is for
+    options: dict[str, Any] = Field(default_factory=dict)
+    # In place of the keys of a sweep: by task, blocks or a function of (corpus, options) to blocks.
+    arms: dict[str, _Arms] = Field(default_factory=dict)
+    folds_without_test: Folds | None = None  # for a corpus that has no test set of its own
+    published: tuple[dict[str, Any], ...] = ()  # paper_... columns, for rows that match the rest
+    tidy: Function | None = None  # of (results, options), to results with further columns
+    differences: tuple[Difference, ...] = ()
+    claims: dict[str, Claim] = Field(default_factory=dict)
+    views: tuple[View, ...] = ()  # by default those of a sweep
+
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _an_option_may_empty_an_axis(cls, grid: Any) -> Any:
+        return (
+            {key: own for key, own in grid.items() if own != []} if isinstance(grid, dict) else grid
         )
 
-
-class Study(StrictModel):
-    """An experiment that a config can ask for. Its fields are its keys in the config."""
-
-    measures: ClassVar[tuple[str, ...]] = ()  # its own columns that `compare_reference` compares
-    timed_tables: ClassVar[tuple[str, ...]] = ()  # those that rest on clocks, and are not compared
-    unreferenced_figures: ClassVar[tuple[str, ...]] = ()  # those that the reference leaves out
-
-    @abstractmethod
-    def design(self, context: StudyContext) -> StudyDesign:
-        """Say which runs it needs, and name its tables and figures."""
-
-    @staticmethod
-    @abstractmethod
-    def present(plan: "Plan", design: StudyDesign) -> "Section":
-        """Write those tables and figures. A table's columns before `metric` say what a row is."""
-
-    @staticmethod
-    def can_present(finished: Sequence[Arm], designed: Sequence[Arm]) -> bool:
-        """Tell whether a group can be presented with only some of its arms."""
-        return len(finished) == len(designed)
-
-    @property
-    def own_options(self) -> dict[str, Any]:
-        """Its options other than corpora and seeds, as JSON."""
-        return self.model_dump(mode="json", exclude={"corpora", "seeds"})
-
-
-class CorpusStudy(Study):
-    """A study that is run on corpora."""
-
-    usual_corpora: ClassVar[tuple[str, ...]] = ()
-
-    corpora: NameList = ()
-    """By default the config's own corpora, or if it has none, the study's usual ones."""
-
-    def accepts(self, task: Task) -> bool:
-        """Tell whether it can be run on a corpus of this task."""
-        return True
-
-
-class TaggingStudy(CorpusStudy):
-    """A study that is run on tagged corpora only."""
-
-    def accepts(self, task: Task) -> bool:
-        return isinstance(task, TaggingTask)
+    def kind_of(self, task: Task) -> str | None:
+        """Find what the study calls a task: its name, `tagging` or `any`, if it is for it."""
+        kinds = [task.name, *["tagging"] * isinstance(task, TaggingTask), "any"]
+        return next((kind for kind in kinds if kind in (self.arms or self.tasks)), None)

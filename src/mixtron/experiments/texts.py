@@ -1,21 +1,23 @@
 """Finding the corpora and splits that have the same text, and so are not independent evidence."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations
 from pathlib import Path
 
 from mixtron.corpus.overlap import shared_sentences
 from mixtron.corpus.table import Corpus
-from mixtron.experiments.design import StudyCorpus
+from mixtron.experiments.arms import StudyCorpus
 from mixtron.runs.folders import CORPORA
+from mixtron.runs.stored import corpus_record
 from mixtron.sources.registry import SPLITS
 
 _SHORTEST = 6  # tokens; shorter sentences recur in unrelated texts
 _SHARED = 0.1  # of the smaller corpus's sentences
+_NOTABLE_SHARE = 0.5  # of test; datelines and the like are a quarter of CoNLL-2002's Dutch
 
 
-def texts_of(corpora: Mapping[str, StudyCorpus]) -> dict[str, str]:
+def shared_texts(corpora: Mapping[str, StudyCorpus]) -> dict[str, str]:
     """Name each corpus's text, after one of the corpora that it shares sentences with."""
     sentences = {name: _sentences(corpus) for name, corpus in corpora.items()}
     text = {name: name for name in corpora}
@@ -30,6 +32,18 @@ def _sentences(corpus: StudyCorpus) -> set[str]:
     splits = (Corpus.load(CORPORA / corpus.key / f"{split}.bin") for split in SPLITS)
     found = [words for split in splits for words in split.by_sentence(split.column("word"))]
     return set(map("".join, [words for words in found if len(words) >= _SHORTEST] or found))
+
+
+def overlap_notes(corpus: StudyCorpus) -> Iterator[str]:
+    """Yield a sentence if much of a corpus's test set is in dev or train too."""
+    sizes = corpus_record(corpus.key)["sizes"]
+    for split in ("dev", "train"):
+        shared, whole = shared_with_test(corpus.key, split), sizes["test"][0]
+        if shared > _NOTABLE_SHARE * whole:
+            fact = f"{shared:,} of the {whole:,} test sentences are in {split} too"
+            if split == "dev" and shared == whole and sizes["dev"] == sizes["test"]:
+                fact = "dev is the same as test"
+            yield f"In {corpus.name}, {fact}, so the test scores are optimistic."
 
 
 def shared_with_test(key: str, split: str) -> int:

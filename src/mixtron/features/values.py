@@ -79,7 +79,7 @@ class Values:
             if not all(texts):
                 self._absent[view] = [at for at, text in enumerate(texts) if text is None]
                 texts = [text or "" for text in texts]
-            self._texts[view] = cast(list[str], texts)
+            self._texts[view] = cast("list[str]", texts)
         return self._texts[view]
 
     def strings(self, places: np.ndarray) -> list[str]:

@@ -47,7 +47,7 @@ class _Step:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        update_wrapper(cast(Any, self), function)
+        update_wrapper(cast("Any", self), function)
 
     @cached_property
     def _dispatcher(self) -> Any:
@@ -119,7 +119,7 @@ def _signature(values: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def kernel(function: F) -> F:
     """Compile `function` for calls from Python: serial, without the GIL, cached."""
-    return cast(F, _Kernel(function))
+    return cast("F", _Kernel(function))
 
 
 def specialised(compiled: Any, *arguments: Any) -> Callable[..., Any]:
@@ -127,7 +127,7 @@ def specialised(compiled: Any, *arguments: Any) -> Callable[..., Any]:
 
     Checking a whole structure's types takes longer than decoding a few sentences does.
     """
-    return cast(_Kernel, compiled).code_for(arguments)
+    return cast("_Kernel", compiled).code_for(arguments)
 
 
 def interpreted(compiled: Any) -> Any:
@@ -137,12 +137,12 @@ def interpreted(compiled: Any) -> Any:
 
 def inline_kernel(function: F) -> F:
     """Compile a step of a kernel. It is cached as part of its callers; Python cannot call it."""
-    return cast(F, _Step(function))
+    return cast("F", _Step(function))
 
 
 def view_kernel(function: F) -> F:
     """Compile a step that returns a view, which numba allows only by pasting it into its caller."""
-    return cast(F, _View(function))
+    return cast("F", _View(function))
 
 
 def implements(operation: Any, owner: type) -> Callable[[F], F]:

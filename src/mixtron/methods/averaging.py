@@ -4,15 +4,18 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mixtron.learners.online import Pass
 from mixtron.methods.tagging_data import TaggingData
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.structures.weights import Shape, joined, nonzero
 from mixtron.training.learners import online_trainer
+
+if TYPE_CHECKING:
+    from mixtron.learners.online import Pass
 
 _MOST_BYTES = 1e9
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from mixtron import bundled
 from mixtron.config.extensions import load_plugin
-from mixtron.experiments.design import StudyDesign
+from mixtron.experiments.design import Design
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline import estimates
 from mixtron.pipeline.estimates import Resources
@@ -117,7 +117,7 @@ class Jobs:
         """The files that no final result names. Snakemake would not rebuild them unasked."""
         corpora = [CORPORA / key / name for key in self.plan.by_key for name in CORPUS_FILES]
         features = [FEATURES / key / name for key in self.by_features for name in FEATURE_FILES]
-        return [*corpora, *features, *self.results(self.plan.runs.values()), *self.plan.sections]
+        return [*corpora, *features, *self.results(self.plan.runs.values())]
 
     @cached_property
     def packs(self) -> dict[str, list[Run]]:
@@ -180,7 +180,7 @@ class Jobs:
         """
         return [COMPILED] if self._on_cluster() else []
 
-    def study_inputs(self, design: StudyDesign) -> list[Path]:
+    def study_inputs(self, design: Design) -> list[Path]:
         """List the results and corpus records that a study is presented from."""
         probes = [folder for c in design.probes for folder in self.plan.probes(c).values()]
         records = [CORPORA / self.plan.corpora[c].key / CORPUS_FILES[0] for c in design.corpora]

@@ -119,30 +119,16 @@ def save_model(snapshot: Snapshot, corpus: str, path: str) -> None:
     save_chosen_model(snapshot.plan(), corpus, Path(path))
 
 
-def present(snapshot: Snapshot, name: str) -> None:
-    """Write a study's tables and figures."""
-    plan = snapshot.plan()
-    plan.config.study(name).present(plan, plan.designs[name]).save(plan.section(name))
-
-
-def judge(snapshot: Snapshot) -> None:
-    """Write the table of claims."""
-    from mixtron.report import verdicts
-
-    plan = snapshot.plan()
-    verdicts.present(plan).save(plan.section("claims"))
-
-
 def report(snapshot: Snapshot) -> None:
     """Write the table of runs, the report and its summary."""
-    from mixtron.report.page import write_report
+    from mixtron.report.outputs import write_outputs
 
-    write_report(snapshot.plan())
+    write_outputs(snapshot.plan())
 
 
 def salvage(snapshot: Snapshot) -> None:
     """Write the tables and the report of the runs that are done, after others have failed."""
-    from mixtron.report.incomplete import write_outputs
+    from mixtron.report.outputs import write_outputs
 
     log.warning("%s", write_outputs(snapshot.plan()))
 
@@ -172,7 +158,7 @@ _STEPS: dict[Callable[..., None], int] = {
     **dict.fromkeys(
         [fetch, compile_code, prepare, make_lexicon, extract, refresh, compare], logging.INFO
     ),
-    **dict.fromkeys([present, judge, report, salvage], logging.WARNING),
+    **dict.fromkeys([report, salvage], logging.WARNING),
     **dict.fromkeys([train, train_queue, train_pack, save_model], logging.ERROR),
 }
 

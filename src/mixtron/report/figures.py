@@ -1,7 +1,4 @@
-"""The look that all figures share, and saving one as PNG and PDF.
-
-matplotlib is imported where it is used, so that planning a pipeline does not load it.
-"""
+"""The look that all figures share, and saving one as PNG and PDF."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -9,17 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import matplotlib
+from matplotlib.figure import Figure
 
+from mixtron.report.fonts import make_legible
 from mixtron.storage import atomic
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888")
-MARKERS = "osD^v<>P"
-REPLICATES = (
-    "Lines are means over replicates, and bands span them. A line ends in a dot where training"
-    " stopped by itself, and in an open arrowhead where the cap stopped it."
-)
 _PAGE_INCHES, _COLUMN_INCHES, _PANEL_INCHES, _STRIP_INCHES = 7.2, 3.3, 1.9, 0.62
 _STYLE: Any = {
     "font.size": 9,
@@ -48,9 +42,6 @@ def drawing(
     The PNG is as wide as a page. The PDF is for one column of a paper, so its panels are stacked.
     `strips` are low panels that are read down each column of the grid.
     """
-    import matplotlib
-    from matplotlib.figure import Figure
-
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(_PAGE_INCHES, height), layout="constrained")
         figure.suptitle(title, fontsize=10)
@@ -61,8 +52,6 @@ def drawing(
 
 
 def _save(figure: Any, path: Path, suffix: str) -> None:
-    from mixtron.report.fonts import make_legible
-
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         entries |= {
@@ -122,28 +111,3 @@ def log_axis(axis: Any, ticks: Sequence[float] | None = None) -> None:
         axis.get_major_locator().set_params(subs=subs)
     axis.minorticks_off()
     axis.set_major_formatter(lambda value, _: f"{value:g}")
-
-
-def whole_numbers(axis: Any) -> None:
-    """Put an axis's ticks only at whole numbers."""
-    from matplotlib.ticker import MaxNLocator
-
-    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-
-
-def draw_replicates(
-    axes: Any, xs: Sequence[np.ndarray], ys: Sequence[np.ndarray], capped: bool, **style: Any
-) -> np.ndarray:
-    """Draw the replicates' mean in a band from their lowest to their highest, and return the mean.
-
-    A replicate that stopped before the others keeps its last value. The line ends in an open
-    arrowhead if the cap stopped any of them, and otherwise in a dot.
-    """
-    x = max(xs, key=len)
-    values = np.array([np.pad(y, (0, len(x) - len(y)), "edge") for y in ys])
-    mean, colour = values.mean(axis=0), style["c"]
-    axes.plot(x, mean, **style)
-    axes.fill_between(x, values.min(axis=0), values.max(axis=0), color=colour, alpha=0.2, lw=0)
-    end = {"marker": ">", "mfc": "white", "ms": 6} if capped else {"marker": "o"}
-    axes.plot(x[-1], mean[-1], c=colour, zorder=3, **end)
-    return np.asarray(mean)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FaceFlags, FT2Font
 from matplotlib.text import Text
 
-from mixtron.report.romanise import romanised
+from mixtron.report.latex import romanised
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ the font lacks. So such a word is written with a transliteration, and TeX choose
 import re
 import unicodedata
 
-from mixtron.report.romanise import romanised
+from anyascii import anyascii
 
 _SPECIAL = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -55,3 +55,11 @@ def _escape_run(run: re.Match[str]) -> str:
 def definitions(source: str) -> list[str]:
     """List the lines that must come before this escaped text."""
     return _DEFINITIONS if r"\mixtronword" in source else []
+
+
+def romanised(text: str) -> str:
+    """Transliterate text, or give its code points if that would leave nothing to read."""
+    spelled = anyascii(text)
+    if spelled.strip() and spelled.isprintable():
+        return spelled
+    return "".join(f"<U+{ord(character):04X}>" for character in text)

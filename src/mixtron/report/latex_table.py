@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from mixtron.report import latex
-from mixtron.report.romanise import romanised
-from mixtron.report.sections import Table
+from mixtron.report.latex import romanised
+from mixtron.report.shown import Table
 
 _COLUMN_POINTS, _TEXT_POINTS = 215, 340  # of an ACL paper, and of the class `article`
 _PADDING_POINTS = 3  # on each side of a column
@@ -67,13 +67,13 @@ class _Column:
             yield text
 
 
-def latex_float(table: Table, numeric: Sequence[bool]) -> str:
+def latex_float(table: Table) -> str:
     """Write a table as one float or, if it is long, as several."""
     columns = [
         _Column(
             heading,
             [row[i] for row in table.rows],
-            numeric[i],
+            table.numeric[i],
             {r for r, c in table.best if c == i},
         )
         for i, heading in enumerate(table.header)

@@ -1,138 +1,143 @@
-"""Writing a table as TSV, Markdown, LaTeX and console text. Users' text stays text in each.
+"""The view `table`: means over replicates, as a TSV with every column and as cells for people."""
 
-pandas and tabulate are imported where they are used, so that planning a pipeline loads neither.
-"""
-
-import math
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mixtron.report.latex_table import latex_float
-from mixtron.report.sections import Table
-from mixtron.runs.stored import Row
-from mixtron.storage import atomic
+from pandas import DataFrame, isna
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from mixtron.errors import InputError, unknown
+from mixtron.experiments.arms import StudyCorpus, text_of
+from mixtron.experiments.results import groups, matching, records, summarised, where
+from mixtron.experiments.texts import overlap_notes
+from mixtron.experiments.views import TableView
+from mixtron.report.cells import FIELD, filled, note
+from mixtron.report.shown import Table
+from mixtron.report.table_files import write_table
+from mixtron.runs.stored import Row, corpus_record
 
-_SCORE = re.compile(r"\d+\.\d+")
-_SCORE_HEADING = re.compile(r"dev|test( (?![PR]$).*)?|last|averaged|.* F|.* right \(%\)")
-_NUMBER = re.compile(r"[-+<]?[\d.,]+( ± [\d.]+)?[*†]?|\[[-+\d., ]*\]|")
-# A spreadsheet would run such text, so a TSV has a quote before it. Text that has quotes there
-# already gets one more, so that reading can always take one off.
-_FORMULA = r"'*\s*[-+=@]"
-
-
-def number(value: float | None, digits: int = 2, sign: str = "") -> str:
-    """Format a number to so many decimals, or give a blank if there is none."""
-    return "" if value is None or math.isnan(value) else f"{value:{sign}.{digits}f}"
+_SPREAD = "Scores are means over replicates, ± their standard deviation."
 
 
-def with_spread(row: Row, key: str) -> str:
-    """Format a row's mean, with its standard deviation unless that rounds to zero."""
-    spread = row[f"{key}_sd"]
-    return number(row[key]) + (f" ± {spread:.2f}" if spread >= 0.005 else "")
+@dataclass(frozen=True)
+class TableWriter:
+    """Writes tables into a folder, each with the notes that its corpora call for."""
+
+    folder: Path
+    corpora: Mapping[str, StudyCorpus]
+    gaps: Sequence[str] = ()  # what the tables lack, if some runs have failed
+
+    def write(self, view: TableView, rows: DataFrame) -> Table:
+        """Write a view of some rows in every format, and return it as people read it."""
+        rows = rows.assign(**{new: _column(rows, old) for new, old in view.aliases.items()})
+        labels = {key: _column(rows, key).map(_label, na_action="ignore") for key in view.by}
+        summary = summarised(rows.assign(**labels), view.by)
+        numbers = summary.select_dtypes("floating")
+        summary = summary.astype(
+            dict.fromkeys(numbers.columns[(numbers % 1 == 0).all()], int)
+        ).copy()
+        table = _shown(view, where(summary, view.show_where))
+        spread = [_SPREAD for line in table.rows for cell in line if " ± " in cell]
+        own = [note(text, row) for text in view.notes for row in records(summary)]
+        table.notes = list(filter(None, dict.fromkeys([*spread, *own, *self._notes(rows)])))
+        stored = DataFrame({key: _column(summary, key) for key in (*view.by, *view.columns)})
+        write_table(self.folder, records(stored), table)
+        return table
+
+    def _notes(self, rows: DataFrame) -> Iterator[str]:
+        """Yield how each corpus was used, what it stands for, and if its test set is tainted."""
+        for own in groups(rows.dropna(subset="corpus"), "corpus") if "corpus" in rows else ():
+            corpus = self.corpora[own["corpus"].iloc[0]]
+            if "folds" in own and (folds := own["folds"].max()):
+                yield f"{corpus.name} is cross-validated in {folds:.0f} folds."
+            if "fraction" in own and 1 > own["fraction"].min() == own["fraction"].max():
+                share = 100 * own["fraction"].min()
+                yield f"Training uses {share:g}% of {corpus.name}'s training sentences."
+            if corpus.spec.dataset == "generated":
+                yield f"{corpus.name} is generated toy text, not a real corpus."
+            elif "paper_corpus" in own:
+                yield _beside_the_papers(corpus, records(own[:1])[0])
+            yield from overlap_notes(corpus)
+        yield from self.gaps
 
 
-def starred(text: str, has_note: bool) -> str:
-    """Add a star to a cell that has a note."""
-    return f"{text}*" if has_note else text
+def _beside_the_papers(corpus: StudyCorpus, row: Row) -> str:
+    """Say how a corpus relates to the one that a paper used."""
+    name, title = corpus.name, corpus.spec.title
+    splits = "".join(f"; {own}" for own in corpus_record(corpus.key)["notes"])
+    return {
+        "original": f"{name} is the paper's own corpus{splits}.",
+        "additional": f"{name} ({title}) is not in the paper{splits}.",
+        "stand-in": f"{name} ({title}{splits}) stands in for {row['paper_corpus']}.",
+    }[row["corpus_status"]]
 
 
-def span(low: float, high: float) -> str:
-    """Format an interval, with signs, or give a blank if it is not known."""
-    return "" if math.isnan(low) else f"[{low:+.2f}, {high:+.2f}]"
+def _column(rows: DataFrame, key: str) -> Any:
+    if key not in rows:
+        raise InputError(unknown("column", key, rows.columns))
+    return rows[key]
 
 
-def display(name: str, caption: str, rows: Sequence[Row], columns: dict[str, Any]) -> Table:
-    """Format rows for people. `columns` maps a heading to a key, or to a function of a row."""
-
-    def cell(row: Row, source: str | Callable[[Row], str]) -> str:
-        value = source(row) if callable(source) else row[source]
-        return number(value) if value is None or isinstance(value, float) else str(value)
-
-    cells = [[" ".join(cell(row, source).split()) for source in columns.values()] for row in rows]
-    filled = [i for i in range(len(columns)) if not cells or any(row[i] for row in cells)]
-    header, *body = ([line[i] for i in filled] for line in [list(columns), *cells])
-    return Table(name, caption, header, body, best=list(_best_cells(header, body, rows)))
+def _label(value: Any) -> Any:
+    """Keep a number that says what a row is, and write anything else as a config would."""
+    return text_of(value) if isinstance(value, bool) else value
 
 
-def _best_cells(
-    header: list[str], body: list[list[str]], rows: Sequence[Row]
-) -> Iterator[tuple[int, int]]:
-    """Find the best of each column of scores, among one corpus's rows. An oracle is no rival."""
-    rivals = defaultdict(list)
-    for index, row in enumerate(rows):
-        if row.get("method") != "oracle":
-            rivals[row.get("corpus"), row.get("metric"), row.get("problem")].append(index)
-    for column in (i for i, heading in enumerate(header) if _SCORE_HEADING.fullmatch(heading)):
-        for (_, metric, _), own in rivals.items():
-            scores = {i: float(found[0]) for i in own if (found := _SCORE.match(body[i][column]))}
-            if len(set(scores.values())) > 1:
-                best = (min if "error" in str(metric) else max)(scores.values())
-                yield from ((i, column) for i, score in scores.items() if score == best)
-
-
-def numeric_columns(table: Table) -> list[bool]:
-    """Say of each column whether it holds only numbers, and so is aligned to the right."""
-    return [all(_NUMBER.fullmatch(row[i]) for row in table.rows) for i in range(len(table.header))]
-
-
-def write_table(folder: Path, rows: Sequence[Row], shown: Table) -> None:
-    """Write `shown` as Markdown and LaTeX, and the rows as TSV, less keys that start with `_`."""
-    import pandas as pd
-
-    cells = [{key: _for_tsv(value) for key, value in row.items() if key[0] != "_"} for row in rows]
-    frame = pd.DataFrame(cells, columns=None if rows else shown.header, dtype=object)
-    atomic.write(
-        folder / f"{shown.name}.tsv", frame.to_csv(sep="\t", index=False, lineterminator="\n")
+def _shown(view: TableView, summary: DataFrame) -> Table:
+    """Format the rows. With `across`, several make one line, whose headings they fill in."""
+    templates, lines = _templates(view), dict[tuple[Any, ...], dict[str, tuple[str, Row]]]()
+    is_rival = ~matching(summary, view.no_rivals) if view.no_rivals else matching(summary, {})
+    rows = records(summary.assign(is_rival=is_rival))
+    header: dict[str, str] = {}  # the score that each column begins with, if it does
+    for title, template in templates.items():
+        first = next((key for key, _ in FIELD.findall(template)), "")
+        for row in rows:
+            heading = filled(title, row) if view.across and FIELD.search(title) else title
+            header.setdefault(heading, first if first in view.scores else "")
+            line = lines.setdefault(tuple(text_of(row[k]) for k in view.by if k != view.across), {})
+            if not line.get(heading, ("",))[0]:
+                line[heading] = " ".join(filled(template, row, view.names).split()), row
+    cells = [[line.get(heading, ("", {})) for heading in header] for line in lines.values()]
+    kept = [at for at in range(len(header)) if any(line[at][0] for line in cells)]
+    headings, scores = list(header), list(header.values())
+    best = [
+        (line, column)
+        for column, at in enumerate(kept)
+        if scores[at]
+        for line in _best([own[at][1] for own in cells], scores[at], view.rivals_within)
+    ]
+    body = [[line[at][0] for at in kept] for line in cells]
+    return Table(
+        view.name,
+        view.caption,
+        [headings[at] for at in kept],
+        body,
+        best=best,
+        detail=[*view.detail],
     )
-    atomic.write(folder / f"{shown.name}.md", as_markdown(shown))
-    atomic.write(folder / f"{shown.name}.tex", as_latex(shown))
 
 
-def _for_tsv(value: Any) -> Any:
-    if isinstance(value, float):
-        return None if math.isnan(value) else float(f"{value:.6g}")
-    return f"'{value}" if isinstance(value, str) and re.match(_FORMULA, value) else value
+def _templates(view: TableView) -> dict[str, str]:
+    """Give each heading's template. By default every column is shown, but for the task."""
+    default = [key for key in (*view.by, *view.columns) if key != "task" and key[-3:] != "_sd"]
+    templates = {}
+    for item in view.show or default:
+        for heading, text in (
+            {item.replace("_", " "): item} if isinstance(item, str) else item
+        ).items():
+            form = ":text" if text in view.by else ":±" if f"{text}_sd" in view.columns else ""
+            templates[heading] = text if FIELD.search(text) else f"{{{text}{form}}}"
+    return templates
 
 
-def read_table(path: Path, dtype: type | None = None) -> "DataFrame":
-    """Read a TSV as its rows were given to `write_table`. Only an empty cell is a missing value."""
-    import pandas as pd
-
-    frame = pd.read_csv(path, sep="\t", dtype=dtype, keep_default_na=False, na_values=[""])
-    return frame.replace(f"^'(?={_FORMULA})", "", regex=True)
-
-
-def _grid(table: Table, style: str, escape: Callable[[str], str]) -> str:
-    from tabulate import tabulate
-
-    header, *rows = ([*map(escape, line)] for line in [table.header, *table.rows])
-    sides = ["right" if numeric else "left" for numeric in numeric_columns(table)]
-    return tabulate(
-        rows or [[""] * len(header)], header, style, colalign=sides, disable_numparse=True
-    )
-
-
-def as_text(table: Table) -> str:
-    """Lay a table out for the console."""
-    return "\n".join([table.caption, "", _grid(table, "simple", str), *table.notes, ""])
-
-
-def as_markdown(table: Table) -> str:
-    """Lay a table out in GitHub's Markdown."""
-
-    def escape(text: str) -> str:
-        return re.sub(r"([\\|*_`<>&~$]|\](?=\())", r"\\\1", text)
-
-    grid = _grid(table, "pipe", escape)
-    return "\n\n".join([escape(table.caption), grid, *map(escape, table.notes)]) + "\n"
-
-
-def as_latex(table: Table) -> str:
-    """Lay a table out as a LaTeX float, which any engine can compile."""
-    return latex_float(table, numeric_columns(table))
+def _best(rows: Sequence[Row], score: str, within: Sequence[str]) -> Iterator[int]:
+    """Find the lines with the best score among their rivals, as it is printed, unless all tie."""
+    rivals: dict[tuple[Any, ...], dict[int, float]] = {}
+    for line, row in enumerate(rows):
+        if row and row["is_rival"] and not isna(row[score]):
+            sign = -1 if row.get("metric") == "error" else 1
+            own = rivals.setdefault(tuple(row.get(key) for key in ("group", *within)), {})
+            own[line] = sign * round(row[score], 2)
+    for own in (own for own in rivals.values() if len(set(own.values())) > 1):
+        yield from (line for line, value in own.items() if value == max(own.values()))

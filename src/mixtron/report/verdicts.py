@@ -1,93 +1,136 @@
-"""The table of verdicts: one for each claim, pooled over corpora."""
+"""The tables of claims: a row for each corpus, and a verdict that is pooled over them."""
 
 import math
-import statistics
+from collections.abc import Sequence
 
-from mixtron.evaluation.pooling import FEWEST_TO_GENERALISE
-from mixtron.evaluation.power import MOST_TEXTS, WANTED
-from mixtron.experiments.claims import ALPHA
-from mixtron.experiments.plan import Plan
-from mixtron.experiments.verdicts import Verdict, verdicts_on
-from mixtron.report.claims import (
-    CUT_SHORT,
-    SIZE_COLUMNS,
-    claims_table,
-    evidence_in,
-    interval_of,
-    is_ratio,
-    quantity_of,
-    size_of,
-)
-from mixtron.report.forest import CAPTION, draw_forest
-from mixtron.report.sections import Answer, Section
-from mixtron.report.tables import starred
-from mixtron.report.tabulating import tabulated
+from pandas import DataFrame
+
+from mixtron.evaluation.estimates import ALPHA
+from mixtron.evaluation.pooling import FEWEST_TO_GENERALISE, MOST_TEXTS, WANTED_POWER
+from mixtron.experiments.verdicts import LOG_RATIO
+from mixtron.experiments.views import TableView
+from mixtron.report.shown import Table
+from mixtron.report.tables import TableWriter
 from mixtron.runs.stored import Row
 
-_RULE = (
-    "A difference is in points of score, or for time, epochs and mistakes a ratio, marked x."
-    " They are pooled by a random-effects model, with 95% intervals, and corpora that share"
-    " their text count as one. A claim holds or fails if its interval is clear of no change, or of"
-    " its margin, and its p is still below 0.05 after Holm's correction for the paper's other"
-    " claims."
+_SIZE = {"difference": "size", "interval": "interval", "of": "of"}
+_CUT_SHORT = (
+    "{cut_short:Cut short}: the epoch cap stopped a run while dev was still improving, so that"
+    " corpus decides nothing, whatever its interval. Allow more epochs."
 )
-_FEW = (
-    f"* Fewer than {FEWEST_TO_GENERALISE} independent texts: the verdict is about these corpora"
-    " only."
+_BY_SPLIT = [f"{split}_{key}" for split in ("dev", "test") for key in ("difference", "low", "high")]
+CLAIMS = TableView(
+    name="claims",
+    caption="The claims, corpus by corpus, with 95% intervals.",
+    by=("paper", "claim", "corpus", "order"),
+    columns=(
+        *("verdict", "difference", "low", "high", "equivalence_margin", "measure", "text"),
+        *("corpus_status", "cut_short", "origin", "same_text_as", "paper_difference", *_BY_SPLIT),
+        *("dev_sentence_sd", "dev_replicate_sd"),
+    ),
+    show=(
+        {"paper": "title", "corpus": "{corpus}{family} ({corpus_status})", "claim": "text"},
+        "verdict",
+        _SIZE,
+    ),
+    notes=(
+        "Each verdict here is of one corpus alone, with no allowance for the number of claims.",
+        _CUT_SHORT,
+    ),
+    detail=("paper", "of"),
+    compared=("difference", "verdict"),
 )
-_NEEDED = (
-    f"Texts needed: those that would settle the claim with {WANTED:.0%} power, if the difference"
-    " and its spread are as found."
+VERDICTS = TableView(
+    name="verdicts",
+    caption="Which of the claims hold.",
+    by=("paper", "claim", "origin"),
+    columns=(
+        *("verdict", "difference", "low", "high", "corpora", "texts", "generalises", "p", "p_holm"),
+        *("equivalence_margin", "paper_difference", "paper_inside", "texts_needed", "measure"),
+        *("cut_short", "text", "corpus_names", "left_out", "all_difference", "all_low", "all_high"),
+    ),
+    show=(
+        {"paper": "heading", "claim": "text", "verdict": "verdict", **_SIZE},
+        {"corpora": "{corpora}{few:*}", "p (Holm)": "p_shown"},
+        {"published": "{paper_difference:+.2f}, {paper_inside:inside/outside}"},
+        {"texts needed": "needed"},
+    ),
+    notes=(
+        "A difference is in points of score, or for time, epochs and mistakes a ratio, marked x."
+        " They are pooled by a random-effects model, with 95% intervals, and corpora that share"
+        " their text count as one. A claim holds or fails if its interval is clear of no change, or"
+        " of its margin, and its p is still below 0.05 after Holm's correction for the paper's"
+        " other claims.",
+        f"Texts needed: those that would settle the claim with {WANTED_POWER:.0%} power, if the"
+        " difference and its spread are as found.",
+        f"{{few:*}} Fewer than {FEWEST_TO_GENERALISE} independent texts: the verdict is about these"
+        " corpora only.",
+        _CUT_SHORT,
+        "{text}: left out as cut short or unreplicated, {without}. With all, {with_all}.",
+        "{generated:Generated} toy text, not real corpora.",
+    ),
+    detail=("of", "published", "texts needed"),
+    compared=("difference", "verdict"),
 )
 
 
-def present(plan: Plan) -> Section:
-    """Judge the claims, and write the verdicts, the forest plot and the detail by corpus."""
-    evidence = list(evidence_in(plan))
-    verdicts = verdicts_on(evidence)
-    rows = [_row(plan, verdict) for verdict in verdicts]
-    columns = {
-        "paper": "_title",
-        "claim": "text",
-        "verdict": "verdict",
-        **SIZE_COLUMNS,
-        "corpora": lambda row: starred(str(row["corpora"]), not row["generalises"]),
-        "p (Holm)": lambda row: f"{row['p_holm']:.3f}" if row["p_holm"] >= 0.001 else "<0.001",
-        "published": _published,
-        "texts needed": _needed,
-    }
-    notes = [_RULE, _NEEDED]
-    notes += [_FEW for row in rows if not row["generalises"]]
-    notes += [CUT_SHORT for row in rows if row["cut_short"]]
-    notes += [_left_out(row) for row in rows if row["left_out"]]
-    used = (plan.corpora[each.corpus].spec.dataset for each in evidence)
-    notes += ["Generated toy text, not real corpora." for name in used if name == "generated"]
-    table = tabulated(
-        plan,
-        "verdicts",
-        "Which of the claims hold.",
-        rows,
-        columns,
-        *notes,
-        detail=("of", "published", "texts needed"),
-    )
-    draw_forest(plan.folder / "figures" / "verdicts", verdicts, rows)
-    answers = [_answer(plan, verdict, row) for verdict, row in zip(verdicts, rows, strict=True)]
-    return Section(
-        "Verdicts", [table, claims_table(plan, evidence)], {"verdicts": CAPTION}, answers
-    )
+def write_claims(
+    writer: TableWriter, findings: Sequence[Row], verdicts: Sequence[Row]
+) -> list[Table]:
+    """Write the table of verdicts, and that of the findings that they rest on."""
+    by_corpus = [dict.fromkeys(_BY_SPLIT, math.nan) | row | _sizes(row) for row in findings]
+    pooled = [
+        row
+        | _sizes(row)
+        | {
+            "heading": heading_of(row),
+            "few": not row["generalises"],
+            "p_shown": f"{row['p_holm']:.3f}" if row["p_holm"] >= 0.001 else "<0.001",
+            "needed": _needed(row),
+            "without": row["left_out"].replace(",", ", ") or None,
+            "with_all": f"{size_of(row, 'all_difference')} {interval_of(row, 'all_')}".strip(),
+            "generated": any(own["corpus_status"] == "generated" for own in row["findings"]),
+        }
+        for row in verdicts
+    ]
+    return [writer.write(VERDICTS, DataFrame(pooled)), writer.write(CLAIMS, DataFrame(by_corpus))]
 
 
-def _answer(plan: Plan, verdict: Verdict, row: Row) -> Answer:
-    pool = verdict.pool
-    design, arms = (
-        plan.designs[pool.paper],
-        [r.arm for each in pool.used for r in each.finding.arms],
-    )
-    figure = f"{pool.claim.figure or design.figures[0]}-{arms[0].group}"
-    runs = list(dict.fromkeys((run.name, arm.weights) for arm in arms for run in arm.runs))
-    words = row["_title"], row["origin"] == "paper", verdict.word, row["text"], in_words(row)
-    return Answer(pool.claim.name, *words, design.name, figure, runs)
+def heading_of(row: Row) -> str:
+    """Say whose claim a verdict is on."""
+    is_beside_a_paper = row["origin"] == "ours" and row["statement"].ours
+    return f"Ours, after {row['title']}" if is_beside_a_paper else str(row["title"])
+
+
+def _sizes(row: Row) -> Row:
+    parts = [f"ratio of {quantity_of(row)}" if is_ratio(row) else quantity_of(row)]
+    if row["equivalence_margin"]:
+        parts.append(f"margin {size_of(row, 'equivalence_margin').lstrip('+')}")
+    measure = "; ".join(parts + ["cut short"] * row["cut_short"])
+    return {"size": size_of(row), "interval": interval_of(row), "of": measure}
+
+
+def is_ratio(row: Row) -> bool:
+    """Tell whether a row's difference is the logarithm of a ratio."""
+    return LOG_RATIO in row["measure"]
+
+
+def size_of(row: Row, key: str = "difference") -> str:
+    """Format one of a row's differences for people, who read a ratio as such."""
+    if math.isnan(row[key]):
+        return ""
+    return f"{math.exp(row[key] / 100):.2f}x" if is_ratio(row) else f"{row[key]:+.2f}"
+
+
+def interval_of(row: Row, prefix: str = "") -> str:
+    """Format a row's interval likewise, or give a blank if it has none."""
+    low, high = (size_of(row, prefix + end).removesuffix("x") for end in ("low", "high"))
+    return f"[{low}, {high}]" if low else ""
+
+
+def quantity_of(row: Row) -> str:
+    """Say what a row's difference or ratio is of."""
+    return str(row["measure"].removesuffix(f", {LOG_RATIO}"))
 
 
 def in_words(row: Row) -> str:
@@ -114,60 +157,6 @@ def in_words(row: Row) -> str:
     elif needed := _needed(row):
         sentences.append(f"It would take {needed} corpora that share no text to settle it.")
     return " ".join(sentences)
-
-
-def _row(plan: Plan, verdict: Verdict) -> Row:
-    pool, claim = verdict.pool, verdict.pool.claim
-    study, interval = plan.config.study(pool.paper), pool.found.interval()
-    corpora = list(dict.fromkeys(each.corpus for each in pool.used))
-    effects = [
-        experiment["effects"][claim.name]
-        for experiment in study.published().values()
-        if claim.name in experiment.get("effects", ())
-    ]
-    published = statistics.mean(effects) if effects else None
-    measures = {each.finding.measure for each in pool.used}
-    return {
-        "paper": pool.paper,
-        "claim": claim.name,
-        "origin": claim.origin,
-        "verdict": verdict.word,
-        **interval._asdict(),
-        "corpora": len(corpora),
-        "texts": len(pool.by_text),
-        "generalises": pool.generalises,
-        "p": pool.p_value,
-        "p_holm": verdict.p_holm,
-        "equivalence_margin": pool.margin or None,
-        "paper_difference": published,
-        "paper_inside": None if published is None else interval.low <= published <= interval.high,
-        "texts_needed": verdict.texts_needed,
-        "measure": measures.pop() if len(measures) == 1 else "score",
-        "timed": any(each.finding.timed for each in pool.used),
-        "cut_short": pool.cut_short,
-        "text": claim.text,
-        "corpus_names": ",".join(corpora),
-        "left_out": ",".join(
-            dict.fromkeys(e.corpus for e in pool.evidence if e.corpus not in corpora)
-        ),
-        **{
-            f"all_{key}": value
-            for key, value in pool.with_those_left_out.interval()._asdict().items()
-        },
-        "_title": study.title if claim.origin == "paper" else f"Ours, after {study.title}",
-    }
-
-
-def _left_out(row: Row) -> str:
-    names = row["left_out"].replace(",", ", ")
-    with_them = f"{size_of(row, 'all_difference')} {interval_of(row, 'all_')}".strip()
-    return f"{row['text']}: left out as cut short or unreplicated, {names}. With all, {with_them}."
-
-
-def _published(row: Row) -> str:
-    if row["paper_difference"] is None:
-        return ""
-    return f"{row['paper_difference']:+.2f}, {'inside' if row['paper_inside'] else 'outside'}"
 
 
 def _needed(row: Row) -> str:

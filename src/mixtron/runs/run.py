@@ -45,9 +45,6 @@ METHODS: Registry[Callable[..., Iterable[dict[str, Any]]]] = Registry(
     },
 )
 
-# The tagger whose n-best lists are reranked. Studies that use it share its jackknife.
-LISTING_TAGGER: dict[str, Any] = {"learner": "maxent", "epochs": 100, "order": 1, "scheme": "iob2"}
-
 _SLUG = ("learner", "optimizer", "system", "shards", "mixing", "delay", "cutoff", "order", "seed")
 
 
@@ -115,6 +112,7 @@ class Run:
     options: str = "{}"  # as JSON
     needs: tuple["Run", ...] = ()  # upstream runs, whose folders the method reads
     fold: Fold | None = None  # of a cross-validation, in place of the corpus's own splits
+    order_is_open: bool = False  # with many labels, it is trained at the first order
 
     @classmethod
     def of(cls, corpus: str, task: str, settings: Settings, fold: Fold | None = None) -> "Run":
@@ -127,9 +125,9 @@ class Run:
         """Make a run that calls a function on this run's corpus and settings."""
         return replace(self, method=method, options=json.dumps(options), needs=tuple(needs))
 
-    def jackknife(self) -> tuple["Run", ...]:
-        """Make a run that trains this one's taggers without each fold, and last one with all."""
-        return tuple(self.with_method("train-fold", fold=fold) for fold in range(FOLDS + 1))
+    def with_open_order(self) -> "Run":
+        """Make a run whose order gives way to the first where `mixtron train`'s would."""
+        return replace(self, order_is_open=self.settings.order == 2)
 
     @cached_property
     def upstream(self) -> tuple["Run", ...]:
@@ -137,7 +135,9 @@ class Run:
         taggers = None if self.method else TASKS[self.task].jackknife_settings(self.settings)
         if not taggers:
             return self.needs
-        return Run.of(self.corpus, self.task, taggers, self.fold).jackknife()
+        # One for each fold of the jackknife, and last one that is trained on all.
+        base = Run.of(self.corpus, self.task, taggers, self.fold)
+        return tuple(base.with_method("train-fold", fold=fold) for fold in range(FOLDS + 1))
 
     @property
     def depth(self) -> int:
@@ -202,6 +202,7 @@ class Run:
             words.append(f"fold{self.fold.number + 1}of{self.fold.folds}")
         values = {k: v for k, v in values.items() if k not in LexiconSettings.model_fields}
         values |= {"features": features_key, "without": None}
+        values |= {"order": "open"} if self.order_is_open else {}
         return "-".join([self.corpus, *words, short_hash(values)])
 
     @property
@@ -219,6 +220,7 @@ class Run:
         settings = self.settings.non_neutral(self.task) if self.task else {}
         own: dict[str, Any] = {"corpus": self.corpus, "task": self.task, "settings": settings}
         own |= {"fold": list(self.fold)} if self.fold else {}
+        own |= {"order_is_open": True} if self.order_is_open else {}
         needs = [run.as_json() for run in self.needs]
         return (
             own | {"method": self.method, "options": self.options, "needs": needs}
@@ -234,21 +236,3 @@ class Run:
         needs = tuple(map(cls.from_json, values.get("needs", ())))
         fold = Fold(*values["fold"]) if "fold" in values else None
         return cls(**{**values, "settings": settings, "needs": needs, "fold": fold})
-
-
-WITHOUT_A_CORPUS = Run("", "", Settings())
-
-
-@dataclass(frozen=True)
-class Trial:
-    """Rows for a study to analyse, gathered from some runs that have a `method`."""
-
-    kind: str
-    base: Run  # the corpus, features and seed that its runs start from
-    options: dict[str, Any]
-    parts: Sequence[Run]
-
-    @property
-    def runs(self) -> Sequence[Run]:
-        """The runs that it needs."""
-        return self.parts

@@ -1,33 +1,30 @@
 """Reading what runs have stored."""
 
 import json
-from functools import cache, cached_property
+from collections import defaultdict
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mixtron.config.settings import Settings
+from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
 from mixtron.parallel.clock import NO_NETWORK, Network, Seconds, modelled_seconds
 from mixtron.runs.folders import CORPORA
 from mixtron.runs.run import Run
 from mixtron.storage import atomic
-from mixtron.storage.archive import Format
+from mixtron.storage.archive import Arrays, Format
+from mixtron.tasks import TASKS
 
 RUN_FORMAT = 1  # of a run's folder, as its scores.json states it
-TRIAL_FORMAT = 1
+ROWS_FORMAT = 1
 CORPUS_RECORD_FORMAT = 1
 COUNTS_FORMAT = Format("counts", 1)
 DETAILS = ("accuracy", "precision", "recall", "unknown_accuracy", "las")  # stored of test
 
-UNCOUNTED = (
-    "Some runs were stored without counts of their work, so all modelled times here rest on"
-    " measured CPU times, perhaps of different releases. Delete their folders to have them counted."
-)
-
-
-Row = dict[str, Any]  # of a trial, or of a table
+Row = dict[str, Any]  # of a method, of the results, or of a table
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -61,12 +58,20 @@ def _record_at(path: Path) -> dict[str, Any]:
 def trained_settings(run: Run) -> Settings:
     """Return a run's settings as it is trained: with no more shards than it has sentences."""
     settings, sizes = run.settings, corpus_record(run.corpus)["sizes"]
+    if run.order_is_open:
+        settings = settings.model_copy(update={"order": _affordable_order(run)})
     available = sizes["train"][0]
     if run.fold:  # no fold has less than half its share
         available = sum(size[0] for size in sizes.values()) // (2 * run.fold.folds) or 1
         available *= run.fold.folds - 2
     sentences = max(1, round(settings.fraction * available))
     return settings.model_copy(update={"shards": min(settings.shards, sentences)})
+
+
+@cache
+def _affordable_order(run: Run) -> int:
+    train = Corpus.load(CORPORA / run.corpus / "train.bin")
+    return TASKS[run.task].affordable_order(run.settings, train)
 
 
 def is_done(run: Run) -> bool:
@@ -79,7 +84,12 @@ def is_done(run: Run) -> bool:
         return False
 
 
-class RunResult:
+def stored_rows(folder: Path) -> dict[str, Any]:
+    """Read the `rows` that a method gave, and their `provenance`."""
+    return dict(read_json(folder / "rows.json", ROWS_FORMAT))
+
+
+class StoredRun:
     """What an ordinary run has stored."""
 
     def __init__(self, folder: Path) -> None:
@@ -87,34 +97,44 @@ class RunResult:
         self.scores = read_json(folder / "scores.json", RUN_FORMAT)
 
     @cached_property
-    def curve(self) -> np.ndarray:
-        """A record for each epoch, with the fields of curve.tsv; NaN where it is blank."""
-        return np.atleast_1d(np.genfromtxt(self.folder / "curve.tsv", delimiter="\t", names=True))
+    def curve(self) -> dict[str, np.ndarray]:
+        """The columns of curve.tsv, with a value for each epoch. What it lacks is NaN."""
+        table = np.atleast_1d(np.genfromtxt(self.folder / "curve.tsv", delimiter="\t", names=True))
+        columns = {name: table[name] for name in table.dtype.names or ()}
+        return defaultdict(lambda: np.full(len(table), np.nan), columns)
 
     @property
     def provenance(self) -> dict[str, Any]:
         """The versions, data and machine that it was trained with."""
         return dict(read_json(self.folder / "provenance.json"))
 
-    def counts(self, name: str) -> np.ndarray:
-        """Load its per-sentence counts of one name, such as test.averaged."""
+    def counts(self) -> Arrays:
+        """Load the counts test.WEIGHTS [sentence, 3] and dev.WEIGHTS [epoch, sentence, 3]."""
         with COUNTS_FORMAT.reading(self.folder / "counts.bin") as (_, arrays):
-            return arrays[name]
+            return arrays
 
-    @property
-    def counted(self) -> bool:
-        """Whether its work was counted in every epoch. The first release counted none."""
-        return "reads" in (self.curve.dtype.names or ()) and bool(self.curve["reads"].all())
+    def chosen_counts(self, name: str) -> np.ndarray:
+        """Load some of its counts [sentence, 3], at the epoch whose weights were kept."""
+        return _chosen_counts(self)[name]
 
-    def modelled_epochs(
-        self, workers: int, counted: bool, network: Network = NO_NETWORK
-    ) -> Seconds:
-        """Model each epoch's time on so many workers, from its counts or else its CPU times."""
-        if counted:
-            return modelled_seconds(self.curve, workers, network)
-        sending = self.curve["update_bytes"] / network.bandwidth * (workers > 1)
-        exchange = network.latency * np.log2(workers) + sending
-        return Seconds(self.curve["slowest_seconds"], self.curve["mixing_seconds"], exchange)
+    def modelled_epochs(self, workers: int, network: Network = NO_NETWORK) -> Seconds:
+        """Model each epoch's time on so many workers. It is NaN where no work was counted."""
+        known = np.where(self.curve["reads"] > 0, 1, np.nan)
+        return Seconds(*(part * known for part in modelled_seconds(self.curve, workers, network)))
 
 
-result_in = cache(RunResult)
+@lru_cache(256)
+def _chosen_counts(run: StoredRun) -> Arrays:
+    counts = run.counts()
+    for kind, own in run.scores["weights"].items():
+        scored = np.isfinite(run.curve[f"dev_{kind}"][: own["epoch"]]).sum()
+        counts[f"dev.{kind}"] = counts[f"dev.{kind}"][scored - 1].copy()
+    return counts
+
+
+def stored_run(folder: str | Path) -> StoredRun:
+    """Open an ordinary run's folder, once."""
+    return _stored_run_at(Path(folder).absolute())
+
+
+_stored_run_at = cache(StoredRun)

@@ -12,10 +12,8 @@ from mixtron.config.validation import StrictModel
 from mixtron.corpus import schemes
 from mixtron.corpus.labels import labelled_tokens, require_span_labels
 from mixtron.corpus.names import CHUNKS, ENTITIES
-from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.partial_spans import widened
 from mixtron.corpus.spellings import standard
-from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.counts import span_counts
 from mixtron.evaluation.scores import score_spans
 from mixtron.tasks.tagging import TaggingTask
@@ -23,6 +21,8 @@ from mixtron.tasks.tagging.labelling import Labelling
 
 if TYPE_CHECKING:
     from mixtron.config.settings import Settings
+    from mixtron.corpus.options import ReadOptions
+    from mixtron.corpus.table import Column, Corpus
 
 log = logging.getLogger(__name__)
 

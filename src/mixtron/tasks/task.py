@@ -6,7 +6,6 @@ The Snakefile imports the tasks, so they import their numeric parts only when as
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -15,6 +14,8 @@ from mixtron.evaluation.alignment import require_aligned
 from mixtron.evaluation.units import counts_by_type
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     import numpy as np
 
     from mixtron.config.settings import Settings

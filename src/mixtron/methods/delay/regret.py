@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,10 +20,12 @@ from mixtron.methods.delay.theorem import RegretTheorem
 from mixtron.methods.tagging_data import TaggingData
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
-from mixtron.structures.interface import Problem
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import zero_weights
+
+if TYPE_CHECKING:
+    from mixtron.structures.interface import Problem
 
 _HALVINGS = 6  # of the stream, at each of which we look back
 

@@ -5,14 +5,13 @@ Its kernel is that of the fragments, plus the product of the first system's scal
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.table import concatenate, offsets_of
 from mixtron.corpus.treebank import NO_HEAD, for_parsing, heads_of
-from mixtron.learners.online import Pass
 from mixtron.methods.reranking.dual import DualRanking
 from mixtron.methods.reranking.entity_lists import jackknifed_lists
 from mixtron.methods.reranking.fragments import Forests, gram, tagging_nodes, tree_nodes
@@ -22,6 +21,9 @@ from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row, read_json
 from mixtron.training.learners import online_trainer
+
+if TYPE_CHECKING:
+    from mixtron.learners.online import Pass
 
 _GAUGED_ON = 200  # lists
 

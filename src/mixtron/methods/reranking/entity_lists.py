@@ -139,7 +139,7 @@ class Lists:
 def jackknifed_lists(run: Run, size: int) -> dict[str, Lists]:
     """List each split's best labellings, by the taggers of a run's upstream jackknife."""
     splits = load_splits(run.corpus)
-    *of_folds, tagger = (cast(Tagger, fold_models(fold)["label"]) for fold in run.upstream)
+    *of_folds, tagger = (cast("Tagger", fold_models(fold)["label"]) for fold in run.upstream)
     unseen = list(zip(map(splits["train"].select, folds(splits["train"])), of_folds, strict=True))
     return {
         split: Lists.of(corpus, unseen if split == "train" else [(corpus, tagger)], size)

@@ -2,36 +2,48 @@
 
 import base64
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import trial_files
-from mixtron.experiments.texts import shared_with_test
-from mixtron.report.corpus_info import CorpusInfo
-from mixtron.report.page.explorer import explorable
-from mixtron.report.runs import write_runs
-from mixtron.report.sections import Section, Table
-from mixtron.report.tables import as_text, numeric_columns
-from mixtron.runs.stored import RunResult, corpus_record, read_json
+from mixtron.experiments.plan import FOREST, Plan
+from mixtron.experiments.study import Study
+from mixtron.experiments.texts import overlap_notes, shared_with_test
+from mixtron.report.page.runs import explorable, write_runs
+from mixtron.report.shown import Table
+from mixtron.report.table_files import as_text
+from mixtron.report.tables import TableWriter
+from mixtron.report.verdicts import CLAIMS, heading_of, in_words
+from mixtron.runs.stored import Row, corpus_record, stored_rows, stored_run
 from mixtron.sources.registry import SPLITS, registry
 from mixtron.storage import atomic
 
 _MOST_ROWS = 60  # longer tables are cut short in the page and on the console
 
 
-def write_report(plan: Plan) -> None:
+@dataclass
+class Section:
+    """A study's part of the report."""
+
+    title: str
+    corpora: str = ""  # that it was run on, in words
+    tables: list[Table] = field(default_factory=list)
+    figures: dict[str, str] = field(default_factory=dict)  # captions, by name
+
+
+def write_page(
+    plan: Plan, writer: TableWriter, sections: list[Section], judged: Section, verdicts: list[Row]
+) -> None:
     """Write the table of runs, and put the studies' sections together as a page and a summary."""
     runs = write_runs(plan)
-    sections = [Section.load(plan.section(name)) for name in plan.designs]
     for section in sections:
         section.tables = [_shortened(table) for table in section.tables]
-    judged = Section.load(plan.section("claims")) if plan.papers else Section("Verdicts")
-    tally = Counter(answer.verdict for answer in judged.answers if answer.is_the_papers)
+    tally = Counter(row["verdict"] for row in verdicts if row["origin"] == "paper")
+    studies = [design.study for design in plan.designs.values()]
 
     def image(name: str) -> str:
         return base64.b64encode((plan.folder / "figures" / f"{name}.png").read_bytes()).decode()
@@ -45,44 +57,45 @@ def write_report(plan: Plan) -> None:
     )
     html = environment.get_template("page.html.jinja").render(
         name=plan.config.name,
-        opening=_opening(plan, sections),
-        gaps=plan.gaps,
+        opening=list(map(_opening, studies, sections)),
+        gaps=writer.gaps,
         generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
         judged=judged,
+        answers=[_answer(plan, row) for row in verdicts],
         tally=tally,
         sections=sections,
         runs=explorable(plan, runs),
         run_count=len(runs),
-        deviations={
-            s.title: s.deviations for s in (plan.config.study(p.name) for p in plan.papers)
-        },
+        deviations={study.title: study.deviations for study in studies if study.deviations},
         corpora=_corpora(plan),
         provenance=_provenance(plan),
         image=image,
-        numeric_columns=numeric_columns,
         asset=lambda name: (files("mixtron.report") / "page" / name).read_text(encoding="utf-8"),
     )
-    verdicts = judged.tables[0] if judged.tables else None
-    atomic.write(plan.folder / "summary.txt", _summary(plan, sections, verdicts, tally))
+    atomic.write(plan.folder / "summary.txt", _summary(plan, sections, judged, tally))
     atomic.write(plan.folder / "report.html", html)
 
 
-def _opening(plan: Plan, sections: list[Section]) -> list[str]:
-    """Say what each study did, and on what."""
-    sentences = []
-    for design, section in zip(plan.designs.values(), sections, strict=True):
-        study, is_paper = plan.config.study(design.name), design in plan.papers
-        infos = [
-            CorpusInfo(plan.corpora[name], study.published() if is_paper else {})
-            for name in design.corpora
-        ]
-        corpora = "; ".join(info.title for info in infos) or "generated data"
-        if is_paper:
-            protocol = "its own protocol" if study.protocol == "published" else "our protocol"
-            sentences.append(f"We reproduced {section.title}, by {protocol}, on {corpora}.")
-        else:
-            sentences.append(f"{section.title}: run on {corpora}.")
-    return sentences
+def _opening(study: Study, section: Section) -> str:
+    """Say what a study did, and on what."""
+    if not study.paper:
+        return f"{study.title}: run on {section.corpora}."
+    whose = "our" if study.options.get("protocol") == "ours" else "its own"
+    return f"We reproduced {study.title}, by {whose} protocol, on {section.corpora}."
+
+
+def _answer(plan: Plan, row: Row) -> Row:
+    """Put a verdict in words, and say where its evidence is."""
+    design, groups = plan.designs[row["paper"]], [row["findings"][0]["group"]]
+    figures = [name for name in design.figures(groups) if name.startswith(row["statement"].figure)]
+    runs = (f"{Path(run).name} {kind}" for own in row["findings"] for run, kind in own["runs"])
+    return row | {
+        "heading": heading_of(row),
+        "evidence": in_words(row),
+        "table": next(iter(design.tables), CLAIMS.name),
+        "figure": next(iter(figures), FOREST),
+        "runs": "|".join(dict.fromkeys(runs)),
+    }
 
 
 def _shortened(table: Table) -> Table:
@@ -94,12 +107,10 @@ def _shortened(table: Table) -> Table:
     return replace(table, rows=table.rows[:_MOST_ROWS], notes=[*table.notes, note])
 
 
-def _summary(
-    plan: Plan, sections: list[Section], verdicts: Table | None, tally: Counter[str]
-) -> str:
+def _summary(plan: Plan, sections: list[Section], judged: Section, tally: Counter[str]) -> str:
     parts = [as_text(table) for section in sections for table in section.tables]
-    if verdicts:
-        parts.append(as_text(verdicts))
+    parts += map(as_text, judged.tables[:1])
+    if tally:
         counts = "{holds} hold, {fails} fail, {inconclusive} inconclusive".format_map(tally)
         parts.append(f"The papers' claims: {counts}.\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
@@ -123,13 +134,13 @@ def _corpora(plan: Plan) -> Table:
         shared, source = shared_with_test(corpus.key, "train"), "; ".join(origin + record["notes"])
         rows.append([name, *sizes, f"{shared:,}", source, record["sha256"]["train"][:12]])
     header = ["corpus", *SPLITS, "test sentences also in train", "source", "SHA-256 of train"]
-    notes = [note for corpus in plan.corpora.values() for note in CorpusInfo(corpus).overlap_notes]
+    notes = [note for corpus in plan.corpora.values() for note in overlap_notes(corpus)]
     return Table("corpora", "Sentences / tokens.", header, rows, notes)
 
 
 def _provenance(plan: Plan) -> dict[str, Any]:
-    records = [RunResult(run.folder).provenance for run in plan.ordinary_runs]
-    records += [read_json(path)["provenance"] for path in trial_files(plan.trials)]
+    records = [stored_run(run.folder).provenance for run in plan.ordinary_runs]
+    records += [stored_rows(run.folder)["provenance"] for run in plan.runs.values() if run.method]
     software = {", ".join(map(" ".join, record["versions"].items())) for record in records}
     seeds = {run.settings.seed for run in plan.ordinary_runs} or plan.config.seeds
     return {

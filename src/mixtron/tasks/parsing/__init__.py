@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
 
 from mixtron.config.validation import StrictModel
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_trees
-from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.schemes import Spans
-from mixtron.corpus.table import Corpus
 from mixtron.corpus.treebank import NO_HEAD, heads_of
 from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
@@ -27,7 +21,14 @@ from mixtron.learners.catalogue import LEARNERS
 from mixtron.tasks.task import Size, Task
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    import numpy as np
+
     from mixtron.config.settings import Settings
+    from mixtron.corpus.options import ReadOptions
+    from mixtron.corpus.schemes import Spans
+    from mixtron.corpus.table import Corpus
     from mixtron.tasks.model import TrainedModel
     from mixtron.training.setup import Precomputed, TrainingSetup
 

@@ -4,21 +4,14 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
-
 from mixtron.config.limits import MANY_LABELS, SPARSE_LABELS
-from mixtron.config.validation import StrictModel
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.labels import labelled_tokens
 from mixtron.corpus.names import POS_TAGS
-from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.partial_spans import widened
-from mixtron.corpus.schemes import Spans
-from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.evaluation import predictions
 from mixtron.evaluation.counts import agreement, token_counts
@@ -30,7 +23,15 @@ from mixtron.tasks.task import Size, Task
 from mixtron.text.forms import composed
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    import numpy as np
+
     from mixtron.config.settings import Settings
+    from mixtron.config.validation import StrictModel
+    from mixtron.corpus.options import ReadOptions
+    from mixtron.corpus.schemes import Spans
+    from mixtron.corpus.table import Column, Corpus
     from mixtron.tasks.model import TrainedModel
     from mixtron.training.setup import Precomputed, TrainingSetup
 

@@ -1,0 +1,158 @@
+"""The view `curves`: lines of one column of the results against another, in one or more panels."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
+from pandas import DataFrame, concat
+
+from mixtron.experiments.results import curve_of, groups, records, summarised, where
+from mixtron.experiments.views import CurvesView, Layer, Panel
+from mixtron.report.cells import filled
+from mixtron.report.figures import COLOURS, drawing, log_axis
+
+_MARKERS, _DASHES, _GREY = "osD^v<>P", ("-", "--", ":", "-."), COLOURS[-1]
+_NUDGE_POINTS = 2
+_REPLICATES = (
+    " Lines are means over replicates, and bands span them. A line ends in a dot where training"
+    " stopped by itself, and in an open arrowhead where the cap stopped it."
+)
+_Part = TypeVar("_Part", bound=Layer)
+
+
+def draw_curves(path: Path, view: CurvesView, rows: DataFrame) -> str:
+    """Draw a view of some rows, and return its caption."""
+    first, panels = records(rows[:1])[0], list(_panels(view, rows))
+    grid = {"nrows": view.panel_rows, "ncols": len(panels) // view.panel_rows, "squeeze": False}
+    grid |= {"sharex": "x" in view.shared, "sharey": "y" in view.shared}
+    with drawing(path, filled(view.heading, first), view.height, **grid) as all_axes:
+        plot = _Plot(view)
+        for axes, (panel, own) in zip(all_axes.flat, panels, strict=True):
+            plot.draw(axes, panel, own)
+        if view.skipped_points:  # the first epochs would flatten all the rest
+            margin = 0.08 * np.ptp(plot.in_view) + 0.05
+            all_axes[0, 0].set_ylim(min(plot.in_view) - margin, max(plot.in_view) + margin)
+    return filled(view.caption, first) + _REPLICATES * view.per_epoch
+
+
+def _panels(view: CurvesView, rows: DataFrame) -> Iterator[tuple[Panel, DataFrame]]:
+    for own in groups(rows, view.panels_by) if view.panels_by else [rows]:
+        yield from ((_within(panel, view), own) for panel in view.panels)
+
+
+def _within(part: _Part, around: Layer) -> _Part:
+    """Give a panel or a layer what it does not say itself."""
+    inherited = type(part).model_fields.keys() - part.model_fields_set
+    return part.model_copy(update={key: getattr(around, key) for key in inherited})
+
+
+class _Plot:
+    """A figure that is being drawn, in which a line looks the same in every panel."""
+
+    def __init__(self, view: CurvesView) -> None:
+        self._view, self._colours, self._dashes = view, dict[str, int](), dict[str, int]()
+        self.in_view: list[float] = []
+
+    def draw(self, axes: Any, panel: Panel, rows: DataFrame) -> None:
+        """Draw a panel's lines and its layers, and set up its axes."""
+        points = self._layer(axes, panel, rows)
+        for layer in panel.layers:
+            self._layer(axes, _within(layer, panel), rows)
+        texts = {"title": panel.title, "xlabel": panel.x_label or panel.x.replace("_", " ")}
+        texts["ylabel"] = panel.y_label or panel.y.replace("_", " ")
+        axes.set(**{key: filled(text, records(rows[:1])[0]) for key, text in texts.items()})
+        axes.tick_params(labelbottom=True)
+        xs, ys = np.unique(points[0]), points[1][np.isfinite(points[1])]
+        step = (
+            -(-len(xs) * axes.get_gridspec().ncols // 12) or 1
+        )  # as many ticks as there is room for
+        if "x" in panel.log and len(xs):
+            log_axis(axes.xaxis, None if self._view.per_epoch else xs[::step].tolist())
+        elif np.all(xs % 1 == 0):
+            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        if "y" in panel.log and len(ys) and ys.min() > 0:
+            log_axis(axes.yaxis)
+        elif "y" in panel.log and len(ys) and ys.max() > 0:
+            axes.set_yscale("symlog", linthresh=10.0 ** np.floor(np.log10(ys.max()) - 2))
+            axes.yaxis.set_major_formatter("{x:g}")
+        if panel.from_zero:
+            axes.set_ylim(bottom=0)
+
+    def _layer(self, axes: Any, layer: Layer, rows: DataFrame) -> np.ndarray:
+        """Draw a layer's lines, and return their points as [2, point]."""
+        rows, points = where(rows, layer.only), [np.empty((2, 0))]
+        names = [filled(layer.line, row, self._view.names) for row in records(rows)]
+        lines = list(groups(rows.assign(line=names), "line"))
+        for number, own in enumerate(lines):
+            row = records(own[:1])[0]
+            index = self._colours.setdefault(
+                filled(layer.colour, row) or row["line"], len(self._colours)
+            )
+            dash = (
+                self._dashes.setdefault(filled(layer.dash, row), len(self._dashes))
+                if layer.dash
+                else 0
+            )
+            look = {"c": COLOURS[index % len(COLOURS)], "ls": _DASHES[dash % len(_DASHES)]}
+            look["label"] = "" if layer.legend or layer.style == "band" else row["line"]
+            if self._view.per_epoch:
+                points.append(_draw_epochs(axes, layer, own, look))
+                self.in_view += [
+                    *points[-1][1, min(self._view.skipped_points, points[-1].shape[1] - 1) :]
+                ]
+            else:
+                look["marker"] = _MARKERS[index % len(_MARKERS)]
+                points.append(_draw_means(axes, layer, own, look, number - (len(lines) - 1) / 2))
+        if layer.legend and lines:
+            axes.plot(
+                [], [], **{"c": _GREY, "label": layer.legend, "marker": "o"} | _STYLES[layer.style]
+            )
+        return np.hstack(points)
+
+
+_STYLES: dict[str, dict[str, Any]] = {
+    "line": {},
+    "points": {"ls": "", "mfc": "none", "ms": 6},
+    "dotted": {"ls": ":", "marker": "", "lw": 1},
+    "level": {"ls": "--", "marker": "", "lw": 1},
+}
+
+
+def _draw_means(
+    axes: Any, layer: Layer, rows: DataFrame, look: dict[str, Any], shift: float
+) -> np.ndarray:
+    """Draw one line through the replicates' means, with bars for their standard deviations."""
+    if layer.style == "level":
+        axes.axhline(rows[layer.y].mean(), **look | _STYLES["level"])
+        return np.empty((2, 0))
+    means = summarised(rows, [layer.x]).sort_values(layer.x)
+    x, y, spread = (means[key].to_numpy(float) for key in (layer.x, layer.y, f"{layer.y}_sd"))
+    if layer.style == "band":
+        axes.fill_between(x, y, means[layer.up_to], color=look["c"], alpha=0.25, lw=0)
+    elif layer.style == "line" and np.any(spread > 0):
+        for artist in axes.errorbar(x, y, spread, capsize=2, **look).get_children():
+            # Lines are shifted sideways, so that their bars do not hide each other.
+            artist.set_transform(
+                offset_copy(axes.transData, axes.figure, _NUDGE_POINTS * shift, units="points")
+            )
+    else:
+        axes.plot(x, y, **look | _STYLES[layer.style])
+    return np.array([x, y])
+
+
+def _draw_epochs(axes: Any, layer: Layer, rows: DataFrame, look: dict[str, Any]) -> np.ndarray:
+    """Draw the replicates' mean in a band from their lowest to their highest.
+
+    A replicate that stopped before the others keeps its last value.
+    """
+    curves = [DataFrame(curve_of(row)).dropna(subset=layer.y) for row in records(rows)]
+    values = concat([curve[layer.y].reset_index(drop=True) for curve in curves], axis=1).ffill()
+    x, mean = max(curves, key=len)[layer.x].to_numpy(), values.mean(axis=1).to_numpy()
+    axes.plot(x, mean, **look)
+    axes.fill_between(x, values.min(axis=1), values.max(axis=1), color=look["c"], alpha=0.2, lw=0)
+    end = {"marker": ">", "mfc": "white", "ms": 6} if rows["capped"].any() else {"marker": "o"}
+    axes.plot(x[-1], mean[-1], c=look["c"], zorder=3, **end)
+    return np.array([x, mean])[:, np.isfinite(x)]

@@ -1,0 +1,129 @@
+"""Writing all of a plan's tables and figures, and its report, from the runs that are done."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+
+from pandas import DataFrame
+
+from mixtron.errors import InputError
+from mixtron.experiments.arms import Arm, describe
+from mixtron.experiments.contrasts import with_differences
+from mixtron.experiments.design import Design
+from mixtron.experiments.plan import FOREST, Plan
+from mixtron.experiments.results import frame_of, groups, results_frame, where
+from mixtron.experiments.sweep import BASE, first_few
+from mixtron.experiments.texts import shared_texts
+from mixtron.experiments.verdicts import findings, verdicts
+from mixtron.experiments.views import CurvesView, TableView, View
+from mixtron.report.curves import draw_curves
+from mixtron.report.forest import draw_differences, draw_verdicts
+from mixtron.report.page import Section, write_page
+from mixtron.report.tables import TableWriter
+from mixtron.report.verdicts import write_claims
+from mixtron.runs.folders import CORPORA, LOGS
+from mixtron.runs.stored import Row, is_done
+
+
+def write_outputs(whole: Plan) -> str:
+    """Present each study without its unfinished runs, and say where the report is."""
+    plan, gaps = _finished_part(whole)
+    if not plan.designs:
+        return "too few runs are done to make any table"
+    writer, sections, found = (
+        TableWriter(plan.folder / "tables", plan.corpora, gaps),
+        [],
+        list[Row](),
+    )
+    for name, design in plan.designs.items():
+        results = study_results(plan, design)
+        sections.append(_section(plan, design, results, writer))
+        if design.study.claims:
+            texts = shared_texts({corpus: plan.corpora[corpus] for corpus in design.corpora})
+            if not (own := list(findings(design, results, texts))) and not gaps:
+                raise InputError("no corpus has the rows `a` and `b` of any of its claims", name)
+            found += own
+    judged, pooled = Section("Verdicts"), verdicts(found)
+    if pooled:
+        judged.tables = write_claims(writer, found, pooled)
+        judged.figures[FOREST] = draw_verdicts(plan.folder / "figures" / FOREST, pooled)
+    write_page(plan, writer, sections, judged, pooled)
+    return " ".join([*gaps, f"The rest is in {plan.folder / 'report.html'}"])
+
+
+def study_results(plan: Plan, design: Design) -> DataFrame:
+    """Make a study's frame of results, with its own columns and its differences."""
+    study = design.study
+    results = results_frame(design.arms, plan.corpora, study.published)
+    results = frame_of(study.tidy(results, study.options)) if study.tidy else results
+    return with_differences(results, study.differences)
+
+
+def _section(plan: Plan, design: Design, results: DataFrame, writer: TableWriter) -> Section:
+    """Write every view of a study."""
+    titles = results["corpus_title"].dropna().unique() if "corpus_title" in results else []
+    section = Section(design.study.title, "; ".join(titles) or "generated data")
+    for view in design.study.views:
+        try:
+            if (rows := _rows(view, results, plan, design)).empty and writer.gaps:
+                continue
+            if isinstance(view, TableView):
+                section.tables += [writer.write(view, rows)][: view.in_report]
+                continue
+            draw = draw_curves if isinstance(view, CurvesView) else draw_differences
+            for own in groups(rows, "group") if "{group}" in view.name else [rows]:
+                name = view.name.replace("{group}", own["group"].iloc[0])
+                section.figures[name] = draw(plan.folder / "figures" / name, view, own)  # type: ignore[arg-type]
+        except InputError as error:
+            raise InputError(f"the view {view.name}: {error}", design.name) from error
+    return section
+
+
+def _rows(view: View, results: DataFrame, plan: Plan, design: Design) -> DataFrame:
+    if view.where.get("source", results["source"].iloc[0]) not in set(results["source"]):
+        return results[:0]  # its runs have failed
+    rows = where(results if view.all_candidates else results[results["chosen"]], view.where)
+    options = design.study.options | {"probes": {c: plan.probes(c) for c in design.probes}}
+    return frame_of(view.rows(rows, options)) if view.rows else rows
+
+
+def _finished_part(whole: Plan) -> tuple[Plan, list[str]]:
+    """Leave out of a plan what cannot be presented, and say what that is."""
+    missing = {name for name, run in whole.runs.items() if not is_done(run)}
+    plan, lacking = copy(whole), []
+    plan.runs = {name: run for name, run in whole.runs.items() if name not in missing}
+    prepared = (
+        own for own in whole.corpora.values() if (CORPORA / own.key / "corpus.json").exists()
+    )
+    plan.corpora, plan.designs = {corpus.name: corpus for corpus in prepared}, {}
+    for name, design in whole.designs.items():
+        probes = (folder for corpus in design.probes for folder in whole.probes(corpus).values())
+        is_timed, arms = all((folder / "scores.json").exists() for folder in probes), []
+        for group in design.groups:
+            designed = [arm for arm in design.arms if arm.group == group]
+            done = [arm for arm in designed if missing.isdisjoint(run.name for run in arm.runs)]
+            kept = done if len(done) == len(designed) else list(_comparable(design, done))
+            lacking += [f"{name} on {group}"] * (not kept)
+            lacking += [
+                f"{name} on {group}, {describe(a.label)}"
+                for a in designed
+                if kept and a not in done
+            ]
+            arms += kept
+        if arms and is_timed:
+            plan.designs[name] = replace(design, arms=arms)
+    count = f"Incomplete: {len(missing)} of {len(whole.runs)} runs failed or could not start"
+    return plan, [f"{count}; see {LOGS}. Missing: {'; '.join(first_few(lacking))}."] * bool(missing)
+
+
+def _comparable(design: Design, done: Sequence[Arm]) -> Iterator[Arm]:
+    """Yield the arms that can be shown without the others: a sweep's, if it has its base.
+
+    No row may profit from a trial of a search that another lacks.
+    """
+    tried: dict[str, set[int]] = {}
+    for arm in done if not design.study.arms else ():
+        tried.setdefault(describe(arm.label), set()).add(arm.candidate)
+    if BASE in tried:
+        common = set.intersection(*tried.values())
+        yield from (arm for arm in done if arm.candidate in common or not common)

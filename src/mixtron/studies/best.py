@@ -1,0 +1,66 @@
+"""The candidates of the study `best`, and the words in which its table describes them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from mixtron.config.recipes import BEST
+from mixtron.errors import ConfigError, InputError
+from mixtron.experiments.arms import Block, StudyCorpus
+from mixtron.experiments.results import records
+from mixtron.sources.registry import registry
+from mixtron.tasks import TASKS
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pandas import DataFrame
+
+    from mixtron.runs.stored import Row
+
+_SHOWN = ("features", "order", "scheme", "projective", "learner", "c", "refit", "outside_bias")
+
+
+def arms(corpus: StudyCorpus, options: dict[str, Any]) -> Iterator[Block]:
+    """Yield a block for each candidate of the two tracks. A dev set that we drew is refitted on."""
+    fixed = {"recipe": BEST, "refit": not corpus.spec.dev}
+    for key, name, default in (
+        ("candidates", corpus.spec.task, [{}]),
+        ("outside", corpus.name, []),
+    ):
+        for index, changes in enumerate(options[key].get(name, default)):
+            try:
+                corpus.settings(fixed | changes)
+            except InputError as error:
+                raise ConfigError([key, name, index], str(error)) from error
+            is_outside = key == "outside"
+            yield Block(
+                settings=fixed | changes,
+                label={"outside": is_outside},
+                track="+outside" * is_outside,
+            )
+
+
+def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+    """Add each candidate's settings and outside resources in words, and their credits."""
+    rows = records(results)
+    return results.assign(
+        metric=[TASKS[row["task"]].metric for row in rows],
+        settings=list(map(_settings, rows)),
+        outside_resources=[", ".join(row["lexicons"]) or "none" for row in rows],
+        credits=[" ".join(_credits(row["lexicons"])) or None for row in rows],
+    )
+
+
+def _settings(row: Row) -> str:
+    told = {
+        key: row[key] for key in _SHOWN if key not in row["unused"] and (row[key] or key == "order")
+    }
+    values = [f"{name}={value}" for name, value in told.items() if value is not True]
+    return ", ".join([*values, *(name for name, value in told.items() if value is True)])
+
+
+def _credits(lexicons: tuple[str, ...]) -> Iterator[str]:
+    public = filter(None, map(registry().lexicons.get, lexicons))
+    for name in dict.fromkeys(entry.dataset for entry in public):
+        yield "{0}: {1.credit}; {1.terms}.".format(name, registry().datasets[name])

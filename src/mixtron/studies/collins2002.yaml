@@ -1,0 +1,118 @@
+# Collins 2002: the perceptron against MaxEnt, with and without averaging and a cut-off.
+title: Collins 2002
+paper: true
+usual_corpora: [conll2000-np, wsj-pos]
+options:
+  protocol: {default: published, choices: [published, ours], description: "`published` follows the paper wherever it is known; `ours` shuffles, and scores test."}
+  folds: {type: folds, description: Cross-validate on the whole corpus. The folds are then the replicates.}
+  fraction: {default: 1.0, maximum: 1, description: "Train on this share of the training sentences, drawn anew for each seed."}
+  by_corpus: {type: keys by corpus, default: {}, description: These are other values of this study's keys for single corpora.}
+  epochs: {type: integer, description: The perceptron makes so many passes; by default the recipe's.}
+  gis_iterations: {default: 1000, description: This is the most for MaxEnt as published.}
+  lbfgs_iterations: {default: 200, description: This is the most for MaxEnt with a prior.}
+  variances: {default: [1.0, 4.0, 16.0, 64.0], description: Dev chooses the prior's variance among these.}
+  patience: {default: 0, minimum: 0, description: "Unless it is 0, MaxEnt stops after so many of its 20 dev scores without a better one."}
+  prior_cutoff: {default: 0, minimum: 0, description: MaxEnt with a prior meets the perceptron at this cut-off.}
+
+folds: $folds
+arms: {tagging: mixtron.studies.collins2002:arms}
+tidy: mixtron.studies.collins2002:tidy
+
+claims:
+  averaging-helps:
+    text: Averaging helps
+    a: {method: perc-avg-cc0}
+    b: {method: perc-last-cc0}
+    on: &figure4 {$protocol: {published: dev, ours: test}}
+    published: {collins2002-np: 0.49, collins2002-pos: 0.75}
+  perceptron-beats-gis:
+    text: The perceptron beats MaxEnt trained by GIS
+    a: {method: [perc-avg-cc0, perc-avg-cc5]}
+    b: {method: [me-cc0, me-cc5]}
+    published: {collins2002-np: 0.34, collins2002-pos: 0.39}
+  perceptron-beats-prior:
+    text: The perceptron beats MaxEnt with a prior
+    a: {method: perc-avg-cc$prior_cutoff}
+    b: {method: me-l2}
+    ours: true
+  cutoff-hurts-perceptron:
+    text: A cut-off hurts the perceptron
+    a: {method: perc-avg-cc0}
+    b: {method: perc-avg-cc5}
+    on: *figure4
+    published: {collins2002-np: 0.20, collins2002-pos: 0.10}
+  cutoff-helps-maxent:
+    text: A cut-off helps MaxEnt
+    a: {method: me-cc5}
+    b: {method: me-cc0}
+    on: *figure4
+    published: {collins2002-np: 0.31, collins2002-pos: 0.12}
+  last-swings-more:
+    text: Unaveraged scores swing more from epoch to epoch
+    a: {method: perc-avg-cc0}
+    b: {method: perc-last-cc0}
+    measure: swing
+
+views:
+  - view: table
+    name: collins2002
+    caption: "Collins 2002, figure 4: ours, at the iteration that dev chose, and as published."
+    by: [corpus, task, method]
+    aliases: {iterations: chosen_epoch}
+    columns: [metric, dev, test, dev_sd, test_sd, seed_count, iterations, paper_dev, paper_test, paper_iterations,
+      test_unknown_accuracy, variance, corpus_status, test_precision, test_recall]
+    show:
+      - corpus
+      - {method: &name "{kind}, cut-off {cutoff}", metric: metric_title}
+      - dev
+      - test
+      - {test P: test_precision, test R: test_recall, iterations: "{iterations:.0f}"}
+      - paper_dev
+      - paper_test
+      - paper iterations: "{paper_iterations:.0f}"
+    detail: [test P, test R, paper iterations]
+  - view: curves
+    name: collins2002-curves-{group}
+    caption: "{corpus_title}: dev {metric_title} as training goes on."
+    per_epoch: true
+    x: epoch
+    y: dev
+    y_label: dev {metric_title}
+    line: *name
+    colour: "{kind}"
+    dash: "{cutoff}"
+    shared: y
+    skipped_points: 2
+    height: 3.8
+    panels:
+      - {title: Perceptron, only: {is_online: true}}
+      - {title: MaxEnt, only: {is_online: false}, x_label: iteration, log: x}
+
+deviations:
+  - $protocol:
+      published: []
+      ours:
+        - Sentences are shuffled every epoch.
+        - All scores are compared on test; the paper's figure 4 is of dev.
+  - The chunker scores label bigrams and trigrams; the paper lists no such template for it.
+  - The count cut-off applies to label-history features as well.
+  - GIS has no correction feature, and is scored on dev at 20 evenly spaced iterations.
+  - MaxEnt with a Gaussian prior is our addition.
+  - Test scores are given for every method; the paper gives them for the two that dev chose.
+
+# F of chunks, and error of POS tags. Dev is from figure 4; test is for the best dev settings only.
+published:
+  - {experiment: collins2002-np, paper_corpus: "Ramshaw and Marcus's NP chunks, with WSJ section 21 as dev"}
+  - {experiment: collins2002-np, method: perc-avg-cc0, paper_dev: 93.53, paper_test: 93.63, paper_iterations: 13}
+  - {experiment: collins2002-np, method: perc-last-cc0, paper_dev: 93.04, paper_iterations: 35}
+  - {experiment: collins2002-np, method: perc-avg-cc5, paper_dev: 93.33, paper_iterations: 9}
+  - {experiment: collins2002-np, method: perc-last-cc5, paper_dev: 91.88, paper_iterations: 39}
+  - {experiment: collins2002-np, method: me-cc0, paper_dev: 92.34, paper_iterations: 900}
+  - {experiment: collins2002-np, method: me-cc5, paper_dev: 92.65, paper_test: 93.29, paper_iterations: 200}
+  - {experiment: collins2002-pos, paper_corpus: "the whole Penn Treebank WSJ, with 912,344 training tokens"}
+  - {experiment: collins2002-pos, method: perc-avg-cc0, paper_dev: 2.93, paper_test: 2.89, paper_iterations: 10}
+  - {experiment: collins2002-pos, method: perc-last-cc0, paper_dev: 3.68, paper_iterations: 20}
+  - {experiment: collins2002-pos, method: perc-avg-cc5, paper_dev: 3.03, paper_iterations: 6}
+  - {experiment: collins2002-pos, method: perc-last-cc5, paper_dev: 4.04, paper_iterations: 17}
+  - {experiment: collins2002-pos, method: me-cc0, paper_dev: 3.4, paper_iterations: 100}
+  - {experiment: collins2002-pos, method: me-cc5, paper_dev: 3.28, paper_test: 3.28, paper_iterations: 200}

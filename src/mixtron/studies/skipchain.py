@@ -1,0 +1,20 @@
+"""How often the skip chain's solver ran out of time."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+    """Add up the windows that were decoded, and those that expired, over the seeds and in all."""
+    counts = results[["decodings", "expired"]].fillna(0)
+    return results.assign(
+        **counts.groupby([results["group"], results["method"]]).transform("sum"),
+        **counts.sum().add_prefix("all_"),
+        test_links=results["test_links"].fillna(0),
+        any_expired=counts["expired"].any(),
+        one_seed=len(options["seeds"]) == 1,
+    )
