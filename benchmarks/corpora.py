@@ -8,8 +8,7 @@ from typing import Any
 from mixtron.config.recipes import recipes
 from mixtron.config.settings import Settings
 from mixtron.corpus.table import Corpus
-from mixtron.experiments.design import StudyCorpus
-from mixtron.experiments.papers import paper_settings
+from mixtron.experiments.arms import StudyCorpus
 from mixtron.runs.folders import DOWNLOADS
 from mixtron.sources import generated
 from mixtron.sources.fetch import fetch
@@ -63,5 +62,5 @@ def write_generated(path: Path, tokens: int, seed: int = 0) -> int:
 def paper_setup(name: str) -> Any:
     """As the study of McDonald et al. trains on it at order 1, with its dev set."""
     corpus, splits = StudyCorpus(name, registry().corpora[name], name), splits_of(name)
-    settings = paper_settings(corpus, order=1)
+    settings = corpus.settings({"recipe": "mcdonald-ours"})
     return corpus.task.setup(settings, splits["train"], splits["dev"], Precomputed())

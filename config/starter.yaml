@@ -12,9 +12,8 @@ corpora:
   #   test: test.conll
   #   encoding: utf-8
 
-# Your sweeps, and any built-in studies: collins2002, mcdonald2010, best, scaling, voting, kernels,
-# logistic, reranking, delay, skipchain, theorems, deviations, fields, fragments, pipelining, hashing,
-# averaging, optimum. They run on your corpora, if you list any.
+# Your sweeps, and any built-in studies, such as collins2002, mcdonald2010 and best. They run on your
+# corpora, if you list any.
 run: [ablation]
 
 seeds: [1, 2]  # scores are means over these
@@ -22,7 +21,7 @@ seeds: [1, 2]  # scores are means over these
 sweeps:
   ablation:
     corpora: [demo-ner]  # delete this line to sweep over your own
-    base: {learner: perceptron}  # what the others are compared with
+    base: {learner: perceptron}  # what the others are compared with; {recipe: best} is train's
     leave_one_out: true  # drop each group of features in turn
     variants:  # named changes to the base
       structured SVM: {learner: ssvm}

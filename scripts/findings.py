@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mixtron import bundled
-from mixtron.report.claims import interval_of, size_of
-from mixtron.report.verdicts import in_words
+from mixtron.report.verdicts import in_words, interval_of, size_of
 
 PAPERS = {"collins2002": "Collins 2002", "mcdonald2010": "McDonald, Hall and Mann 2010"}
 _README_BLOCK = re.compile(r"(?<=findings\.py -->\n).*(?=<!-- end of the verdicts)", re.DOTALL)

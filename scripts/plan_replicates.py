@@ -12,8 +12,8 @@ import sys
 
 import pandas as pd
 
-from mixtron.evaluation.pooling import WANTED_POWER, power
 from mixtron.evaluation.estimates import ALPHA
+from mixtron.evaluation.pooling import WANTED_POWER, power
 
 REPLICATES = (3, 5, 10)
 

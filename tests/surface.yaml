@@ -1,4 +1,4 @@
-# What releases promise to keep. Names and columns may be added, and never removed.
+# The names that the manual shows. Removing one takes an upgrade step in CHANGELOG.md.
 # The tables `groups` are those of any sweep, which also has a column for each axis of its grid.
 python_names:
   SNAKEFILE: ''
@@ -152,7 +152,7 @@ json_keys:
   inspect a parser: kind task epoch dev_score settings labels templates weights weights_sha256
     features
 tables:
-  claims: paper claim corpus verdict difference low high order equivalence_margin measure timed
+  claims: paper claim corpus verdict difference low high order equivalence_margin measure
     text corpus_status cut_short origin same_text_as paper_difference dev_difference dev_low dev_high
     test_difference test_low test_high dev_sentence_sd dev_replicate_sd
   collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev
@@ -192,7 +192,7 @@ tables:
     decodings expired
   voting: corpus task problem method metric test test_sd first_epoch first_epoch_sd
   verdicts: paper claim origin verdict difference low high corpora texts generalises p p_holm
-    equivalence_margin paper_difference paper_inside texts_needed measure timed cut_short text
+    equivalence_margin paper_difference paper_inside texts_needed measure cut_short text
     corpus_names left_out all_difference all_low all_high
   averaging: corpus task way weights metric milliseconds megabytes largest_difference
   deviations: corpus task system deviation weights metric dev test dev_sd test_sd seed_count difference

@@ -14,17 +14,17 @@ import pytest
 from mixtron import __version__, bundled
 from mixtron.config.settings import Settings
 from mixtron.experiments.config import Config
-from mixtron.experiments.plan import Plan
+from mixtron.experiments.plan import PAPERS, Plan
+from mixtron.experiments.sweep import Sweep
 from mixtron.features import attributes
 from mixtron.features.template_files import preset_names, template_text
 from mixtron.features.templates import parse_templates
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies import STUDIES
-from mixtron.studies.sweep import Sweep
 
 DOCS = bundled.ROOT / "docs"
-RECORDS = [Settings, Config, OwnCorpus, *STUDIES.values()]
+RECORDS = [Settings, Config, OwnCorpus, *(file.options_model for file in STUDIES.values())]
 
 
 def examples(page, language):
@@ -87,10 +87,6 @@ def test_the_configs_and_templates_are_valid(write):
     ]
 
 
-def test_the_starter_config_names_every_study():
-    assert set(STUDIES) <= set(re.findall(r"\w+", (bundled.CONFIG / "starter.yaml").read_text()))
-
-
 def test_the_rule_graph_has_every_rule():
     rules = "".join(path.read_text() for path in (bundled.WORKFLOW / "rules").iterdir())
     (graph,) = examples("architecture.md", "mermaid")
@@ -98,7 +94,9 @@ def test_the_rule_graph_has_every_rule():
 
 
 def test_the_manual_has_the_reports_deviations():
-    listed = [line for study in STUDIES.values() for line in getattr(study(), "deviations", ())]
+    files = [STUDIES[name] for name in PAPERS]
+    studies = (file.study(file.options_model(protocol="ours"), [1], 1) for file in files)
+    listed = [line for study in studies for line in study.deviations]
     page = " ".join((DOCS / "reproducing.md").read_text().replace("`", "").split())
     assert [line for line in listed if line not in page] == []
     assert listed

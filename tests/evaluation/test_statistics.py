@@ -4,21 +4,20 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mixtron.evaluation import contrast as bootstrap
+from mixtron.evaluation import contrast
 from mixtron.evaluation.estimates import Estimate, estimate, estimate_from_replicates
-from mixtron.evaluation.pooling import holm, of_one_text, pooled
-from mixtron.evaluation.pooling import power, texts_needed
-from mixtron.studies.collins2002.claims import swing
+from mixtron.evaluation.pooling import holm, of_one_text, pooled, power, texts_needed
+from mixtron.experiments.contrasts import swing
 
 TOKENS = 20
 
 
 @pytest.fixture
 def few_resamplings(monkeypatch):
-    monkeypatch.setattr(bootstrap, "RESAMPLINGS", 600)
-    bootstrap._times_drawn.cache_clear()
+    monkeypatch.setattr(contrast, "RESAMPLINGS", 600)
+    contrast._times_drawn.cache_clear()
     yield
-    bootstrap._times_drawn.cache_clear()
+    contrast._times_drawn.cache_clear()
 
 
 def counts(correct, tokens=1):
@@ -37,7 +36,7 @@ def test_the_interval_is_that_of_the_paired_normal_approximation():
     rng = np.random.default_rng(0)
     first = (rng.random(3000) < 0.7).astype(int)
     second = np.where(rng.random(3000) < 0.1, rng.integers(2, size=3000), first)
-    found = bootstrap.difference([counts(first)], [counts(second)])
+    found = contrast.Contrast([counts(first)], [counts(second)]).estimate()
     assert found.difference == pytest.approx(100 * (first - second).mean())
     assert found.error == pytest.approx(100 * (first - second).std() / np.sqrt(3000), rel=0.2)
 
@@ -46,8 +45,10 @@ def test_disagreeing_seeds_widen_the_interval():
     def system(share):
         return counts((np.arange(2000) * 7 % 100 < 100 * share).astype(int))
 
-    steady = bootstrap.difference([system(0.82)] * 3, [system(0.8)]).interval()
-    shaky = bootstrap.difference([*map(system, (0.76, 0.82, 0.88))], [system(0.8)]).interval()
+    steady = contrast.Contrast([system(0.82)] * 3, [system(0.8)]).estimate().interval()
+    shaky = (
+        contrast.Contrast([*map(system, (0.76, 0.82, 0.88))], [system(0.8)]).estimate().interval()
+    )
     assert steady.difference == pytest.approx(shaky.difference)
     assert shaky.low < 0 < steady.low
 
@@ -71,7 +72,9 @@ def test_intervals_cover_a_known_effect(few_resamplings, replicates, document_sd
         chance = accuracy + suits + rng.normal(0, seed_sd, (replicates, 1))
         return list(counts(rng.binomial(TOKENS, chance), TOKENS))
 
-    found = [bootstrap.difference(system(0.81), system(0.8), folds=folds) for _ in range(4000)]
+    found = [
+        contrast.Contrast(system(0.81), system(0.8), folds=folds).estimate() for _ in range(4000)
+    ]
     assert 93 <= coverage(found, 1.0) <= 97
 
 
@@ -80,7 +83,7 @@ def test_swing_is_centred_on_what_was_observed_and_covers_the_truth(few_resampli
     found, offsets = [], []
     for _ in range(1000):
         curves = counts(rng.binomial(TOKENS, accuracy[:, None], (9, 300)), TOKENS)
-        values = swing(bootstrap.resampled_scores(curves))
+        values = swing(contrast.resampled_scores(curves))
         found.append(estimate(values[:, None], 100))
         offsets.append(values[1:].mean() - values[0])
     assert abs(np.mean(offsets)) < 0.01

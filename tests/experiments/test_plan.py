@@ -8,6 +8,7 @@ from mixtron.errors import ConfigError
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.runs.run import Run, templates_of
+from mixtron.training.request import TrainingRequest
 
 SHIPPED = [p for p in bundled.CONFIG.rglob("*.yaml") if p.stem not in ("corpora", "licensed")]
 
@@ -37,16 +38,25 @@ def test_shipped_configs_make_a_plan_without_complaint(path):
     assert all("conll2003 is left out" in note for note in made.notes)
 
 
-def test_a_config_that_names_no_protocol_runs_ours(plan):
-    runs = plan("name: default").ordinary_runs
-    assert len(runs) == 67 and all(run.settings.shuffle for run in runs)
+@pytest.mark.parametrize(("given", "shuffled"), [("{}", False), ("{protocol: ours}", True)])
+def test_the_papers_follow_the_published_protocol_unless_told(plan, given, shuffled):
+    runs = plan(f"collins2002: {given}\nmcdonald2010: {given}").ordinary_runs
+    assert {run.settings.shuffle for run in runs if run.settings.online} == {shuffled}
+
+
+@pytest.mark.parametrize("task", ["pos", "chunk", "ner", "parse"])
+def test_a_sweep_from_the_best_recipe_trains_what_train_does(plan, task):
+    (run,) = plan(
+        f"sweeps: {{s: {{corpora: demo-{task}, seeds: 1, base: {{recipe: best}}}}}}"
+    ).runs.values()
+    assert run.settings == TrainingRequest(task, {}, None).settings
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("name: x\nseedz: [1]", "mine.yaml:2: unknown key 'seedz'; did you mean 'seeds'"),
-        ("voting: {shard: 3}", "unknown key 'shard'; choose from corpora, epochs$"),
+        ("voting: {shard: 3}", "unknown key 'shard'; choose from corpora, epochs, seeds$"),
         ("collins2002:\n  epoch: 3", "mine.yaml:2: collins2002: unknown key 'epoch'"),
         (
             "collins2002:\n  epochs: many",
@@ -56,6 +66,11 @@ def test_a_config_that_names_no_protocol_runs_ours(plan):
         (
             "mcdonald2010:\n  corpora:\n  - wnut17\n  - wnut18",
             "mine.yaml:4: .*unknown corpus 'wnut18'",
+        ),
+        ("run: [best]\nbest:\n  outside: {wnut17: [{}]}", "mine.yaml:3: .*unknown corpus 'wnut17'"),
+        (
+            "run: [best]\nbest:\n  candidates: {ner: [{c: 0}]}",
+            "mine.yaml:3: .*candidates.ner.0: c: ",
         ),
         ("run: [colins2002]", "mine.yaml:1: .*did you mean 'collins2002'"),
         ("name: ../up", "mine.yaml:1: .*names files"),
@@ -79,7 +94,7 @@ def test_configs_as_people_write_them(plan, write):
     text = "\ufeffcorpora:\r\n  no:\r\n    task: pos\r\n    train: mon corpus é.txt\r\n    comments: no\r\n"
     made = plan(text + "collins2002:\r\n  variances: [1e-4]\r\n  corpora: [no]\r\n")
     assert made.config.name == "mine"
-    assert made.config.study("collins2002").variances == (0.0001,)
+    assert made.config.collins2002.variances == (0.0001,)
     assert [study.corpora for study in made.designs.values()] == [["no"], ["no"]]
 
 
@@ -169,6 +184,7 @@ def test_meaningless_combinations_are_named(sweep):
     ("text", "message"),
     [
         ("grid: {cutof: [1]}", ":4: .*did you mean 'cutoff'"),
+        ("base: {recipe: bets}", ":4: .*unknown recipe 'bets'; did you mean 'best'"),
         ("grid: {seed: [1]}", "under `seeds`"),
         ("base: {features: nre}", ":4: .*unknown feature preset"),
         ("variants: {v: {without: verbs}}", "unknown feature group"),
@@ -184,12 +200,16 @@ def test_a_mistake_in_a_sweep(sweep, text, message):
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "shared"),
-    [("a-b", "a_b", "rule present_a_b"), ("a", "a-differences", "table a-differences")],
+    ("name", "cause"),
+    [
+        ("a-differences", "a has the table a-differences too"),
+        ("hashing", "a built-in table"),
+        ("verdicts", "a built-in table"),
+    ],
 )
-def test_sweeps_may_not_write_the_same_files(plan, first, second, shared):
-    sweeps = "".join(f"  {name}: {{corpora: demo-ner}}\n" for name in (first, second))
-    with pytest.raises(InputError, match=f"mine.yaml:3: .*{first} has the {shared} too"):
+def test_sweeps_may_not_write_the_files_of_another_study(plan, name, cause):
+    sweeps = "".join(f"  {own}: {{corpora: demo-ner}}\n" for own in ("a", name))
+    with pytest.raises(InputError, match=f"mine.yaml:3: .*{cause}"):
         plan(f"sweeps:\n{sweeps}")
 
 
@@ -222,11 +242,6 @@ def test_a_mistake_in_a_corpuss_own_values_is_refused_by_line(plan, values, caus
         plan(f"run: [collins2002]\ncollins2002:\n  by_corpus: {values}")
 
 
-def test_a_sweep_may_have_the_name_of_a_newer_study(plan):
-    made = plan("sweeps: {deviations: {corpora: demo-ner}, verdicts: {corpora: demo-ner}}")
-    assert made.tables[0::2] == ["deviations", "verdicts"]
-
-
 def test_a_lexicons_content_names_a_run_and_its_path_does_not(sweep, write):
     def name(path, text, more=""):
         write(text, path)
@@ -248,9 +263,9 @@ def test_a_search_is_seeded_and_more_trials_keep_the_earlier_ones(sweep):
         design = sweep(f"base: {{learner: ssvm}}\n    seeds: 1\n    search: {ranges}\n    {more}")
         return [(run.settings.c, run.settings.cutoff, run.settings.order) for run in design.runs]
 
-    few, many = points("trials: 4"), points("trials: 17")
+    few, many = points("trials: 4"), points("trials: 16")
     assert few == many[:4] != points("trials: 4\n    search_seed: 2")
-    assert 7 <= sum(c < 0.316 for c, _, _ in many) <= 10
+    assert sum(c < 0.316 for c, _, _ in many) == 8
     assert {order for _, _, order in many} == {1, 2}
 
 

@@ -6,8 +6,7 @@ import pytest
 from mixtron.inference.lattice import Lattice
 from mixtron.inference.viterbi import new_trellis, viterbi
 from mixtron.jit.primitives import zeros
-from mixtron.methods.skip_chain.decoding import skip_chain_path
-from mixtron.methods.skip_chain.milp import Factor, best_assignment
+from mixtron.methods.skip_decoding import Factor, best_assignment, skip_chain_path
 
 LABELS = 3
 

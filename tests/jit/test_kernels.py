@@ -111,7 +111,7 @@ def longest(own, example):
 """
     program = """
 from own import Own
-from mixtron.methods.delay.hindsight import _longest_difference
+from mixtron.methods.hindsight import _longest_difference
 print(_longest_difference(Own(0), 1))
 """
     for answer in ("5", "6"):

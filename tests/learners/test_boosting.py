@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mixtron.methods.reranking.boosting import Boosting
+from mixtron.methods.boosting import Boosting
 
 
 def test_boosting_equals_its_naive_version_and_lowers_the_loss():

@@ -11,7 +11,7 @@ from peeking import digest, named_weights
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
-from mixtron.methods.optimum import cutting_planes, objective
+from mixtron.methods.cutting_planes import cutting_planes, objective
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import visiting_order
 from mixtron.tasks.tagging.setup import TaggerSetup

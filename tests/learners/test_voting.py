@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import MultinomialNB
 
+from mixtron.methods import token_classifiers as training
+from mixtron.methods.counting import Counts, naive_bayes, rocchio
+from mixtron.methods.dual import DualClassifying, Similarity, compare_all
 from mixtron.methods.tagging_data import train_voters
-from mixtron.methods.tokens import kernels as training
-from mixtron.methods.tokens.counting import Counts, naive_bayes, rocchio
-from mixtron.methods.tokens.dual import DualClassifying, Similarity, compare_all
-from mixtron.methods.tokens.voting import drawn
+from mixtron.methods.voting import drawn
 from mixtron.parallel.shards import deal, visiting_order
 from mixtron.structures.cutoff import EVERYTHING
 from mixtron.structures.tokens import Classifying

@@ -5,8 +5,8 @@ from scipy import optimize
 from mixtron.config.settings import Settings
 from mixtron.learners.online import OnlineLearner, UpdateOptions
 from mixtron.learners.rules import Mira
-from mixtron.methods.delay.generated import BOUND, least_fixed_loss, regret_by_delay
-from mixtron.methods.delay.pipeline import Pipeline
+from mixtron.methods.pipeline import Pipeline
+from mixtron.methods.regret import BOUND, least_fixed_loss, regret_by_delay
 from mixtron.structures.weights import nonzero, zero_weights
 from mixtron.tasks.tagging.setup import TaggerSetup
 

@@ -1,26 +1,59 @@
 import pytest
 
 from mixtron import InputError, bundled
-from mixtron.report.reference import differences
-from mixtron.studies import STUDIES
+from mixtron.experiments.plan import Plan
+from mixtron.experiments.views import TableView
+from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.report.reference import TOLERANCE, differences
+from mixtron.report.verdicts import CLAIMS, VERDICTS
 
-CLAIMS = "claim\tverdict\tdifference\torder\na\tholds\t{}\t1\na\tholds\t2\t{}\n"
+ON_PARSERS = "paper\tclaim\tcorpus\torder\tdifference\np\ta\tc\t1\t{}\np\ta\tc\t{}\t2\n"
+SCORES = TableView(name="t", caption="", by=("corpus", "method"), columns=("dev", "test"))
 
 
 def test_claims_on_parsers_of_both_orders_are_compared(write):
-    reference, found = (write(CLAIMS.format(n, 2), str(n)) for n in (1, 5))
-    assert list(differences(reference, found)) == ["a 1: difference is 5, not 1"]
+    reference, found = (write(ON_PARSERS.format(n, 2), str(n)) for n in (1, 5))
+    assert list(differences(CLAIMS, reference, found)) == ["p a c 1: difference is 5, not 1"]
 
 
 def test_rows_that_cannot_be_told_apart_are_an_error(write):
-    path = write(CLAIMS.format(1, 1))
-    with pytest.raises(InputError, match="several rows are 'a 1'"):
-        list(differences(path, path))
+    path = write(ON_PARSERS.format(1, 1))
+    with pytest.raises(InputError, match="several rows are 'p a c 1'"):
+        list(differences(CLAIMS, path, path))
 
 
-def test_every_row_of_every_reference_has_a_key_of_its_own():
-    measures = [column for name in STUDIES for column in STUDIES[name].measures]
-    timed = [table for name in STUDIES for table in STUDIES[name].timed_tables]
-    for path in bundled.ROOT.glob("results/reference/*/*.tsv"):
-        if path.stem not in timed:
-            assert not list(differences(path, path, measures))
+def test_a_score_may_move_by_the_tolerance(write):
+    def table(name, *rows):
+        return write(
+            "corpus\tmethod\tdev\ttest\titerations\n" + "".join(f"c\t{r}\n" for r in rows), name
+        )
+
+    reference = table("reference", "a\t90\t80\t3", "b\t70\t60\t4")
+    near = table("near", f"a\t90\t{80 + TOLERANCE / 2}\t9", "b\t70\t60\t4")
+    assert not list(differences(SCORES, reference, near))
+    assert list(differences(SCORES, reference, table("far", "a\t90\t81\t3"))) == [
+        "only the reference has the row c b",
+        "c a: test is 81, not 80",
+    ]
+
+
+def test_a_changed_verdict_or_a_lost_score_is_a_difference(write):
+    start = "paper\tclaim\torigin\tverdict"
+    reference = write(f"{start}\tdifference\np\ta\tours\tholds\t0.1\n", "reference")
+    assert list(differences(VERDICTS, reference, write(f"{start}\np\ta\tours\tfails\n"))) == [
+        "p a ours: difference is blank, not 0.1",
+        "p a ours: verdict is fails, not holds",
+    ]
+    unscored = write("corpus\tmethod\nc\ta\n", "unscored")
+    assert list(differences(SCORES, unscored, unscored)) == [
+        "c a: none of its columns is one that is compared"
+    ]
+
+
+@pytest.mark.parametrize("config", ["config", "full", "methods", "scaling", "sweeps/shards"])
+def test_every_row_of_a_reference_has_a_key_of_its_own(config):
+    plan = Plan(ConfigFiles([bundled.CONFIG / f"{config}.yaml"], {}).config())
+    views = [view for design in plan.designs.values() for view in design.tables.values()]
+    for view in (view for view in [*views, *[CLAIMS, VERDICTS] * plan.has_claims] if view.compared):
+        path = bundled.ROOT / "results/reference" / plan.config.name / f"{view.name}.tsv"
+        assert not list(differences(view, path, path))

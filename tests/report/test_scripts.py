@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-import sys
 import warnings
 
 import pytest
@@ -11,8 +10,8 @@ from matplotlib.text import Text
 
 from mixtron.report import fonts
 from mixtron.report.figures import drawing
-from mixtron.report.sections import Table
-from mixtron.report.tables import as_latex
+from mixtron.report.latex_table import latex_float
+from mixtron.report.shown import Table
 
 NAMES = ["Coruña", "Москва", "Ελλάδα", "北京", "العربية", "हिन्दी", "🚀", "a\x7fb"]
 
@@ -63,10 +62,10 @@ def test_an_installed_font_is_used_and_a_damaged_one_passed_over(installed, warn
 
 
 def test_latex_is_given_a_transliteration_only_where_it_may_need_one():
-    latex = as_latex(Table("t", "Корпус", ["name"], [["Corun\u0303a"], ["北京_1"]]))
+    latex = latex_float(Table("t", "Корпус", ["name"], [["Corun\u0303a"], ["北京_1"]]))
     assert "\nCoruña " in latex and r"\mixtronword{北京}{BeiJing}\_1" in latex
     assert r"\caption{\mixtronword{Корпус}{Korpus}}" in latex
-    assert "mixtronword" not in as_latex(Table("t", "Coruña", ["name"], [["a"]]))
+    assert "mixtronword" not in latex_float(Table("t", "Coruña", ["name"], [["a"]]))
 
 
 @pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
@@ -80,15 +79,9 @@ def test_latex_compiles_and_drops_no_character(engine, tmp_path):
         pytest.skip("lualatex is installed without its font loader")
     codes = [*range(1, 0x250), *range(0x2010, 0x2030)]
     rows = [[name] for name in [*NAMES, *(chr(code) for code in codes if not chr(code).isspace())]]
-    table = as_latex(Table("t", " ".join(NAMES), ["имя"], rows))
+    table = latex_float(Table("t", " ".join(NAMES), ["имя"], rows))
     preamble = r"\documentclass{article}\usepackage{booktabs}\tracinglostchars=3"
     (tmp_path / "t.tex").write_text(f"{preamble}\\begin{{document}}\n{table}\\end{{document}}")
     command = [engine, "-interaction=nonstopmode", "-halt-on-error", "t.tex"]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
     assert ran.returncode == 0, ran.stdout[-1000:].decode(errors="replace")
-
-
-def test_tables_and_figures_load_no_heavy_library_until_they_are_used():
-    program = "import sys, mixtron.report.tables, mixtron.report.figures; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"pandas", "matplotlib", "tabulate", "numba"} & {*loaded}

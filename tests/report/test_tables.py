@@ -1,62 +1,77 @@
 import pandas as pd
+import pytest
 from markdown_it import MarkdownIt
 
 import mixtron
-from mixtron.report.reference import TOLERANCE, differences
-from mixtron.report.sections import Table
-from mixtron.report.tables import as_latex, as_markdown, as_text, display, write_table
+from mixtron.experiments.views import TableView
+from mixtron.report.cells import filled, note
+from mixtron.report.latex_table import latex_float
+from mixtron.report.shown import Table
+from mixtron.report.table_files import as_markdown, as_text
+from mixtron.report.tables import TableWriter
 
 
-def test_text_stays_text_in_every_format(tmp_path):
+@pytest.fixture
+def tabulate(tmp_path):
+    def tabulate(rows, **view):
+        view = TableView(**{"name": "t", "caption": "A $caption", **view})
+        return TableWriter(tmp_path / "tables", {}).write(view, pd.DataFrame(rows))
+
+    return tabulate
+
+
+def test_text_stays_text_in_every_format(tabulate, tmp_path):
     names = ["=1+1", "<b>a|b</b>", r"\input{x} 5% & a_b", 'NA "q"\t']
-    rows = [{"name": name, "score": -1.5} for name in names]
-    write_table(
-        tmp_path, rows, display("t", "A $caption", rows, {"name": "name", "score": "score"})
-    )
-    frame = pd.read_csv(tmp_path / "t.tsv", sep="\t", keep_default_na=False)
+    tabulate([{"name": name, "score": -1.5} for name in names], by="name", columns="score")
+    frame = pd.read_csv(tmp_path / "tables/t.tsv", sep="\t", keep_default_na=False)
     assert list(frame["name"]) == ["'=1+1", *names[1:]]
     assert list(frame["score"]) == [-1.5] * 4
-    assert r"\<b\>a\|b\</b\>" in (tmp_path / "t.md").read_text()
-    latex = (tmp_path / "t.tex").read_text()
+    assert r"\<b\>a\|b\</b\>" in (tmp_path / "tables/t.md").read_text()
+    latex = (tmp_path / "tables/t.tex").read_text()
     assert r"\textbackslash{}input\{x\} 5\% \& a\_b" in latex
     assert r"A \$caption" in latex
 
 
-def test_results_are_read_without_the_guard_for_spreadsheets(tmp_path):
+def test_results_are_read_without_the_guard_for_spreadsheets(tabulate, tmp_path):
     names = ["-affixes", "+x", " =1", "@a", "'-quoted", "'tis", "a'-b", "NA"]
     rows = [{"variant": name, "score": -1.5} for name in names]
-    write_table(tmp_path / "tables", rows, display("t", "", rows, {"variant": "variant"}))
+    tabulate(rows, by="variant", columns="score")
     assert mixtron.results(tmp_path, "t").to_dict("records") == rows
 
 
-def test_comparison_with_the_reference(write):
-    def table(name, *rows):
-        return write(
-            "corpus\tmethod\tmetric\tdev\ttest\titerations\n"
-            + "".join(f"c\t{r[0]}\tf1{r[1:]}\n" for r in rows),
-            name,
-        )
+@pytest.mark.parametrize(
+    ("template", "cell", "as_note"),
+    [
+        ("{x} {x:+.1f} {x:±} {n} {x:text}", "2.50 +2.5 2.50 ± 0.25 3 2.5", None),
+        ("[{x}, {none}]", "", None),
+        ("{n}{yes:*}", "3*", None),
+        ("{n}{no:*}", "3", ""),
+        ("{no:in/out} {yes}", "out yes", ""),
+        ("a{x:-}", "a", None),
+        ("{braces}", "{x}", None),
+    ],
+)
+def test_a_template(template, cell, as_note):
+    row = {"x": 2.5, "x_sd": 0.25, "n": 3, "none": None, "yes": True, "no": False, "braces": "{x}"}
+    assert filled(template, row) == cell
+    assert note(template, row) == (cell if as_note is None else as_note)
 
-    reference = table("reference", "a\t90\t80\t3", "b\t70\t60\t4")
-    assert not list(
-        differences(reference, table("near", f"a\t90\t{80 + TOLERANCE / 2}\t9", "b\t70\t60\t4"))
+
+def test_an_unknown_column_is_named(tabulate):
+    with pytest.raises(mixtron.InputError, match="unknown column 'tset'; did you mean 'test'"):
+        tabulate([{"name": "a", "test": 1.5}], by="name", columns="tset")
+
+
+def test_replicates_become_a_mean_and_rows_can_stand_side_by_side(tabulate):
+    scores = {("a", "last"): [1, 3], ("a", "averaged"): [4, 4], ("b", "last"): [5.5]}
+    rows = [{"system": s, "weights": w, "test": x} for (s, w), own in scores.items() for x in own]
+    shown = ["system", {"{weights}": "test"}]
+    table = tabulate(
+        rows, by=["system", "weights"], columns=["test", "test_sd"], across="weights", show=shown
     )
-    assert list(differences(reference, table("far", "a\t90\t81\t3"))) == [
-        "only the reference has the row c b",
-        "c a: test is 81, not 80",
-    ]
-
-
-def test_a_changed_verdict_or_a_lost_score_is_a_difference(write):
-    reference = write("claim\tverdict\tdifference\na\tholds\t0.1\n", "reference")
-    assert list(differences(reference, write("claim\tverdict\na\tfails\n"))) == [
-        "a: difference is blank, not 0.1",
-        "a: verdict is fails, not holds",
-    ]
-    unscored = write("claim\tmetric\na\tf1\n", "unscored")
-    assert list(differences(unscored, unscored)) == [
-        "a: none of its columns is one that is compared"
-    ]
+    assert table.header == ["system", "last", "averaged"]
+    assert table.rows == [["a", "2.00 ± 1.41", "4.00"], ["b", "5.50", ""]]
+    assert table.best == [(1, 1)]
 
 
 def test_a_markdown_reader_finds_every_cell_as_it_was_given():
@@ -74,13 +89,21 @@ def test_a_markdown_reader_finds_every_cell_as_it_was_given():
     assert as_text(table).splitlines()[4].split()[:2] == ["007", "1.50"]
 
 
-def test_a_table_for_a_paper():
+def test_a_table_for_a_paper(tabulate):
     rows = [
-        {"corpus": "c", "method": method, "metric": "error", "test": test, "none": None}
-        for method, test in (("a", "10.25 ± 0.10"), ("b", "9.50*"), ("oracle", "1.00"))
+        {"set": "c", "method": method, "metric": "error", "test": test, "test_sd": sd, "none": None}
+        for method, test, sd in (("a", 10.25, 0.1), ("b", 9.5, 0), ("oracle", 1, 0))
     ]
-    latex = as_latex(display("my_table", "Scores.", rows, {key: key for key in rows[0]}))
+    rows = [row | {"differs": row["method"] == "b"} for row in rows]
+    shown = ["set", "method", "metric", {"test": "{test:±}{differs:*}"}, "none"]
+    view = {
+        "name": "my_table",
+        "by": "method",
+        "columns": "test",
+        "no_rivals": {"method": "oracle"},
+    }
+    latex = latex_float(tabulate(rows, show=shown, **view))
     assert r"\begin{table}" in latex and r"\label{tab:my-table}" in latex
-    assert "method & test \\\\" in latex and "In every row, corpus: c; metric: error." in latex
+    assert "method & test \\\\" in latex and "In every row, set: c; metric: error." in latex
     assert r"b & \textbf{9.50}\rlap{{*}}\phantom{~$\pm$~0.10} \\" in latex
     assert latex.count("textbf") == 1

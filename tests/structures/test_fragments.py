@@ -9,11 +9,11 @@ from scipy import sparse
 
 from mixtron.config.settings import Settings
 from mixtron.inference.kbest_trees import best_trees
+from mixtron.methods.dual import DualClassifying, Similarity, compare_all
+from mixtron.methods.fragments import Forests, gram, tagging_nodes, tree_nodes
+from mixtron.methods.kernel_reranking import DualRanking
 from mixtron.methods.ranking import Ranking
-from mixtron.methods.reranking.dual import DualRanking
-from mixtron.methods.reranking.fragments import Forests, gram, tagging_nodes, tree_nodes
-from mixtron.methods.reranking.votes import RankingVoters
-from mixtron.methods.tokens.dual import DualClassifying, Similarity, compare_all
+from mixtron.methods.voting import RankingVoters
 from mixtron.parallel.shards import visiting_order
 from mixtron.structures.weights import UPDATE, weights_from
 from mixtron.training.learners import online_trainer

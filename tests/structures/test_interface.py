@@ -14,7 +14,7 @@ from mixtron.features.templates import parse_templates
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Descent
 from mixtron.methods.ranking import Ranking
-from mixtron.methods.skip_chain.structure import SkipTagging, windows_of
+from mixtron.methods.skip_chain import SkipTagging, windows_of
 from mixtron.structures.parsing import Parsing
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import zero_weights

@@ -4,7 +4,7 @@ import numpy as np
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
-from mixtron.methods.skip_chain.structure import SkipTagging, windows_of
+from mixtron.methods.skip_chain import SkipTagging, windows_of
 from mixtron.structures.weights import nonzero
 from mixtron.tasks.tagging.setup import TaggerSetup
 from mixtron.training.learners import online_trainer

@@ -8,8 +8,8 @@ import pytest
 from scipy import optimize, special
 
 from mixtron.features.extractor import Features
-from mixtron.methods.delay.hindsight import least_loss
-from mixtron.methods.delay.regret import RegretTheorem, gradient_bound, regrets
+from mixtron.methods.hindsight import least_loss
+from mixtron.methods.regret import RegretTheorem, gradient_bound, regrets
 from mixtron.structures.chain_rows import chain_rows
 from mixtron.structures.tagging import Tagging
 

@@ -6,7 +6,7 @@ from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.table import Column, offsets_of
 from mixtron.evaluation.counts import score_of
-from mixtron.methods.reranking.entity_lists import Lists
+from mixtron.methods.entity_lists import Lists
 from mixtron.training.fit import fit
 from mixtron.training.learners import online_trainer
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from mixtron.config.recipes import BASELINE, settings_for
 from mixtron.config.settings import Settings
 from mixtron.config.validation import StrictModel, name_in
-from mixtron.experiments.fields import Count, Seeds, Values
+from mixtron.experiments.values import Count, Seeds, Values
 from mixtron.runs.run import METHODS, Fold, Run
 from mixtron.sources.registry import CorpusSpec
 from mixtron.tasks import TASKS
@@ -112,7 +112,7 @@ class Block(StrictModel):
     def points(self) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         """Yield the label and the changed settings of each point of the grid."""
         for values in product(*self.grid.values()):
-            point, changes = dict(zip(self.grid, values, strict=True)), {}
+            point, changes = dict(zip(self.grid, values, strict=True)), dict[str, Any]()
             for key, value in point.items():
                 axis = self.grid[key]
                 changes |= axis[value] if isinstance(axis, dict) else {key: value}

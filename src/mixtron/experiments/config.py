@@ -6,9 +6,9 @@ from typing import ClassVar
 from pydantic import Field
 
 from mixtron.config.validation import StrictModel
-from mixtron.experiments.fields import Count, Name, NameList, Paths, Seeds
 from mixtron.experiments.study_files import StudyFile
 from mixtron.experiments.sweep import Sweep
+from mixtron.experiments.values import Count, Name, NameList, Paths, Seeds
 from mixtron.sources.registry import OwnCorpus
 
 

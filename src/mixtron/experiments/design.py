@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mixtron.errors import ConfigError, InputError
-from mixtron.experiments.arms import GENERATED, Arm, Block, StudyCorpus
+from mixtron.experiments.arms import GENERATED, Arm, StudyCorpus
 from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import first_few
 from mixtron.experiments.sweep_views import with_sweep_views
@@ -29,7 +30,7 @@ class Design:
     ) -> "Design":
         """Make the arms of a study. `own` has it with other options, for single corpora."""
         design, warnings = cls(name, study), []
-        design._add(design.study.arms.get(GENERATED, ()), None, design.study)
+        design._add(study.arms.get(GENERATED, ()), None, study)
         for corpus in corpora:
             study = design.studies[corpus.name] = own.get(corpus.name, design.study)
             has_test = corpus.spec.test or corpus.spec.tests
@@ -37,9 +38,7 @@ class Design:
                 corpus, folds=study.folds or (not has_test and study.folds_without_test) or 0
             )
             if blocks := study.arms.get(study.kind_of(corpus.task) or ""):
-                design._add(
-                    blocks(corpus, study.options) if callable(blocks) else blocks, corpus, study
-                )
+                design._add(blocks, corpus, study)
             else:
                 arms, said = study.swept(corpus, study.seeds or ())
                 design.arms += arms
@@ -49,8 +48,8 @@ class Design:
             design.study = with_sweep_views(name, design.study, design.arms, corpora)
         return design
 
-    def _add(self, blocks: Iterable[Block], corpus: StudyCorpus | None, study: Study) -> None:
-        for block in blocks:
+    def _add(self, blocks: Any, corpus: StudyCorpus | None, study: Study) -> None:
+        for block in blocks(corpus, study.options) if callable(blocks) else blocks:
             try:
                 arms = list(block.arms(corpus, study.seeds or ()))
             except InputError as error:

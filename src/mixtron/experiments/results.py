@@ -13,7 +13,7 @@ import numpy as np
 
 from mixtron.evaluation.counts import score_of
 from mixtron.experiments.arms import Arm, StudyCorpus, describe, text_of
-from mixtron.experiments.fields import listed
+from mixtron.experiments.values import listed
 from mixtron.runs.stored import (
     DETAILS,
     Row,
@@ -44,7 +44,9 @@ def frame_of(rows: Iterable[Row] | DataFrame) -> DataFrame:
 
 def records(frame: DataFrame) -> list[Row]:
     """List the rows of a frame."""
-    return frame.to_dict("records")  # type: ignore[return-value]
+    # `to_dict` takes twenty times as long for the few rows and many columns of an arm.
+    columns = frame.columns.tolist()
+    return [dict(zip(columns, row, strict=True)) for row in frame.to_numpy(object).tolist()]
 
 
 def results_frame(
@@ -59,7 +61,7 @@ def results_frame(
             continue  # a tiny corpus has cut two counts of shards down to the same
         seen.add(identity)
         row = labels.setdefault(repr([arm.group, label]), len(labels))
-        shared = _of_corpus(corpora.get(arm.corpus), arm) | {"arm": number, "row": row}
+        shared: Row = _of_corpus(corpora.get(arm.corpus), arm) | {"arm": number, "row": row}
         for replicate, run in enumerate(arm.runs):
             own = shared | {"replicate": replicate, "source": run.method or "training"}
             found = _of_method(run) if run.method else [_of_training(run, arm, shared["metric"])]
@@ -201,7 +203,8 @@ def summarised(frame: DataFrame, by: Sequence[str]) -> DataFrame:
     frame = frame.infer_objects()
     grouped = frame.groupby(frame.groupby(list(by), sort=False, dropna=False).ngroup())
     numbers, flags = (
-        frame.select_dtypes(kind).columns.difference(by) for kind in ("number", "bool")
+        [str(key) for key in frame.select_dtypes(kind) if key not in by]
+        for kind in ("number", "bool")
     )
     summary, spreads = grouped.first(), grouped[numbers].std()
     summary[numbers], summary[flags] = grouped[numbers].mean(), grouped[flags].all()

@@ -6,8 +6,8 @@ from pydantic import Discriminator, Field, Tag, field_validator
 
 from mixtron.config.validation import Names, StrictModel
 from mixtron.experiments.arms import Block
-from mixtron.experiments.fields import Folds
 from mixtron.experiments.sweep import Sweep
+from mixtron.experiments.values import Folds
 from mixtron.experiments.views import Difference, Function, View, Where
 from mixtron.tasks.tagging import TaggingTask
 from mixtron.tasks.task import Task

@@ -13,10 +13,10 @@ from mixtron.config.validation import StrictModel, explain
 from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 from mixtron.experiments.arms import GENERATED, Block, Call, text_of
-from mixtron.experiments.fields import Folds, Name, NameList, Seeds
 from mixtron.experiments.study import Claim, Study
+from mixtron.experiments.values import Folds, Name, NameList, Seeds
 from mixtron.experiments.views import CurvesView, Difference, TableView
-from mixtron.tasks import TaskName
+from mixtron.tasks import TASKS, TaskName
 
 _Candidates = Annotated[tuple[dict[str, Any], ...], Field(min_length=1)]
 _TYPES: dict[str, Any] = {
@@ -105,7 +105,10 @@ class StudyFile:
         fields: dict[str, Any] = {}
         for name, values in (common | self._values.get("options", {})).items():
             option = self._validated(Option, values, "options", name)
-            default = TypeAdapter(option.annotation).validate_python(option.default)
+            try:
+                default = TypeAdapter(option.annotation).validate_python(option.default)
+            except ValidationError as error:
+                raise self.error_at(["options", name], explain(error, Option)[1]) from error
             fields[name] = option.annotation, Field(default, description=option.description)
         return create_model(self.path.stem, __base__=StrictModel, **fields)
 
@@ -123,7 +126,13 @@ class StudyFile:
         values = self._filled(self._values | {"options": {}}, known, ())
         own = {"options": known, "seeds": seeds}
         own |= {"corpora": known["corpora"]} if known.get("corpora") else {}
-        return self._validated(Study, values | own)  # type: ignore[no-any-return]
+        study: Study = self._validated(Study, values | own)
+        kinds = [*TASKS, "tagging", "any", GENERATED]
+        for kind in {*study.arms, *study.tasks}.difference(kinds):
+            raise self.error_at(["arms" if study.arms else "tasks"], unknown("task", kind, kinds))
+        if study.arms and not study.views:
+            raise self.error_at(["arms"], "a study that is not a sweep must name its `views`")
+        return study
 
     def error_at(self, keys: Sequence[Any], cause: str) -> InputError:
         """Make the error for a mistake at a path of the file's keys."""
@@ -158,7 +167,9 @@ class StudyFile:
                 key: self._filled(own, options, (*keys, key)) for key, own in value.items()
             }
             if switch := next((key for key in value if key.startswith("$")), None):
-                return filled_in[switch][self._filled(switch, options, keys)]
+                if (case := text_of(self._filled(switch, options, keys))) not in filled_in[switch]:
+                    raise self.error_at([*keys, switch], f"{switch} has no entry for {case}")
+                return filled_in[switch][case]
             return filled_in
         if not isinstance(value, str):
             return value

@@ -13,8 +13,8 @@ from mixtron.config.settings import Settings, setting_fields
 from mixtron.config.validation import Integer, Names, Seed, StrictModel
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.arms import Arm, Block, StudyCorpus, describe
-from mixtron.experiments.fields import Folds, NameList, Seeds, Values
 from mixtron.experiments.search import Range, search_points
+from mixtron.experiments.values import Folds, NameList, Seeds, Values
 from mixtron.runs.run import templates_used
 
 MAX_RUNS = 20_000

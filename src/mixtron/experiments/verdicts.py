@@ -73,7 +73,7 @@ def _finding(claim: Claim, a: DataFrame, b: DataFrame, first: Row) -> Row | None
     is_cut = claim.measure != "mistakes" and any(cut_short(rows, task.negligible) for rows in arms)
     margin = 0.0 if claim.expect == "better" else margin
     on_dev = by_split.get("dev", found)
-    return _judged(claim, found, margin, is_cut) | {
+    return judged_alone(claim, found, margin, is_cut) | {
         "measure": measure,
         **{
             f"{s}_{k}": v
@@ -110,7 +110,7 @@ def _boundary(claim: Claim, found: Estimate, margin: float) -> float:
     return math.copysign(margin, found.difference) if claim.expect == "same" else margin
 
 
-def _judged(claim: Claim, found: Estimate, margin: float, is_cut_short: bool) -> Row:
+def judged_alone(claim: Claim, found: Estimate, margin: float, is_cut_short: bool) -> Row:
     """Judge a claim by itself. Its p is below 0.05 just when its interval clears the boundary."""
     p = 1.0 if is_cut_short else found.p_value(_boundary(claim, found, margin))
     is_true = {
@@ -155,7 +155,7 @@ def _pooled(found: Sequence[Row]) -> Row:
     used = [row for row in whole if not math.isnan(row["estimate"].error)] or whole
     claim, by_text = found[0]["statement"], _by_text(used)
     margin = min(row["equivalence_margin"] or 0.0 for row in used)
-    judged = _judged(claim, pooled(by_text), margin, is_cut_short)
+    judged = judged_alone(claim, pooled(by_text), margin, is_cut_short)
     corpora, measures = dict.fromkeys(row["corpus"] for row in used), {r["measure"] for r in used}
     published = statistics.mean(claim.published.values()) if claim.published else None
     return judged | {

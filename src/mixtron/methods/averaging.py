@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mixtron.methods.tagging_data import TaggingData
+from mixtron.methods.tagging_data import TaggingData, logging_trainer
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.structures.weights import Shape, joined, nonzero
-from mixtron.training.learners import online_trainer
 
 if TYPE_CHECKING:
-    from mixtron.learners.online import Pass
+    pass
 
 _MOST_BYTES = 1e9
 
@@ -63,9 +62,7 @@ def average_three_ways(run: Run, hash_bits: list[int], sentences: int) -> Iterat
         settings = run.settings.model_copy(update={"hash_bits": bits})
         problem = TaggingData(replace(run, settings=settings)).tagging("train")
         problem = problem.select(np.arange(min(sentences, len(problem))))
-        trainer, shape = online_trainer(problem, settings), problem.shape
-        passes: list[Pass] = []
-        trainer.on_round = passes.extend
+        (trainer, passes), shape = logging_trainer(problem, settings), problem.shape
         trainer.epoch(1)
         updates, size = joined(done.updates for done in passes), shape.rows * shape.columns
         cuts = updates["step"].searchsorted(np.arange(1, len(problem)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mixtron.config.settings import Settings
-from mixtron.methods.tokens.voting import VotedPerceptron
+from mixtron.methods.voting import VotedPerceptron
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
 from mixtron.structures.interface import Problem
@@ -17,7 +17,8 @@ from mixtron.tasks.tagging.setup import TaggerSetup
 from mixtron.training.learners import online_trainer
 
 if TYPE_CHECKING:
-    from mixtron.learners.online import Pass
+    from mixtron.learners.trainer import Trainer
+from mixtron.learners.online import Pass
 
 HELD_OUT = ("dev", "test")
 
@@ -59,13 +60,18 @@ def error(predicted: np.ndarray, gold: np.ndarray) -> float:
     return 100 * float(np.mean(predicted != gold))
 
 
+def logging_trainer(problem: Problem, settings: Settings) -> tuple[Trainer, list[Pass]]:
+    """Make an online trainer, and a list to which it adds each pass, with its updates."""
+    trainer, passes = online_trainer(problem, settings), list[Pass]()
+    trainer.on_round = passes.extend
+    return trainer, passes
+
+
 def train_voters(
     problem: Problem, epochs: int, seed: int
 ) -> tuple[VotedPerceptron, list[dict[str, Weights]]]:
     """Train a perceptron. Return its voters, and its last and averaged weights after each epoch."""
-    trainer, weights = online_trainer(problem, Settings(seed=seed)), []
-    passes: list[Pass] = []
-    trainer.on_round = passes.extend
+    (trainer, passes), weights = logging_trainer(problem, Settings(seed=seed)), []
     for epoch in range(1, epochs + 1):
         trainer.epoch(epoch)
         weights.append({kind: trainer.weights(kind) for kind in ("last", "averaged")})

@@ -22,7 +22,7 @@ def filled(template: str, row: Row, names: Names | None = None) -> str:
             raise InputError(f"in {template!r}: {unknown('column', key, row)}")
         if isna(row[key]):
             return ""
-    return FIELD.sub(lambda field: _written(row, *field.groups(""), names or {}), template)
+    return FIELD.sub(lambda field: _written(row, field[1], field[2] or "", names or {}), template)
 
 
 def note(template: str, row: Row) -> str:

@@ -26,7 +26,11 @@ _Part = TypeVar("_Part", bound=Layer)
 def draw_curves(path: Path, view: CurvesView, rows: DataFrame) -> str:
     """Draw a view of some rows, and return its caption."""
     first, panels = records(rows[:1])[0], list(_panels(view, rows))
-    grid = {"nrows": view.panel_rows, "ncols": len(panels) // view.panel_rows, "squeeze": False}
+    grid: dict[str, Any] = {
+        "nrows": view.panel_rows,
+        "ncols": len(panels) // view.panel_rows,
+        "squeeze": False,
+    }
     grid |= {"sharex": "x" in view.shared, "sharey": "y" in view.shared}
     with drawing(path, filled(view.heading, first), view.height, **grid) as all_axes:
         plot = _Plot(view)
@@ -66,16 +70,15 @@ class _Plot:
         axes.set(**{key: filled(text, records(rows[:1])[0]) for key, text in texts.items()})
         axes.tick_params(labelbottom=True)
         xs, ys = np.unique(points[0]), points[1][np.isfinite(points[1])]
-        step = (
-            -(-len(xs) * axes.get_gridspec().ncols // 12) or 1
-        )  # as many ticks as there is room for
         if "x" in panel.log and len(xs):
-            log_axis(axes.xaxis, None if self._view.per_epoch else xs[::step].tolist())
+            log_axis(
+                axes.xaxis, None if self._view.per_epoch else _spaced(xs, axes.get_gridspec().ncols)
+            )
         elif np.all(xs % 1 == 0):
             axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-        if "y" in panel.log and len(ys) and ys.min() > 0:
+        if "y" in panel.log and len(ys) and ys.max() > 3 * ys.min() > 0:
             log_axis(axes.yaxis)
-        elif "y" in panel.log and len(ys) and ys.max() > 0:
+        elif "y" in panel.log and len(ys) and ys.max() > 0 >= ys.min():
             axes.set_yscale("symlog", linthresh=10.0 ** np.floor(np.log10(ys.max()) - 2))
             axes.yaxis.set_major_formatter("{x:g}")
         if panel.from_zero:
@@ -104,13 +107,21 @@ class _Plot:
                     *points[-1][1, min(self._view.skipped_points, points[-1].shape[1] - 1) :]
                 ]
             else:
-                look["marker"] = _MARKERS[index % len(_MARKERS)]
+                look["marker"] = _MARKERS[(index + 4 * dash) % len(_MARKERS)]
                 points.append(_draw_means(axes, layer, own, look, number - (len(lines) - 1) / 2))
         if layer.legend and lines:
             axes.plot(
                 [], [], **{"c": _GREY, "label": layer.legend, "marker": "o"} | _STYLES[layer.style]
             )
         return np.hstack(points)
+
+
+def _spaced(xs: np.ndarray, panels: int) -> list[float]:
+    """Keep as many ticks as a logarithmic axis has room for, with so many panels side by side."""
+    ticks = [xs[0]]
+    for x in xs[1:]:
+        ticks += [x] * bool(np.log(x / ticks[-1]) > np.log(xs[-1] / xs[0]) * panels / 16)
+    return ticks
 
 
 _STYLES: dict[str, dict[str, Any]] = {

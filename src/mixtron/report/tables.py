@@ -33,7 +33,7 @@ class TableWriter:
         rows = rows.assign(**{new: _column(rows, old) for new, old in view.aliases.items()})
         labels = {key: _column(rows, key).map(_label, na_action="ignore") for key in view.by}
         summary = summarised(rows.assign(**labels), view.by)
-        numbers = summary.select_dtypes("floating")
+        numbers = summary.select_dtypes(float)
         summary = summary.astype(
             dict.fromkeys(numbers.columns[(numbers % 1 == 0).all()], int)
         ).copy()

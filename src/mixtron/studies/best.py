@@ -24,11 +24,9 @@ _SHOWN = ("features", "order", "scheme", "projective", "learner", "c", "refit", 
 def arms(corpus: StudyCorpus, options: dict[str, Any]) -> Iterator[Block]:
     """Yield a block for each candidate of the two tracks. A dev set that we drew is refitted on."""
     fixed = {"recipe": BEST, "refit": not corpus.spec.dev}
-    for key, name, default in (
-        ("candidates", corpus.spec.task, [{}]),
-        ("outside", corpus.name, []),
-    ):
-        for index, changes in enumerate(options[key].get(name, default)):
+    tracks = {"candidates": corpus.spec.task, "outside": corpus.name}
+    for key, name in tracks.items():
+        for index, changes in enumerate(options[key].get(name, [{}] * (key == "candidates"))):
             try:
                 corpus.settings(fixed | changes)
             except InputError as error:
@@ -48,7 +46,7 @@ def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
         metric=[TASKS[row["task"]].metric for row in rows],
         settings=list(map(_settings, rows)),
         outside_resources=[", ".join(row["lexicons"]) or "none" for row in rows],
-        credits=[" ".join(_credits(row["lexicons"])) or None for row in rows],
+        credits=[" ".join(_credits(row["lexicons"])) for row in rows],
     )
 
 

@@ -15,6 +15,6 @@ def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
         **counts.groupby([results["group"], results["method"]]).transform("sum"),
         **counts.sum().add_prefix("all_"),
         test_links=results["test_links"].fillna(0),
-        any_expired=counts["expired"].any(),
+        any_expired=bool(counts["expired"].any()),
         one_seed=len(options["seeds"]) == 1,
     )

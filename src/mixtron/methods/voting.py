@@ -59,16 +59,22 @@ def _sweep(
             since = end
 
 
+def _in_one_log(passes: Sequence[Pass]) -> tuple[np.ndarray, np.ndarray, int]:
+    """Join some passes. Give their updates, the step of each from the start, and all the steps."""
+    updates, clocks = joined(p.updates for p in passes), np.cumsum([p.examples for p in passes])
+    before = np.repeat(np.append(0, clocks[:-1]), [len(p.updates) for p in passes])
+    return updates, before + updates["step"], int(clocks[-1])
+
+
 class VotedPerceptron:
     """A serial training's updates, as *moves*: what one example added to one label."""
 
     def __init__(self, passes: Sequence[Pass], shape: Shape, epochs: int) -> None:
-        updates, clocks = joined(p.updates for p in passes), np.cumsum([p.examples for p in passes])
-        before = np.repeat(np.append(0, clocks[:-1]), [len(p.updates) for p in passes])
-        keys = (before + updates["step"]) * shape.columns + updates["column"]
+        updates, steps, total = _in_one_log(passes)
+        keys = steps * shape.columns + updates["column"]
         distinct, move = np.unique(keys, return_inverse=True)
         self._times, self._labels = np.divmod(distinct, shape.columns)
-        self._ends, self._columns = np.arange(1, epochs + 1) * clocks[-1] // epochs, shape.columns
+        self._ends, self._columns = np.arange(1, epochs + 1) * total // epochs, shape.columns
         cells = updates["value"], (updates["row"], move)
         self.moves = sparse.csr_array(cells, shape=(shape.rows, len(distinct)))
 
@@ -95,3 +101,27 @@ def drawn(votes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Label each token as one voter does, who is drawn afresh for it."""
     below = votes.cumsum(axis=-1)
     return (below <= rng.integers(below[..., -1:])).sum(axis=-1)
+
+
+class RankingVoters:
+    """The voters for lists (Collins 2002, ACL), as the *moves* from each one to the next.
+
+    Weight f is the one at [1 + f // columns, f % columns].
+    """
+
+    def __init__(self, passes: Sequence[Pass], shape: Shape) -> None:
+        updates, steps, total = _in_one_log(passes)
+        times, move = np.unique(steps, return_inverse=True)
+        weight = (updates["row"].astype(np.int64) - 1) * shape.columns + updates["column"]
+        size = (shape.rows - 1) * shape.columns, len(times)
+        self.moves = sparse.csr_array((updates["value"], (weight, move)), shape=size)
+        # The zero weights survive until the first move, and each move's until the next.
+        self._survived = np.diff([0, *times, total])
+
+    def elect(self, effects: np.ndarray) -> int:
+        """Choose a candidate, given what each move adds to each one's score: [candidate, move].
+
+        Ties, in a score or in the vote, go to the earlier candidate.
+        """
+        leaders = np.append(0, effects.cumsum(axis=1, dtype=float).argmax(axis=0))
+        return int(np.bincount(leaders, self._survived).argmax())

@@ -6,17 +6,18 @@ from itertools import pairwise
 import numpy as np
 
 from mixtron.config.settings import Settings
-from mixtron.evaluation.counts import score_of
+from mixtron.corpus.schemes import spans_of
+from mixtron.corpus.spellings import standard
+from mixtron.corpus.table import Corpus
+from mixtron.evaluation.counts import same_extent, score_of
 from mixtron.learners.online import Pass
+from mixtron.methods.boosting import Boosting
+from mixtron.methods.entity_lists import Lists, jackknifed_lists
 from mixtron.methods.ranking import Ranking
-from mixtron.methods.reranking.boosting import Boosting
-from mixtron.methods.reranking.entity_lists import Lists, jackknifed_lists
-from mixtron.methods.reranking.headroom import headroom
-from mixtron.methods.reranking.votes import RankingVoters
-from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.methods.tagging_data import HELD_OUT, logging_trainer
+from mixtron.methods.voting import RankingVoters
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
-from mixtron.training.learners import online_trainer
 
 _ORACLE_SIZES = (2, 5, 10)
 _SMOOTHINGS = (1e-4, 1e-3)
@@ -76,9 +77,7 @@ def _perceptron(
     lists: dict[str, Lists], problems: dict[str, Ranking], epochs: int, seed: int
 ) -> tuple[Choices, list[Pass]]:
     """Return the averaged weights' choices at dev's best epoch, and the log until then."""
-    trainer = online_trainer(problems["train"], Settings(seed=seed))
-    passes: list[Pass] = []
-    trainer.on_round = passes.extend
+    trainer, passes = logging_trainer(problems["train"], Settings(seed=seed))
     found = []
     for epoch in range(1, epochs + 1):
         trainer.epoch(epoch)
@@ -113,3 +112,34 @@ def _boosted(lists: dict[str, Lists], known: np.ndarray, rounds: int) -> Choices
                 {s: model.predict(own.scores, features[s], own.offsets) for s, own in lists.items()}
             )
     return max(found, key=lambda chosen: _dev_f(lists, chosen))
+
+
+def _texts(corpus: Corpus, starts: np.ndarray, lasts: np.ndarray) -> list[str]:
+    words = corpus.column("word").values()
+    return [
+        " ".join(words[a : b + 1]) for a, b in zip(starts.tolist(), lasts.tolist(), strict=True)
+    ]
+
+
+def headroom(train: Corpus, lists: Lists, chosen: np.ndarray, nbest: int) -> Iterator[Row]:
+    """Count the gold entities of some lists by whether training has their text, and their fate."""
+    corpus = lists.corpus
+    known, gold = (spans_of(standard(own.column("label")), own.offsets) for own in (train, corpus))
+    seen = set(_texts(train, known.starts, known.lasts))
+    (extent, by_tagger), (_, by_oracle), (_, by_reranker) = (
+        same_extent(gold, spans_of(lists.chosen_labels(picks), corpus.offsets))
+        for picks in (lists.oracle(1), lists.oracle(nbest), chosen)
+    )
+    fates = {
+        "entities": np.ones(len(gold), bool),
+        "missed": ~by_tagger,
+        "within_reach": by_oracle & ~by_tagger,
+        "type_only": by_oracle & ~by_tagger & extent,
+        "mended": by_reranker & ~by_tagger,
+        "broken": by_tagger & ~by_reranker,
+    }
+    is_seen = np.array([text in seen for text in _texts(corpus, gold.starts, gold.lasts)], bool)
+    for name, own in (("seen in training", is_seen), ("new", ~is_seen)):
+        yield {"text": name, "metric": "entities"} | {
+            k: int((v & own).sum()) for k, v in fates.items()
+        }

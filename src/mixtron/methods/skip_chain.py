@@ -5,7 +5,7 @@ there. Each of a link's features has a weight for each pair of labels, in a tabl
 chain's rows. Its decoder calls a solver, so this structure is plain Python.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -14,12 +14,16 @@ from mixtron.corpus.table import Corpus
 from mixtron.features.mentions import NONE, Mentions, capitalised
 from mixtron.inference.lattice import Lattice
 from mixtron.jit.primitives import zeros
-from mixtron.methods.skip_chain.decoding import skip_chain_path
-from mixtron.methods.skip_chain.milp import Factor
+from mixtron.methods.skip_decoding import Factor, skip_chain_path
+from mixtron.methods.tagging_data import HELD_OUT, TaggingData
+from mixtron.runs.run import Run
+from mixtron.runs.stored import Row
 from mixtron.structures import interface
 from mixtron.structures.chain import fill_lattice
 from mixtron.structures.tagging import Tagging
-from mixtron.structures.weights import Shape, Weights
+from mixtron.structures.weights import Shape, Weights, nonzero, weights_from
+from mixtron.training.learners import online_trainer
+from mixtron.training.loop import Loop
 
 _BOTH_OPEN = 3  # a value of the first feature
 _VALUES = np.array([3, 4, 4, 4, 2, 2, 2])  # that each of a link's features can have
@@ -180,3 +184,38 @@ class SkipChain:
 interface.decode.register(SkipChain, SkipChain.decode)
 interface.difference.register(SkipChain, SkipChain.difference)
 interface.prefetch_example.register(SkipChain, SkipChain.prefetch_example)
+
+
+_CHAIN_EPOCHS = 10
+
+
+def train_chains(run: Run, window: int, seconds: float, epochs: int) -> Iterator[Row]:
+    """Train the plain chain, and go on from it with links and without. Yield each one's counts."""
+    data = TaggingData(run)
+    chains = {split: data.tagging(split) for split in data.splits}
+
+    def trained(
+        problems: Mapping[str, Tagging | SkipTagging], epochs: int, start: Weights | None
+    ) -> tuple[Weights, Row]:
+        def counts(weights: Weights, split: str = "dev") -> np.ndarray:
+            return data.counts(split, problems[split].predict(weights))
+
+        settings = run.settings.model_copy(update={"epochs": epochs})
+        trainer = online_trainer(problems["train"], settings, start=start)
+        weights = Loop(trainer, settings, counts).run()[0].best["averaged"].weights
+        return weights, {split: counts(weights, split).tolist() for split in HELD_OUT}
+
+    chain, row = trained(chains, _CHAIN_EPOCHS, None)
+    yield {"method": "chain"} | row
+    windows = {split: windows_of(corpus, window) for split, corpus in data.splits.items()}
+    unlinked = {
+        s: [replace(each, links=each.links[:0]) for each in own] for s, own in windows.items()
+    }
+    for method, own in (("chain, updated by window", unlinked), ("skip chain", windows)):
+        problems = {split: SkipTagging(chains[split], own[split], seconds) for split in chains}
+        _, row = trained(problems, epochs, weights_from(nonzero(chain), problems["train"].shape))
+        if own is windows:
+            expiries = [expired for each in problems.values() for expired in each.expiries]
+            links = sum(len(each.links) for each in windows["test"])
+            row |= {"test_links": links, "decodings": len(expiries), "expired": sum(expiries)}
+        yield {"method": method} | row

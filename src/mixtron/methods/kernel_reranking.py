@@ -1,29 +1,106 @@
-"""The dual voted perceptron on lists of taggings or of trees.
+"""Reranking taggings or trees by the dual voted perceptron (Collins and Duffy 2002).
 
+Training candidate c has the weight at [1 + c, 0], and a candidate scores the sum of those weights,
+each times the kernel between the two. Like `dual`, it suits only the perceptron.
 Its kernel is that of the fragments, plus the product of the first system's scaled scores.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.table import concatenate, offsets_of
 from mixtron.corpus.treebank import NO_HEAD, for_parsing, heads_of
-from mixtron.methods.reranking.dual import DualRanking
-from mixtron.methods.reranking.entity_lists import jackknifed_lists
-from mixtron.methods.reranking.fragments import Forests, gram, tagging_nodes, tree_nodes
-from mixtron.methods.reranking.votes import RankingVoters
-from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.methods.entity_lists import jackknifed_lists
+from mixtron.methods.fragments import Forests, gram, tagging_nodes, tree_nodes
+from mixtron.methods.tagging_data import HELD_OUT, logging_trainer
+from mixtron.methods.voting import RankingVoters
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row, read_json
-from mixtron.training.learners import online_trainer
+from mixtron.structures import interface
+from mixtron.structures.weights import Shape, Weights, nonzero
+from mixtron.tasks.task import FOLDS
+from mixtron.training.jackknife import fit_without_fold, folds
+
+
+@dataclass(frozen=True, eq=False)
+class DualRanking:
+    """Lists to rank under a kernel: a `Problem`, and with its working memory, its structure."""
+
+    gram: Callable[[np.ndarray, np.ndarray], np.ndarray]  # of candidates, by their numbers
+    errors: np.ndarray  # [candidate]
+    lists: np.ndarray  # [example, (its first candidate, the one after its last)]
+    chosen: list[int] = field(default_factory=list)  # the target, and the guess
+
+    @property
+    def shape(self) -> Shape:
+        """The shape of the weights: one for each candidate."""
+        return Shape(len(self.errors) + 1, 1, 1)
+
+    def __len__(self) -> int:
+        return len(self.lists)
+
+    def select(self, examples: np.ndarray) -> "DualRanking":
+        """Make the problem of only these lists."""
+        return replace(self, lists=self.lists[examples])
+
+    def structure(self) -> "DualRanking":
+        """Make the structure to decode with, which has working memory of its own."""
+        return replace(self, chosen=[])
+
+    def decode(self, weights: Weights, example: int, margin: float) -> tuple[float, bool]:
+        """Find the best candidate, the earliest in a tie; see `interface.decode`."""
+        own, support = np.arange(*self.lists[example]), nonzero(weights)
+        if not np.ptp(self.errors[own]):
+            return 0.0, False  # no choice is wrong, so the kernels are not needed
+        scores = self.gram(own, support["row"].astype(np.int64) - 1) @ support["value"]
+        self.chosen[:] = own[self.errors[own].argmin()], own[scores.argmax()]
+        target, guess = self.errors[self.chosen]
+        return float(guess - target), bool(guess > target)
+
+    def difference(self, example: int, updates: np.ndarray) -> int:
+        """Add the target, and subtract the guess."""
+        both = updates[:2]
+        both["row"], both["column"], both["value"] = np.add(self.chosen, 1), 0, (1, -1)
+        return 2
+
+    def prefetch_example(self, example: int) -> int:
+        """Return the length of a difference."""
+        return 2
+
+
+interface.decode.register(DualRanking, DualRanking.decode)
+interface.difference.register(DualRanking, DualRanking.difference)
+interface.prefetch_example.register(DualRanking, DualRanking.prefetch_example)
+
 
 if TYPE_CHECKING:
-    from mixtron.learners.online import Pass
+    from mixtron.tasks.parsing.model import Parser
+
+
+def list_trees(run: Run, fold: int, nbest: int) -> Iterator[Row]:
+    """Train a parser without one fold, and yield that fold's lists; with all, dev's and test's."""
+    splits = load_splits(run.corpus)
+    train = splits["train"]
+    parser = cast("Parser", fit_without_fold(run.task, run.settings, train, fold))
+    parts = (
+        {"train": train.select(folds(train)[fold])}
+        if fold < FOLDS
+        else {s: splits[s] for s in HELD_OUT}
+    )
+    design = parser.design
+    for split, corpus in parts.items():
+        parsing = design.parsing_of(design.tagged(corpus, design.tags_of(for_parsing(corpus))))
+        yield {"split": split, "lists": list(parsing.predict_k_best(parser.weights, nbest))}
+
+
+if TYPE_CHECKING:
+    pass
 
 _GAUGED_ON = 200  # lists
 
@@ -50,9 +127,7 @@ def rerank_by_fragments(
     learned = np.random.default_rng(0).permutation(lists["train"])[:sentences]
     kernel = _kernel(found, learned, decay, scale)
     problem = DualRanking(kernel, found.errors[: lists["train"].max()], learned)
-    trainer = online_trainer(problem, Settings())
-    passes: list[Pass] = []
-    trainer.on_round = passes.extend
+    trainer, passes = logging_trainer(problem, Settings())
     trainer.epoch(1)
     voters = RankingVoters(passes, problem.shape)
     support = np.flatnonzero(np.diff(voters.moves.indptr))

@@ -1,1 +1,0 @@
-"""Delayed updates: their regret, and their speed on a pipeline of threads."""

@@ -1,1 +1,0 @@
-"""Reranking the lists of a first system, by features of whole entities or under kernels."""

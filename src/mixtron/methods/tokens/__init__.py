@@ -1,1 +1,0 @@
-"""Token classifiers: the voted and the kernel perceptron, and baselines that count."""

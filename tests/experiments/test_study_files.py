@@ -1,0 +1,83 @@
+"""A study that is one YAML file: its options, its mistakes, and its results."""
+
+import re
+
+import pytest
+
+from mixtron import InputError, bundled
+from mixtron.config.extensions import Registry
+from mixtron.experiments.execute import execute
+from mixtron.experiments.plan import Plan
+from mixtron.experiments.study_files import StudyFile
+from mixtron.parallel.communicator import Communicator
+from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.report.outputs import write_outputs
+from mixtron.report.table_files import read_table
+
+START = "title: Mine\nusual_corpora: [demo-ner]\n"
+ARMS = "arms:\n  ner:\n    - grid: {order: [0, 1]}\n"
+
+
+@pytest.fixture
+def plan(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def plan(study, config=""):
+        studies = Registry("study", {"mine": StudyFile(write(study, "mine.yaml"))})
+        monkeypatch.setattr("mixtron.studies.STUDIES", studies)
+        return Plan(ConfigFiles([write(f"run: [mine]\n{config}", "c.yaml")], {}).config())
+
+    return plan
+
+
+def test_options_fill_in_values_texts_lists_and_choices(plan):
+    study = """
+options:
+  cutoffs: {default: [5, 2, 2], ascending: true, description: ""}
+  size: {default: small, choices: [small, large], description: ""}
+base: {epochs: {$size: {small: 2, large: 9}}}
+grid: {cutoff: [0, $cutoffs]}
+"""
+    arms = (
+        design := plan(START.replace("Mine", "A $size one") + study, "mine: {size: large}").designs[
+            "mine"
+        ]
+    ).arms
+    assert design.study.title == "A large one"
+    assert [arm.label for arm in arms[-3:]] == [{"variant": "grid", "cutoff": n} for n in (0, 2, 5)]
+    assert {arm.runs[0].settings.epochs for arm in arms} == {9}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("varaints: {}", "3: unknown key 'varaints'; did you mean 'variants'"),
+        ("base: {}\nvariants:\n  a: {ordr: 2}", "5: .*unknown setting 'ordr'"),
+        ("base: {epochs: $epocs}", "3: unknown option 'epocs'"),
+        ("options:\n  n: {default: 0, description: ''}", "4: .*greater than 0"),
+        ("options:\n  n: {default: 1}", "4: description: Field required"),
+        (ARMS + "      setings: {}", "6: unknown key 'setings'"),
+        (ARMS + "      method: {id: nothing}", "6: .*should be one of"),
+        (ARMS, "3: .*its `views`"),
+        ("claims:\n  c: {text: T, a: {}, b: {}, expect: best}", "4: .*should be 'better'"),
+        ("views:\n  - {view: table, name: t, caption: C, by: a}", "4: .*columns: Field required"),
+        ("base: {epochs: {$workers: {1: 2}}}", "3: .*no entry for 4"),
+        ("tasks: [nre]", "3: unknown task 'nre'"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(plan, text, message):
+    with pytest.raises(InputError, match=f"mine.yaml:{message}"):
+        plan(START + text)
+
+
+def test_the_manuals_study_gives_tables_a_figure_and_a_verdict(plan, prepare):
+    study, *_ = re.findall(
+        r"```yaml\n(.*?)```", (bundled.ROOT / "docs/architecture.md").read_text(), re.DOTALL
+    )
+    made = prepare(plan(study, "seeds: [1, 2]\nmine: {corpora: demo-ner, epochs: 2}"))
+    for run in made.runs.values():
+        execute(run, Communicator(), run.folder)
+    write_outputs(made)
+    scores, verdicts = (read_table(made.folder / f"tables/{n}.tsv") for n in ("mine", "verdicts"))
+    assert verdicts["difference"].item() == pytest.approx(scores["test"].diff().iloc[1], abs=1e-3)
+    assert all((made.folder / f"figures/{name}.pdf").exists() for name in made.figures)
