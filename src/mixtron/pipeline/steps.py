@@ -96,14 +96,14 @@ def save_model(snapshot: Snapshot, corpus: str, path: str) -> None:
 
 def write_report(snapshot: Snapshot) -> None:
     """Write every table and figure, the report and its summary."""
-    from mixtron.report.incomplete import write_outputs
+    from mixtron.report.outputs import write_outputs
 
     log.info("%s", write_outputs(snapshot.plan()))
 
 
 def write_partial_report(snapshot: Snapshot) -> None:
     """Write the tables and the report of the runs that are done, after others have failed."""
-    from mixtron.report.incomplete import write_outputs
+    from mixtron.report.outputs import write_outputs
 
     plan = snapshot.plan()
     digest_path(plan, "report").unlink(missing_ok=True)  # so that the next start makes them again

@@ -1,0 +1,30 @@
+"""The kinds of value that a study's part of the config is made of."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from mixtron.config.validation import Integer, Seed
+
+
+def listed(value: Any) -> Any:
+    """Take a single value as a list of one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _file_name(name: str) -> str:
+    plain = all(character.isalnum() or character in "._-" for character in name)
+    if not (plain and name[:1].isalnum() and len(name) <= 60):
+        raise ValueError(f"{name!r} names files, so it may hold only letters, digits and . _ -")
+    return name
+
+
+Name = Annotated[
+    str, BeforeValidator(lambda v: str(v) if type(v) is int else v), AfterValidator(_file_name)
+]
+NameList = Annotated[tuple[Name, ...], BeforeValidator(listed)]
+Paths = Annotated[tuple[str, ...], BeforeValidator(listed)]
+Count = Annotated[Integer, Field(ge=1)]
+Seeds = Annotated[tuple[Seed, ...], BeforeValidator(listed), Field(min_length=1)]
+Folds = Annotated[Integer, Field(ge=3, le=100)]
+Values = Annotated[list[Any], BeforeValidator(listed), Field(min_length=1)]
