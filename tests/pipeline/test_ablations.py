@@ -56,7 +56,7 @@ def test_a_failed_run_leaves_tables_and_a_report_that_say_what_is_missing(swept)
     folder, said, (rows, page) = swept
     assert rows["variant"].to_list() == ["base", "plain"]
     for text in (said, page):
-        assert "2 of 12 runs failed" in text and "variant=fragile" in text
+        assert "2 of 12 runs failed" in text and "tuned on mine, fragile" in text
     assert "Incomplete" not in (folder / "results/mine/report.html").read_text()
     assert "Incomplete" not in (folder / "results/mine/tables/folded.md").read_text()
 

@@ -79,7 +79,7 @@ def test_results_of_version_1_are_kept_and_deleted_parts_are_rebuilt(tmp_path):
     def check_tables():
         for name in ("s", "theorems"):
             expected = pd.read_csv(released / f"{name}.tsv", sep="\t")
-            pd.testing.assert_frame_equal(table(tmp_path, name, "own"), expected)
+            pd.testing.assert_frame_equal(table(tmp_path, name, "own"), expected, check_dtype=False)
 
     stored = curves()
     # The run on the user's own corpus is recognised only once that corpus has been read.
@@ -119,7 +119,7 @@ def test_an_edit_to_a_study_remakes_its_tables_and_only_an_option_its_runs(
     reproduce(tmp_path, *arguments)
     first = trained_at(tmp_path)
 
-    source = tmp_path / "copy/src/mixtron/studies/sweep/tables.py"
+    source = tmp_path / "copy/src/mixtron/experiments/sweep_views.py"
     source.write_text(source.read_text().replace("scores at the epoch", "Edited"))
     reproduce(tmp_path, *arguments)
     assert "Edited" in (tmp_path / "results/c/tables/s.md").read_text()

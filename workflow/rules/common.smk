@@ -22,11 +22,6 @@ snakemake_adapter.mend_slurm_executor()
 snakemake_adapter.limit_resource(workflow, "downloads", 1)
 
 
-wildcard_constraints:
-    corpus="[^/]+",
-    job="[^/]+",
-
-
 def step(name, arguments=lambda wildcards: []):
     """Return the command for a step of mixtron.pipeline.steps, under any MPI launcher of the job.
 

@@ -3,7 +3,7 @@ TO_DELETE = rule_inputs.undeclared_outputs(plan) if snakemake_adapter.deletes_ou
 
 
 rule record_digest:
-    """The report, a model or a probe is made again whenever its digest is, after any training."""
+    """This runs when a digest changes or its runs are trained, and outdates what depends on it."""
     input:
         lambda wildcards: start.markers_before(wildcards.name),
     output:

@@ -80,4 +80,3 @@ rule one_run:
         lambda wildcards: start.markers_of([plan.runs[wildcards.run]]),
     log:
         "results/runs/{run}/scores.json",
-    localrule: True
