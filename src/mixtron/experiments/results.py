@@ -6,6 +6,7 @@ that a study's module can use these functions and still be read when a plan is m
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ import numpy as np
 from mixtron.evaluation.counts import score_of
 from mixtron.experiments.arms import Arm, StudyCorpus, describe, text_of
 from mixtron.experiments.values import listed
+from mixtron.runs.run import Run
 from mixtron.runs.stored import (
     DETAILS,
     Row,
@@ -26,11 +28,7 @@ from mixtron.tasks import TASKS
 from mixtron.tasks.task import METRIC_TITLES
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
-
     from pandas import DataFrame, Series
-
-    from mixtron.runs.run import Run
 
 SHORTFALL = 1.0  # "reaching" a dev score is coming this near to it
 

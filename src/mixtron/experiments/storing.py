@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -27,11 +27,9 @@ from mixtron.runs.stored import (
     write_json,
 )
 from mixtron.storage import atomic
+from mixtron.storage.archive import Arrays
 from mixtron.tasks import TASKS
 from mixtron.training.fit import FitResult
-
-if TYPE_CHECKING:
-    from mixtron.storage.archive import Arrays
 
 _NOT_IN_CURVE = ("finished", "unbilled_seconds")
 

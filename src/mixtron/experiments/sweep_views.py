@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from mixtron.experiments.arms import Arm, StudyCorpus, describe, text_of
+from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import BASE, GRID
 from mixtron.experiments.views import CurvesView, Difference, ForestView, Layer, Panel, TableView
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from pandas import DataFrame
-
-    from mixtron.experiments.study import Study
 
 _MOST_LINES = 8
 _INTERVAL = ("difference", "low", "high")

@@ -4,7 +4,6 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.structures.weights import Shape, joined, nonzero
 
-if TYPE_CHECKING:
-    pass
+pass
 
 _MOST_BYTES = 1e9
 

@@ -1,11 +1,12 @@
 """A run's corpus, as the problems that the methods of studies start from."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mixtron.config.settings import Settings
+from mixtron.learners.online import Pass
+from mixtron.learners.trainer import Trainer
 from mixtron.methods.voting import VotedPerceptron
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
@@ -15,10 +16,6 @@ from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import Weights
 from mixtron.tasks.tagging.setup import TaggerSetup
 from mixtron.training.learners import online_trainer
-
-if TYPE_CHECKING:
-    from mixtron.learners.trainer import Trainer
-from mixtron.learners.online import Pass
 
 HELD_OUT = ("dev", "test")
 

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from mixtron.config.recipes import BEST
 from mixtron.errors import ConfigError, InputError
 from mixtron.experiments.arms import Block, StudyCorpus
 from mixtron.experiments.results import records
+from mixtron.runs.stored import Row
 from mixtron.sources.registry import registry
 from mixtron.tasks import TASKS
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from pandas import DataFrame
-
-    from mixtron.runs.stored import Row
 
 _SHOWN = ("features", "order", "scheme", "projective", "learner", "c", "refit", "outside_bias")
 

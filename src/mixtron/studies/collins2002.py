@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from mixtron.experiments.arms import Block, StudyCorpus
 from mixtron.experiments.results import with_precision_and_recall
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from pandas import DataFrame
 
 _DEV_SCORES = 20  # how often in its course a batch learner is scored

@@ -11,13 +11,12 @@ import numpy as np
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.results import counts_of, records
 from mixtron.runs.folders import CORPORA
+from mixtron.runs.stored import Row
 from mixtron.sources.held_out import fold_splits
 from mixtron.sources.registry import SPLITS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from mixtron.runs.stored import Row
 
 
 def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:

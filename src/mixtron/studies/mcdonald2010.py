@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +24,6 @@ from mixtron.tasks import TASKS
 from mixtron.tasks.tagging import TaggingTask
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from pandas import DataFrame
 
 _MIXINGS = ("uniform", "error")

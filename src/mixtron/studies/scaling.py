@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,8 +13,6 @@ from mixtron.parallel.clock import Network, received_bytes
 from mixtron.runs.stored import Row, stored_run
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from pandas import DataFrame
 
 _FEWEST_PROBED_SHARDS = 12

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from mixtron.experiments.results import records
+from mixtron.runs.stored import Row
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from pandas import DataFrame
-
-    from mixtron.runs.stored import Row
 
 
 def by_epoch(results: DataFrame, options: dict[str, Any]) -> Iterator[Row]:
