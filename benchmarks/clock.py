@@ -20,8 +20,8 @@ from mixtron.parallel.clock import PRICES, modelled_seconds
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import changes_of
 from mixtron.parallel.shared_weights import overwrite
+from mixtron.parallel.systems import online_trainer
 from mixtron.structures.weights import nonzero, zero_weights
-from mixtron.training.learners import online_trainer
 
 _EPOCHS = {"conll2002-es": 8, "nerkor-ner": 4, "wsj-parse": 3}
 _SCHEDULES = {

@@ -5,18 +5,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from mixtron.config.recipes import recipes
-from mixtron.config.settings import Settings
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.design import StudyCorpus
 from mixtron.experiments.papers import paper_settings
+from mixtron.recipes import recipes
 from mixtron.runs.folders import DOWNLOADS
+from mixtron.settings import Settings
 from mixtron.sources import generated
 from mixtron.sources.fetch import fetch
 from mixtron.sources.prepare import files_of, prepare
 from mixtron.sources.registry import registry
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.fit import SETUPS
 from mixtron.training.setup import Precomputed
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 @cache
@@ -64,4 +65,6 @@ def paper_setup(name: str) -> Any:
     """As the study of McDonald et al. trains on it at order 1, with its dev set."""
     corpus, splits = StudyCorpus(name, registry().corpora[name], name), splits_of(name)
     settings = paper_settings(corpus, order=1)
-    return corpus.task.setup(settings, splits["train"], splits["dev"], Precomputed())
+    return SETUPS[corpus.task.model_kind](
+        corpus.task.name, settings, splits["train"], splits["dev"], Precomputed()
+    )

@@ -7,7 +7,7 @@ from typing import Any
 import pycrfsuite
 
 from mixtron.features.extractor import Features
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 def attributes(features: Features) -> Iterator[list[list[str]]]:

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from corpora import splits_of
 
-from mixtron.config.recipes import settings_for
+from mixtron.models.model import TrainedModel
+from mixtron.recipes import settings_for
 from mixtron.sources.registry import registry
 from mixtron.tasks import TASKS
-from mixtron.tasks.model import TrainedModel
 from mixtron.training.fit import fit
 
 MODELS: dict[str, dict[str, Any]] = {

@@ -18,11 +18,11 @@ from timing import heading, in_turn, row, timed, times
 import mixtron
 from mixtron.jit.kernels import kernel
 from mixtron.parallel.communicator import Communicator
+from mixtron.parallel.systems import online_trainer
 from mixtron.structures.chain import Chain, score_nodes
 from mixtron.structures.interface import prefetch_example
 from mixtron.structures.weights import Weights, apply, nonzero, zero_weights
-from mixtron.tasks.tagging.setup import TaggerSetup
-from mixtron.training.learners import online_trainer
+from mixtron.training.tagger_setup import TaggerSetup
 
 EPOCHS = 10
 CORPORA = ("conll2000-np", "conll2002-es", "conll2000-chunk", "ewt-xpos")

@@ -17,7 +17,7 @@ from sklearn.metrics import log_loss
 from timing import heading, in_turn, row, timed, times
 
 from mixtron.parallel.communicator import Communicator
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.tagger_setup import TaggerSetup
 
 ITERATIONS = 100
 CORPORA = ("conll2000-np", "conll2002-es")

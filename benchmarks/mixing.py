@@ -18,7 +18,7 @@ from corpora import setup_on, splits_of, write_real
 from epochs import trained
 from timing import MIXTRON, heading, in_turn, process, row, timed, times
 
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.tagger_setup import TaggerSetup
 
 _CORPUS, _EPOCHS = "nerkor-ner", 5
 _PAPERS = (

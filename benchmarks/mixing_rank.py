@@ -8,18 +8,18 @@ import resource
 import sys
 from pathlib import Path
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.table import Corpus
 from mixtron.parallel.mpi import MpiCommunicator, open_communicator
-from mixtron.tasks import TASKS
+from mixtron.settings import Settings
 from mixtron.training.setup import Precomputed
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 def main(ranks: int, shards: int, epochs: int, path: Path) -> None:
     with open_communicator(1, ranks) as communicator:
         settings = Settings(features="ner", shards=shards)
         given = Precomputed(communicator=communicator)
-        trainer = TASKS["ner"].setup(settings, Corpus.load(path), None, given).trainer(communicator)
+        trainer = TaggerSetup("ner", settings, Corpus.load(path), None, given).trainer(communicator)
         done = [trainer.epoch(epoch) for epoch in range(1, epochs + 1)]
         keys = "received_bytes", "update_bytes", "mixing_seconds"
         own = {key: sum(getattr(progress, key) for progress in done) for key in keys}

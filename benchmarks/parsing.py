@@ -12,9 +12,9 @@ from timing import heading, row, timed
 from ufal import udpipe
 
 import mixtron
-from mixtron.config.recipes import settings_for
 from mixtron.corpus.files import read_batches, read_corpus
 from mixtron.corpus.options import ReadOptions
+from mixtron.recipes import settings_for
 from mixtron.runs.folders import DOWNLOADS
 from mixtron.training.fit import FitResult, fit
 

@@ -13,7 +13,7 @@ from corpora import paper_setup
 from timing import heading, row
 
 from mixtron.evaluation.counts import score_of
-from mixtron.training.learners import online_trainer
+from mixtron.parallel.systems import online_trainer
 
 # Serial training's epochs, which go well past its best, and then the mixing's shards and epochs.
 TRIALS = {

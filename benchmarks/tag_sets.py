@@ -12,7 +12,7 @@ from epochs import EPOCHS, trained
 from timing import MIXTRON, heading, in_turn, process, row, timed
 
 from mixtron.corpus.table import Corpus
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.tagger_setup import TaggerSetup
 
 _ORDERS = ("ewt-xpos", 1), ("ewt-xpos", 0), ("nerkor-xpos", 1), ("wsj-pos", 1), ("wsj-pos", 2)
 

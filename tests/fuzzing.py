@@ -28,9 +28,9 @@ from mixtron.corpus.summary import summarise_file
 from mixtron.corpus.table import Column
 from mixtron.corpus.text import text_blocks
 from mixtron.experiments.plan import Plan
+from mixtron.models.annotation import annotated, text_frames
+from mixtron.models.model import MODEL_FORMAT
 from mixtron.pipeline.config_files import ConfigFiles
-from mixtron.tasks.annotation import annotated, text_frames
-from mixtron.tasks.model import MODEL_FORMAT
 
 SENTENCES = [[("Al", "NNP", "B-PER"), ("sings", "VBZ", "O")], [("Rome", "NNP", "B-LOC")]]
 CORPORA = [

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 from mixtron import __version__, bundled
-from mixtron.config.settings import Settings
 from mixtron.experiments.config import Config
 from mixtron.experiments.plan import Plan
 from mixtron.features import attributes
 from mixtron.features.template_files import preset_names, template_text
 from mixtron.features.templates import parse_templates
 from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.settings import Settings
 from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies import STUDIES
 from mixtron.studies.sweep import Sweep

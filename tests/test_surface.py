@@ -12,9 +12,9 @@ import yaml
 import mixtron
 from mixtron import bundled
 from mixtron.cli.app import app
-from mixtron.config.settings import Settings
 from mixtron.features.template_files import preset_names
 from mixtron.learners.catalogue import LEARNERS
+from mixtron.settings import Settings
 from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies import STUDIES, config_model
 from mixtron.studies.sweep import Sweep

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         train,
     )
 
-__version__ = "0.2.0"
+__version__ = bundled.__version__
 SNAKEFILE = str(bundled.WORKFLOW / "Snakefile")  # for Snakemake's `module`
 __all__ = [
     "SNAKEFILE",

@@ -1,6 +1,11 @@
-"""Where the workflow and the shipped configs are: inside a wheel, or at the top of a checkout."""
+"""The installed package's version, and the places of the workflow and configs that it ships.
+
+Those lie inside a wheel, or at the top of a checkout.
+"""
 
 from pathlib import Path
+
+__version__ = "0.2.0"
 
 PACKAGE = Path(__file__).parent
 ROOT = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parents[1]

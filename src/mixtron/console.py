@@ -1,4 +1,4 @@
-"""How a command talks to its user, and how it ends when something is wrong."""
+"""A command logs to stderr, and ends with one message when something is wrong."""
 
 import atexit
 import gc
@@ -17,7 +17,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # imports and readers make many, and har
 
 
 class _Format(logging.Formatter):
-    """Puts `warning:` or `error:` before a message."""
+    """This formatter puts `warning:` or `error:` before a message."""
 
     def format(self, record: logging.LogRecord) -> str:
         prefixes = {logging.WARNING: "warning: ", logging.ERROR: "mixtron: error: "}

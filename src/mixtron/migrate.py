@@ -1,15 +1,16 @@
-"""Bringing what earlier releases stored up to date. No other module knows of them.
+"""This module brings what earlier releases stored up to date. No other knows of them.
 
 Release 0.1 named a user's corpus without its content, listed no files in a run's scores, and kept
 the rows of several runs in one file of results/trials/. Release 0.2 named the run of a method by
 its function's place in the package.
 """
 
+import glob
 import hashlib
 import json
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -21,8 +22,10 @@ from mixtron.config.limits import MANY_LABELS
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
 from mixtron.features.template_files import preset_names
-from mixtron.features.templates import TemplateSet
+from mixtron.features.templates import TemplateSet, parse_templates
+from mixtron.settings import Settings
 from mixtron.storage import atomic
+from mixtron.storage.archive import Arrays, Format, is_archive, prefixed, with_prefix
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +61,7 @@ _SPLITS = ("train", "dev", "test")
 
 
 class PlannedRun(Protocol):
-    """What a migration asks of a run."""
+    """A migration needs to know these things about a run."""
 
     @property
     def corpus(self) -> str: ...
@@ -208,3 +211,94 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _hash(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]
+
+
+def update_model(header: dict[str, Any]) -> None:
+    """Fill in the keys that 0.1 and 0.2 left out of a model's header, and of those inside it."""
+    _fill(header, plugins=[], pos_taggers={}, segmenter=None)
+    if "parts" in header:
+        _fill(header, tag_rows=[])
+    if features := header.get("features"):
+        _fill(header, outside_bias=0.0)
+        _fill(header["labelling"], spelling={})
+        _fill(features, lexicons={})
+        if "transitions" not in features:
+            features["transitions"] = parse_templates(features["text"], "its templates").transitions
+    inner = *header.get("parts", {}).values(), *header["pos_taggers"].values(), header["segmenter"]
+    for own in filter(None, inner):
+        update_model(own)
+
+
+def _fill(header: dict[str, Any], **missing: Any) -> None:
+    header.update(missing | header)
+
+
+# The settings as the fingerprint of a checkpoint of version 1 or 2 listed them. One with a ? is
+# newer than 0.1, and was listed only if it was not neutral.
+_FINGERPRINTED = """
+    features without cutoff hash_bits order clusters? vectors? gazetteer? induce? classes? scheme
+    legal outside_bias? projective tags learner weights optimizer variance c rate bound system
+    shards mixing assignment rounds delay shuffle? permutation? epochs patience tolerance
+    score_every fraction refit seed steady_epochs? final_weights?
+"""
+
+
+def update_checkpoints(
+    places: Sequence[Path],
+    fingerprint: str,
+    settings: Settings,
+    kinds: Sequence[str],
+    code: list[str],
+    data: Callable[[], Iterable[np.ndarray]],
+) -> None:
+    """Rewrite a training's checkpoints of versions 1 and 2 as version 3, and touch no others.
+
+    `places` are its usual and its spare file, and `fingerprint` is what it is known by today.
+    """
+    usual, spare = places
+    files = usual.parent.glob(f"{glob.escape(usual.name)}*")
+    if not any(is_archive(file, f"checkpoint {n}\n") for file in files for n in (1, 2)):
+        return
+    former = _former_fingerprint(settings, kinds, data())
+    suffix = hashlib.sha256(json.dumps([former, code]).encode()).hexdigest()[:12]
+    for source, target in ((usual, usual), (Path(f"{usual}-{suffix}"), spare)):
+        with suppress(InputError), Format("checkpoint", 2).reading(source) as (header, arrays):
+            if (header["fingerprint"], header.pop("code", code)) == (former, code):
+                for progress in (epoch["progress"] for epoch in header["epochs"]):
+                    progress["evaluation_seconds"] = progress.pop("unbilled_seconds")
+                header |= {"fingerprint": fingerprint, "revision": 1}
+                Format("checkpoint", 3).write(target, header, _with_current_state(arrays))
+                if source != target:
+                    source.unlink()
+
+
+def _former_fingerprint(
+    settings: Settings, kinds: Sequence[str], data: Iterable[np.ndarray]
+) -> str:
+    values = settings.model_dump(mode="json")
+    changed = settings.model_dump(mode="json", exclude_defaults=True)
+    changed.pop("context_dropout", None)  # where it had any effect, the data covered it
+    names = [n.rstrip("?") for n in _FINGERPRINTED.split() if n[-1] != "?" or n[:-1] in changed]
+    of_plugins = [name for name in values if name not in Settings.model_fields]
+    listed = {name: values[name] for name in [*names, *of_plugins, *changed]}
+    digest = hashlib.sha256(json.dumps(["0.1.0", listed, list(kinds)]).encode())
+    for array in data:
+        digest.update(np.ascontiguousarray(array).ravel().data)
+    return digest.hexdigest()
+
+
+def _with_current_state(arrays: Arrays) -> Arrays:
+    """Convert a trainer's state. Version 1 has dense tables of values and lags, and no counts."""
+    state = prefixed(arrays, "trainer")
+    if "slot_of" in state:
+        values, lags, slot_of = (state.pop(name) for name in ("values", "lag", "slot_of"))
+        slots, columns = np.nonzero((values != 0) | (lags != 0))
+        row_of = np.zeros(len(values), np.uint32)
+        row_of[slot_of] = np.arange(len(slot_of))
+        state |= {"row": row_of[slots], "column": columns, "elapsed": state["seen"]}
+        state |= {"value": values[slots, columns], "lag": lags[slots, columns]}
+        _fill(state, waiting=np.zeros(0, np.uint32))
+    if "updates" in state:
+        state["final_mix"] = state.pop("billed", np.zeros(2, np.int64))
+    history = {name: array for name, array in arrays.items() if not name.startswith("trainer.")}
+    return history | with_prefix(state, "trainer")

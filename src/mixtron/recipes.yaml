@@ -67,3 +67,30 @@ fields:
   by_learner:
     perceptron: {epochs: 20}
     crf: {cutoff: 0, epochs: 60, score_every: 100}
+
+# The rest are the taggers that a model trains for its own use.
+
+# It tags bare words for a model that reads POS tags, under `--pos-tagger auto`.
+pos-tagger:
+  extends: best
+  settings: {epochs: 5}
+
+# It does so for the models that the pipeline keeps.
+small-pos-tagger:
+  extends: baseline
+  settings: {epochs: 5}
+
+# It tags a parser's input, under `tags: predicted`.
+jackknife-tagger:
+  settings: {features: ratnaparkhi, epochs: 8}
+
+# It labels a parser's arcs, as a multiclass perceptron.
+arc-labeller:
+  settings: {features: arc-labels, order: 0, epochs: 8}
+
+# It cuts an unspaced script into words. The values were chosen on Chinese, Japanese and Thai.
+segmenter:
+  extends: best
+  settings: {features: characters, epochs: 15, c: 0.1}
+  by_learner:
+    mira: {c: 0.01}  # which goes on from a segmenter, under `--init`

@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from mixtron.config.settings import Settings
 from mixtron.evaluation.estimates import Estimate
 from mixtron.experiments.claims import Claim, Finding, cost_to_reach
 from mixtron.experiments.design import Arm
 from mixtron.experiments.results import ArmResult
 from mixtron.experiments.verdicts import Evidence, verdicts_on
 from mixtron.runs.run import Run
+from mixtron.settings import Settings
 
 
 @pytest.mark.parametrize(

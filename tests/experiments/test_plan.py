@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from mixtron import InputError, bundled
-from mixtron.config.settings import Settings
 from mixtron.errors import ConfigError
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.runs.run import Run, templates_of
+from mixtron.settings import Settings
 
 SHIPPED = [p for p in bundled.CONFIG.rglob("*.yaml") if p.stem not in ("corpora", "licensed")]
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from mixtron.config.recipes import settings_for
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
 from mixtron.learners.catalogue import LEARNERS
+from mixtron.recipes import settings_for
 from mixtron.runs.run import RESULT_CHANGES
 from mixtron.sources import generated
 from mixtron.tasks import TASKS

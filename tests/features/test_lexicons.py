@@ -16,7 +16,7 @@ from mixtron.features.lexicons.building import _of_phrases, build_lexicon
 from mixtron.features.lexicons.files import read_vectors
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.sources.spacy_lexicons import string_key
-from mixtron.training.setup import lexicon_for
+from mixtron.training.segmenter import lexicon_for
 
 # Nothing but a lexicon tells the people from the places, and half of each are not in training.
 PEOPLE, PLACES = ([f"w{n}" for n in range(first, 40, 2)] for first in (0, 1))

@@ -6,16 +6,16 @@ import pytest
 
 import mixtron
 from mixtron.cli import predict
-from mixtron.config.recipes import settings_for
 from mixtron.corpus import text
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.options import ReadOptions
 from mixtron.features import mentions
 from mixtron.features.extractor import Extractor, hashed
+from mixtron.models.loading import load_model
+from mixtron.recipes import settings_for
 from mixtron.structures.interface import begin_epoch
-from mixtron.tasks.loading import load_model
-from mixtron.tasks.tagging.ranks import features_of
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.ranks import features_of
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 @pytest.mark.parametrize("anchor", mentions.ANCHORS)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from naive import all_paths, best_score, path_score, random_lattice
 
 from mixtron.inference.kbest import k_best
-from mixtron.inference.local import LocalNormaliser
+from mixtron.inference.memm import LocalNormaliser
 from mixtron.inference.trigram import bound_history, bound_next, new_beam, trigram_viterbi
 from mixtron.inference.viterbi import label_separately, new_trellis, viterbi
 

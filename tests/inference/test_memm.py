@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from naive import all_paths, best_score, path_score, random_lattice
 
-from mixtron.inference.local import LocalNormaliser
-from mixtron.inference.memm import most_probable_path, new_search
+from mixtron.inference.memm import LocalNormaliser, most_probable_path, new_search
 
 
 def decode(lattice, length, follows=None, closes=0):

@@ -7,12 +7,12 @@ import pytest
 from naive import all_paths, assert_gradient, path_score, random_lattice
 
 import mixtron
-from mixtron.config.settings import Settings
 from mixtron.inference.forward_backward import forward_backward
 from mixtron.learners import crf
 from mixtron.parallel.communicator import Communicator
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.settings import Settings
 from mixtron.training.fit import fit
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,15 @@ import pytest
 from scipy.special import log_softmax, softmax
 
 import mixtron
-from mixtron.config.settings import Settings
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Descent
 from mixtron.parallel.shards import visiting_order
+from mixtron.parallel.systems import online_trainer
+from mixtron.settings import Settings
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import zero_weights
-from mixtron.tasks.tagging.setup import TaggerSetup
 from mixtron.training.fit import fit
-from mixtron.training.learners import online_trainer
+from mixtron.training.tagger_setup import TaggerSetup
 
 SETTINGS = Settings(features="ner", learner="logistic", order=0, hash_bits=10, variance=0.05)
 

@@ -9,14 +9,14 @@ from choices import Choices
 from naive import features_of
 from peeking import digest, named_weights
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.methods.optimum import cutting_planes, objective
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import visiting_order
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.parallel.systems import online_trainer
+from mixtron.settings import Settings
 from mixtron.training.fit import FitOptions, fit
-from mixtron.training.learners import online_trainer
+from mixtron.training.tagger_setup import TaggerSetup
 
 SENTENCES = [("aba", "XYX"), ("ab", "XX"), ("bb", "YX"), ("aab", "YXY")]
 CORPUS = from_sentences([list(zip(*pair, strict=True)) for pair in SENTENCES], labelled=True)

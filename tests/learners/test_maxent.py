@@ -8,14 +8,14 @@ from peeking import named_weights
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.learners.lbfgs import LBFGS
 from mixtron.learners.likelihood import IterativeScaling, PenalisedLikelihood
 from mixtron.learners.maxent import LocalLikelihood
 from mixtron.parallel.communicator import Communicator
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.settings import Settings
 from mixtron.training.fit import fit
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ from naive import features_of, same_weights
 from peeking import inner, named_weights
 
 import mixtron
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.parallel.shards import visiting_order
+from mixtron.settings import Settings
 from mixtron.training.fit import FitOptions, fit
 from mixtron.training.setup import Precomputed
 

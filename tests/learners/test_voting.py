@@ -12,7 +12,7 @@ from mixtron.methods.tokens.counting import Counts, naive_bayes, rocchio
 from mixtron.methods.tokens.dual import DualClassifying, Similarity, compare_all
 from mixtron.methods.tokens.voting import drawn
 from mixtron.parallel.shards import deal, visiting_order
-from mixtron.structures.cutoff import EVERYTHING
+from mixtron.structures.chain_rows import EVERYTHING
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import UPDATE, Shape, weights_from
 

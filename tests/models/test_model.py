@@ -10,8 +10,8 @@ from peeking import digest, named_weights
 
 import mixtron
 from mixtron import InputError
+from mixtron.models.model import MODEL_FORMAT
 from mixtron.storage.archive import Format
-from mixtron.tasks.model import MODEL_FORMAT
 
 STORED = Path(__file__).parent / "stored"
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from choices import Choices
 
-from mixtron.config.settings import Settings
 from mixtron.parallel import clock
 from mixtron.parallel.deltas import CHANGE, DELTA
-from mixtron.training.learners import online_trainer
+from mixtron.parallel.systems import online_trainer
+from mixtron.settings import Settings
 
 
 def test_the_bytes_that_are_priced_are_those_that_are_sent():

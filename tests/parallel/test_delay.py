@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from choices import Choices
 
-from mixtron.config.settings import Settings
 from mixtron.learners.rules import Descent, Perceptron
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import visiting_order
-from mixtron.training.learners import schedule
+from mixtron.parallel.systems import schedule
+from mixtron.settings import Settings
 
 rng = np.random.default_rng(1)
 NOISY = Choices(rng.normal(size=(23, 3, 5)).astype(np.float32), rng.integers(3, size=23))

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from mixtron.config.settings import Settings
 from mixtron.learners.online import OnlineLearner, UpdateOptions
 from mixtron.learners.rules import Mira
 from mixtron.methods.delay.generated import BOUND, least_fixed_loss, regret_by_delay
 from mixtron.methods.delay.pipeline import Pipeline
+from mixtron.settings import Settings
 from mixtron.structures.weights import nonzero, zero_weights
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 @pytest.mark.parametrize(("delay", "threads"), [(1, 2), (7, 1), (7, 3), (50, 2), (500, 2)])

@@ -7,18 +7,18 @@ import pytest
 from choices import Choices
 from peeking import digest
 
-from mixtron.config.settings import Settings
 from mixtron.errors import InputError
 from mixtron.learners.online import Pass
 from mixtron.learners.rules import Mira, Perceptron
-from mixtron.learners.trainer import COUNTED
+from mixtron.learners.trainer import WORK_COUNTS
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import Coalescer, ranges_of
 from mixtron.parallel.mixture import CELL, Mixture
 from mixtron.parallel.shards import corpus_order, deal, sample, visiting_order
+from mixtron.parallel.systems import schedule
+from mixtron.settings import Settings
 from mixtron.structures.weights import UPDATE, weights_from
 from mixtron.training.fit import FitOptions, fit
-from mixtron.training.learners import schedule
 
 rng = np.random.default_rng(0)
 NOISY = Choices(rng.normal(size=(23, 3, 5)).astype(np.float32), rng.integers(3, size=23))
@@ -129,7 +129,9 @@ def test_threads_change_no_bit_and_no_count(tables, values):
         settings = Settings(features="ner", shards=7, epochs=3, **values)
         options = FitOptions(Communicator(threads), all_weights=True)
         result = fit("ner", settings, tables["train"], options=options)
-        counts = [[getattr(epoch.progress, name) for name in COUNTED] for epoch in result.epochs]
+        counts = [
+            [getattr(epoch.progress, name) for name in WORK_COUNTS] for epoch in result.epochs
+        ]
         return [digest(model) for model in result.models.values()], counts
 
     assert outcome(1) == outcome(2) == outcome(5)

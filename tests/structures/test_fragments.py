@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mixtron.config.settings import Settings
 from mixtron.inference.kbest_trees import best_trees
 from mixtron.methods.ranking import Ranking
 from mixtron.methods.reranking.dual import DualRanking
@@ -15,8 +14,9 @@ from mixtron.methods.reranking.fragments import Forests, gram, tagging_nodes, tr
 from mixtron.methods.reranking.votes import RankingVoters
 from mixtron.methods.tokens.dual import DualClassifying, Similarity, compare_all
 from mixtron.parallel.shards import visiting_order
+from mixtron.parallel.systems import online_trainer
+from mixtron.settings import Settings
 from mixtron.structures.weights import UPDATE, weights_from
-from mixtron.training.learners import online_trainer
 
 DECAY = 0.4
 

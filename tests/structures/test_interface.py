@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences, from_trees
 from mixtron.features.arcs import ArcTemplates
 from mixtron.features.templates import parse_templates
@@ -15,10 +14,11 @@ from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Descent
 from mixtron.methods.ranking import Ranking
 from mixtron.methods.skip_chain.structure import SkipTagging, windows_of
+from mixtron.settings import Settings
 from mixtron.structures.parsing import Parsing
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import zero_weights
-from mixtron.tasks.tagging.setup import TaggerSetup
+from mixtron.training.tagger_setup import TaggerSetup
 
 CORPUS = from_sentences([[("in", "A"), ("Rome", "A")], [("to", "B"), ("Rome", "A")]], labelled=True)
 

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.methods.skip_chain.structure import SkipTagging, windows_of
+from mixtron.parallel.systems import online_trainer
+from mixtron.settings import Settings
 from mixtron.structures.weights import nonzero
-from mixtron.tasks.tagging.setup import TaggerSetup
-from mixtron.training.learners import online_trainer
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 def corpus_of(*sentences):

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import mixtron
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.table import Column, offsets_of
 from mixtron.evaluation.counts import score_of
 from mixtron.methods.reranking.entity_lists import Lists
+from mixtron.parallel.systems import online_trainer
+from mixtron.settings import Settings
 from mixtron.training.fit import fit
-from mixtron.training.learners import online_trainer
 
 WORDS, GOLD = ["in", "New", "York", "now"], "O B-LOC I-LOC O"
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mixtron.config.settings import Settings
+from mixtron.settings import Settings
 from mixtron.studies.theorems import separable, training
 
 

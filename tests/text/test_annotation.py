@@ -8,7 +8,7 @@ import pytest
 from peeking import inner
 
 import mixtron
-from mixtron.tasks import annotation
+from mixtron.models import annotation
 
 STORED = Path(__file__).parents[1] / "models/stored"
 TRAIN = [

@@ -9,7 +9,7 @@ import pytest
 from peeking import inner
 
 import mixtron
-from mixtron.tasks.model import MODEL_FORMAT
+from mixtron.models.model import MODEL_FORMAT
 
 STORED = Path(__file__).parents[1] / "models/stored"
 QUICK = {"learner": "perceptron", "epochs": 3, "order": 1}

@@ -10,7 +10,7 @@ import pytest
 from peeking import digest
 
 import mixtron
-from mixtron.config.settings import Settings
+from mixtron.settings import Settings
 from mixtron.training.fit import FitOptions, fit
 
 

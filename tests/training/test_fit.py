@@ -4,11 +4,11 @@ from peeking import digest, inner
 
 import mixtron
 from mixtron import InputError
-from mixtron.config.recipes import settings_for
-from mixtron.config.settings import Settings
 from mixtron.corpus import schemes
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.table import concatenate
+from mixtron.recipes import settings_for
+from mixtron.settings import Settings
 from mixtron.training.fit import FitOptions, fit
 
 

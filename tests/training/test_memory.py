@@ -7,11 +7,11 @@ import pytest
 import mixtron
 from mixtron import InputError
 from mixtron.config import limits
-from mixtron.config.settings import Settings
 from mixtron.features import dictionary, extractor
+from mixtron.settings import Settings
 from mixtron.tasks import TASKS
-from mixtron.tasks.tagging.memory import require_tagger_memory
-from mixtron.tasks.task import Size
+from mixtron.training.memory import require_tagger_memory
+from mixtron.training.sizes import Size
 
 
 @pytest.fixture
@@ -107,7 +107,9 @@ def test_a_sentence_of_the_advised_length_is_decoded(leave, settings, method, av
 
 def test_hashing_is_advised_only_past_the_tokens_that_it_needs_a_dictionary_of(leave, monkeypatch):
     sentences = [[(f"{n}-{k}", "XY"[k % 2]) for k in range(100)] for n in range(600)]
-    monkeypatch.setattr("mixtron.tasks.tagging.setup.require_tagger_memory", lambda *_, **__: None)
+    monkeypatch.setattr(
+        "mixtron.training.tagger_setup.require_tagger_memory", lambda *_, **__: None
+    )
     leave(3e6)
     with pytest.raises(InputError, match=r"dictionary.*use fewer features"):
         mixtron.train(sentences, task="pos", features="words", epochs=1)

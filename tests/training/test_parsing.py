@@ -9,16 +9,16 @@ from udtools import udeval
 
 import mixtron
 from mixtron import InputError
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_trees
 from mixtron.corpus.treebank import arc_table, heads_of
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Perceptron
+from mixtron.settings import Settings
 from mixtron.structures import parsing
 from mixtron.structures.tree import parse
 from mixtron.structures.weights import zero_weights
-from mixtron.tasks.parsing import setup as training
-from mixtron.tasks.parsing.setup import ParserSetup
+from mixtron.training import parser_setup as training
+from mixtron.training.parser_setup import ParserSetup
 from mixtron.training.setup import Precomputed
 
 SMALL = {"task": "parse", "hash_bits": 18, "epochs": 3}

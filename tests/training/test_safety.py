@@ -8,9 +8,9 @@ from peeking import digest, inner
 
 import mixtron
 from mixtron import InputError
-from mixtron.config.recipes import settings_for
-from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_sentences, from_trees
+from mixtron.recipes import settings_for
+from mixtron.settings import Settings
 from mixtron.training.fit import FitOptions, fit
 
 TEXT = "a X\nb Y\n\n" * 3

@@ -1,4 +1,4 @@
-"""The Python API."""
+"""The functions of the Python API, which the package `mixtron` exports."""
 
 import os
 from pathlib import Path
@@ -8,35 +8,21 @@ import numpy as np
 
 from mixtron.api.corpus import PATHS, Corpus, PathLike, Sentences, reading_for
 from mixtron.api.model import Model, PosTagger, named_taggers
-from mixtron.api.scoring import compare, list_errors, score
+from mixtron.api.scoring import compare, list_errors, score  # noqa: F401 - they are public
 from mixtron.corpus import table
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions, read_options
 from mixtron.errors import InputError, unknown
+from mixtron.models.loading import load_model
 from mixtron.parallel.communicator import Communicator
 from mixtron.runs.folders import RESULTS
 from mixtron.tasks import task_named
-from mixtron.tasks.loading import load_model
 from mixtron.tasks.task import Task
 from mixtron.training.fit import FitOptions
 from mixtron.training.request import TrainingRequest
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-__all__ = [
-    "Corpus",
-    "Model",
-    "compare",
-    "list_errors",
-    "load",
-    "predict",
-    "read",
-    "results",
-    "save",
-    "score",
-    "train",
-]
 
 
 def read(path: PathLike, *, labelled: bool = True, **options: Any) -> Corpus:
@@ -63,7 +49,7 @@ def train(
 
     For task parse the tuples are (word, POS, head), (word, POS, head, label) or
     (word, POS, XPOS, head, label). Other keywords are a run's settings, such as `learner`,
-    `features`, `epochs` and `shards`, and for files the options of `read`.
+    `features`, `epochs` and `shards`; a `recipe` for the rest; and for files the options of `read`.
     With `dev`, the best epoch is kept. With `init`, training goes on from that model.
     With `pos_tagger`, which is "auto" or a POS model, the model carries a tagger for bare words.
     """
@@ -93,7 +79,7 @@ def save(model: Model, path: PathLike) -> None:
 def predict(
     model: Model | PathLike, data: Sentences, *, pos_tagger: PosTagger = None
 ) -> list[list[Any]]:
-    """Like `Model.predict`, but the model may also be a file."""
+    """Predict as `Model.predict` does, with a model or with its file."""
     return _opened(model).predict(data, pos_tagger=pos_tagger)
 
 

@@ -1,4 +1,4 @@
-"""The public face of a corpus."""
+"""The class `mixtron.Corpus`, which shows a corpus as Python's lists and tuples."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ PATHS = (str, os.PathLike)
 
 
 class Corpus(Sequence[Sentence]):
-    """What `read` gives: sentences, each a list of tuples as `train` takes them."""
+    """A corpus from `read` is a sequence of sentences, each a list of tuples for `train`."""
 
     def __init__(self, inner: table.Corpus, reading: ReadOptions) -> None:
         self._inner, self._reading = inner, reading
@@ -48,7 +48,7 @@ class Corpus(Sequence[Sentence]):
 
     @property
     def tokens(self) -> int:
-        """How many tokens it has."""
+        """The number of its tokens."""
         return self._inner.tokens
 
     @property
@@ -62,7 +62,7 @@ class Corpus(Sequence[Sentence]):
         return self._inner.by_sentence(self._inner.column("label"))
 
     def _for_task(self, task: Task) -> table.Corpus:
-        """As if `train` had read the file itself."""
+        """Give the corpus as it would be if `train` had read the file for this task."""
         reading = task.reading(self._reading)
         require_labels_of_task(self._inner, reading)
         if task.target == "head" and self._inner.position("label") != self._inner.position("head"):

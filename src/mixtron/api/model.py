@@ -1,4 +1,4 @@
-"""The public face of a trained model."""
+"""The class `mixtron.Model`, which labels sentences, files and raw text."""
 
 import os
 from collections.abc import Sequence
@@ -11,17 +11,16 @@ from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.options import ReadOptions
 from mixtron.errors import InputError
+from mixtron.models.annotation import annotated, splitter_for, text_frames
+from mixtron.models.loading import NamedTagger, with_named_taggers
+from mixtron.models.model import MODEL_FORMAT, Candidates, Confident, TrainedModel
 from mixtron.tasks import TASKS
-from mixtron.tasks.annotation import annotated, text_frames
-from mixtron.tasks.loading import NamedTagger, with_named_taggers
-from mixtron.tasks.model import MODEL_FORMAT, Candidates, Confident, TrainedModel
-from mixtron.tasks.segmenting import splitter_for
 
 PosTagger: TypeAlias = "PathLike | Model | Sequence[PathLike | Model] | None"
 
 
 class Model:
-    """What `train` and `load` give. It never changes, so threads may share it."""
+    """A trained model comes from `train` or `load`. It never changes, so threads may share it."""
 
     def __init__(self, inner: TrainedModel) -> None:
         self._inner = inner
@@ -41,11 +40,11 @@ class Model:
 
     @property
     def labels(self) -> list[str]:
-        """Those that it can predict, in the scheme of its training data."""
+        """The labels that it can predict, in the scheme of its training data."""
         return self._inner.output_labels
 
     def predict(self, data: Sentences, *, pos_tagger: PosTagger = None) -> list[list[Any]]:
-        """For each token a label, or from a parser (head, label).
+        """Predict a label for each token, or with a parser (head, label).
 
         `data` is a path, a corpus, or lists of words or of tuples of columns as in training.
         `pos_tagger` is a POS model or its file, whose tags are used in place of any in `data`.
@@ -55,13 +54,13 @@ class Model:
     def predict_nbest(
         self, data: Sentences, nbest: int, *, pos_tagger: PosTagger = None
     ) -> list[Candidates]:
-        """For each sentence its `nbest` best labellings, exactly, each with its score."""
+        """List each sentence's `nbest` best labellings, exactly, each with its score."""
         return self._using(pos_tagger).predict_nbest(self._to_label(data), nbest)
 
     def predict_confidence(
         self, data: Sentences, *, pos_tagger: PosTagger = None
     ) -> list[list[Confident]]:
-        """For each token of a CRF: its label, that label's probability, and its span's or None."""
+        """Give each token's label by a CRF, its probability, and its span's or None."""
         return self._using(pos_tagger).predict_confidence(self._to_label(data))
 
     def annotate(

@@ -14,6 +14,7 @@ from mixtron.evaluation.alignment import require_aligned
 from mixtron.evaluation.comparison import compared
 from mixtron.evaluation.units import disagreements, unit_counts
 from mixtron.tasks import task_named
+from mixtron.tasks.scoring import score_files
 from mixtron.tasks.task import Task
 
 Labellings = PathLike | Corpus | Iterable[Sequence[Any]]
@@ -33,7 +34,7 @@ def score(
     """
     kind, reading = task_named(task), reading_for(options, gold, predicted)
     if isinstance(gold, PATHS) and isinstance(predicted, PATHS):
-        return kind.score_files(os.fspath(gold), os.fspath(predicted), reading, strict=strict)
+        return score_files(kind, os.fspath(gold), os.fspath(predicted), reading, strict=strict)
     return kind.score(*_aligned(kind, reading, gold, [predicted]), strict=strict)
 
 
@@ -143,7 +144,8 @@ def _labels(data: Iterable[Sequence[Any]], task: Task, reading: ReadOptions) -> 
 
     def token(given: Any) -> tuple[Any, ...]:
         cells = tuple(given) if isinstance(given, tuple | list) else (given,)
-        return task.with_blank_words(cells)
+        is_whole = task.target == "head" and len(cells) > 2
+        return cells if is_whole else ("_", "_", *cells)
 
     corpus = task.from_sentences([list(map(token, row)) for row in rows])
     is_mapped = reading.label_names or reading.label_cut or reading.label_map

@@ -14,8 +14,8 @@ from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.paths import corpus_files
 from mixtron.corpus.text import source_name, text_blocks
 from mixtron.errors import InputError
-from mixtron.tasks.annotation import TextBatch, annotated, text_frames
-from mixtron.tasks.model import TrainedModel
+from mixtron.models.annotation import TextBatch, annotated, text_frames
+from mixtron.models.model import TrainedModel
 
 # JSON lets these stand in a string, but many readers of JSON Lines would end the line there.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")

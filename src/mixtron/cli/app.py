@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from mixtron import __version__, console
+from mixtron import console
+from mixtron.bundled import __version__
 from mixtron.cli.reading import with_reading_options
 from mixtron.config.extensions import load_plugin
 from mixtron.corpus.options import ReadOptions
@@ -48,6 +49,11 @@ Plugins = Annotated[
         is_eager=True,
         help="Python that extends mixtron.",
     ),
+]
+Gold = Annotated[str, Argument(metavar="GOLD", help="A corpus; - is stdin.")]
+Predicted = Annotated[
+    str | None,
+    Argument(metavar="PREDICTED", help="Without it, GOLD's last two columns are compared."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 PosTagger = Annotated[
@@ -108,7 +114,7 @@ def train(
     init: Annotated[str | None, _option("MODEL", "Go on from this model.")] = None,
     pos_taggers: PosTagger = None,
     overrides: Annotated[
-        list[str] | None, _option("KEY=VALUE", "Any other setting.", "--set")
+        list[str] | None, _option("KEY=VALUE", "Any other setting, or recipe=NAME.", "--set")
     ] = None,
     plugins: Plugins = None,
     clusters: Annotated[
@@ -132,29 +138,10 @@ def train(
     """
     from mixtron.cli.train import gather_settings, run
 
-    flags: dict[str, Any] = {
-        "learner": learner,
-        "order": order,
-        "epochs": epochs,
-        "shards": shards,
-        "seed": seed,
-    }
+    flags = {"learner": learner, "order": order, "epochs": epochs, "shards": shards, "seed": seed}
     lexicons = {"clusters": clusters, "vectors": vectors, "gazetteer": gazetteer}
-    given = gather_settings(
-        flags | {k: v for k, v in lexicons.items() if v}, features, template, overrides or []
-    )
-    run(
-        corpus,
-        dev,
-        output,
-        init,
-        task,
-        given,
-        reading,
-        threads,
-        mpi,
-        pos_taggers or [],
-    )
+    given = gather_settings(flags | lexicons, features, template, overrides or [])
+    run(corpus, dev, output, init, task, given, reading, threads, mpi, pos_taggers or [])
 
 
 @app.command()
@@ -202,12 +189,9 @@ def predict(
 @with_reading_options
 def score(
     reading: ReadOptions,
-    gold: Annotated[str, Argument(metavar="GOLD", help="A corpus; - is stdin.")],
+    gold: Gold,
     task: Task,
-    predicted: Annotated[
-        str | None,
-        Argument(metavar="PREDICTED", help="Without it, GOLD's last two columns are compared."),
-    ] = None,
+    predicted: Predicted = None,
     strict: Annotated[bool, Option("--strict", help="An ill-formed span is no span.")] = False,
     json: Json = False,
     plugins: Plugins = None,
@@ -256,12 +240,9 @@ def compare(
 @with_reading_options
 def errors(
     reading: ReadOptions,
-    gold: Annotated[str, Argument(metavar="GOLD", help="A corpus; - is stdin.")],
+    gold: Gold,
     task: Task,
-    predicted: Annotated[
-        str | None,
-        Argument(metavar="PREDICTED", help="Without it, GOLD's last two columns are compared."),
-    ] = None,
+    predicted: Predicted = None,
     against: Annotated[
         str | None, _option("FILE", "Like predictions. List only where the two differ.")
     ] = None,

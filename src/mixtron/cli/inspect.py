@@ -23,13 +23,13 @@ def run(path: str, reading: ReadOptions, top: int, *, as_json: bool) -> None:
 
 
 def _model(path: Path, top: int, *, all_settings: bool) -> dict[str, Any]:
-    from mixtron.tasks.loading import load_model
+    from mixtron.models.loading import load_model
 
     model = load_model(path)
     card = model.card.stored()
     info = {key: card[key] for key in ("task", "epoch", "dev_score", "settings")}
-    idle = set() if all_settings else model.card.settings.unused(model.card.task)
-    info["settings"] = {name: own for name, own in card["settings"].items() if name not in idle}
+    unused = set() if all_settings else model.card.settings.unused(model.card.task)
+    info["settings"] = {name: own for name, own in card["settings"].items() if name not in unused}
     return {"kind": "model", **info, **model.summary(top)}
 
 

@@ -16,9 +16,9 @@ from mixtron.corpus.formats.reader import Batch
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.paths import corpus_files
 from mixtron.errors import InputError, unknown
+from mixtron.models.loading import load_model, with_named_taggers
+from mixtron.models.model import TrainedModel
 from mixtron.tasks import TASKS
-from mixtron.tasks.loading import load_model, with_named_taggers
-from mixtron.tasks.model import TrainedModel
 
 log = logging.getLogger(__name__)
 
@@ -98,7 +98,7 @@ def _frames(
 
 
 def _splitter(model: TrainedModel) -> Any:
-    from mixtron.tasks.segmenting import splitter_for  # slow to import, and only records need it
+    from mixtron.models.annotation import splitter_for  # slow to import, and only records need it
 
     return splitter_for(model)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from mixtron.corpus.options import ReadOptions
 from mixtron.tasks import TASKS
+from mixtron.tasks.scoring import score_files
 
 
 def run(
@@ -18,7 +19,7 @@ def run(
     as_json: bool,
 ) -> None:
     """Print the scores of a predicted file, or of one file that holds gold as well."""
-    scores = TASKS[task].score_files(gold_path, predicted_path, reading, strict=strict)
+    scores = score_files(TASKS[task], gold_path, predicted_path, reading, strict=strict)
     print(json.dumps(scores, indent=2) if as_json else "\n".join(_as_text(scores)))
 
 

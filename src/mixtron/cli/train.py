@@ -1,20 +1,23 @@
-"""`mixtron train`."""
+"""`mixtron train` gathers the settings, trains a model and writes it."""
 
 import logging
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from mixtron.config import yamltext
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
 from mixtron.errors import InputError, unknown
 from mixtron.features.template_files import preset_names
+from mixtron.models.loading import AUTO, load_model
+from mixtron.models.model import MODEL_FORMAT
 from mixtron.parallel.mpi import open_communicator
+from mixtron.settings import Settings
 from mixtron.tasks import TASKS
-from mixtron.tasks.loading import load_model
-from mixtron.tasks.model import MODEL_FORMAT
-from mixtron.tasks.pos_tags import AUTO
 from mixtron.training.fit import FitOptions
 from mixtron.training.history import Epoch
 from mixtron.training.request import TrainingRequest
@@ -32,7 +35,7 @@ def gather_settings(
         raise InputError(unknown("preset", preset, preset_names()))
     if template in preset_names():
         template = f"./{template}"
-    given = {key: value for key, value in flags.items() if value is not None}
+    given = {key: value for key, value in flags.items() if value not in (None, [])}
     if preset or template:
         given["features"] = preset or template
     for override in overrides:
@@ -41,8 +44,6 @@ def gather_settings(
             raise InputError(f"--set takes KEY=VALUE, not {override!r}")
         if key.strip() in given:
             raise InputError(f"{key.strip()} is given twice")
-        from mixtron.config import yamltext
-
         given[key.strip()] = yamltext.parse(value, f"--set {key}")
     return given
 
@@ -70,12 +71,9 @@ def run(
         log.info(
             "%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}"
         )
-        settings, metric = request.settings, TASKS[task].metric_title
-        with _Display(settings.epochs, settings.score_every, metric) as display:
-            options = FitOptions(
-                communicator, target.with_name(f"{target.name}.checkpoint"), display.show
-            )
-            outcome = request.fit(train, dev, options)
+        metric, checkpoint = TASKS[task].metric_title, Path(f"{target}.checkpoint")
+        with _epoch_display(request.settings, metric) as show:
+            outcome = request.fit(train, dev, FitOptions(communicator, checkpoint, show))
         for model in outcome.models.values():
             MODEL_FORMAT.check_target(target)  # a file may have taken the name meanwhile
             model.save(target)
@@ -94,33 +92,28 @@ def _checked_output(target: Path, pos_taggers: list[str]) -> Path:
     return target
 
 
-class _Display:
-    """A line for each epoch, above a progress bar if stderr is a terminal."""
+@contextmanager
+def _epoch_display(settings: Settings, metric: str) -> Iterator[Callable[[Epoch], None]]:
+    """Yield what prints a line for an epoch, above a progress bar if stderr is a terminal."""
+    bar: Any = None
 
-    def __init__(self, epochs: int, every: int, metric: str) -> None:
-        self._epochs, self._every, self._metric = epochs, every, metric
-        self._bar: Any = None
-
-    def __enter__(self) -> "_Display":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._bar is not None:
-            self._bar.close()
-
-    def show(self, epoch: Epoch) -> None:
+    def show(epoch: Epoch) -> None:
+        nonlocal bar
         if sys.stderr.isatty():
             from tqdm import tqdm  # slow to import
 
-            if self._bar is None:
-                self._bar = tqdm(total=self._epochs, unit="epoch", leave=False)
-            self._bar.update(epoch.number - self._bar.n)
-        if epoch.dev or epoch.number % self._every == 0:
+            if bar is None:
+                bar = stack.enter_context(tqdm(total=settings.epochs, unit="epoch", leave=False))
+            bar.update(epoch.number - bar.n)
+        if epoch.dev or epoch.number % settings.score_every == 0:
             parts = [f"epoch {epoch.number:3}"]
             if epoch.progress.mistakes is not None:
                 parts.append(f"mistakes {epoch.progress.mistakes:6}")
             if epoch.progress.objective is not None:
                 parts.append(f"objective {epoch.progress.objective:10.2f}")
-            parts += [f"dev {self._metric} {score:.2f}" for score in epoch.dev.values()]
-            write = print if self._bar is None else self._bar.write
+            parts += [f"dev {metric} {score:.2f}" for score in epoch.dev.values()]
+            write = print if bar is None else bar.write
             write("  ".join([*parts, f"{epoch.seconds:.2f} s"]), file=sys.stderr)
+
+    with ExitStack() as stack:
+        yield show

@@ -13,8 +13,8 @@ from mixtron.corpus.misc import SPAN_KEYS, key_in, with_items
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.table import Column
 from mixtron.errors import InputError
+from mixtron.models.model import TrainedModel
 from mixtron.tasks import TASKS
-from mixtron.tasks.model import TrainedModel
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Settings and their validation, YAML, defaults and limits."""
+"""This package validates configs, parses YAML, and holds the limits and the registries."""

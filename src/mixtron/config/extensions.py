@@ -30,7 +30,7 @@ _loading: list[Path] = []
 
 
 class Registry(Mapping[str, T]):
-    """Things of one kind, by name. An entry "module:attribute" is imported at its first use."""
+    """A registry holds things by name. An entry "module:attribute" is imported at first use."""
 
     def __init__(self, kind: str, entries: Mapping[str, T | str]) -> None:
         self.kind, self._entries = kind, dict(entries)

@@ -1,4 +1,4 @@
-"""The pieces that settings and configs are validated with, and wording what is wrong with one."""
+"""Settings and configs are validated with these types, and their errors are worded here."""
 
 import ast
 import inspect

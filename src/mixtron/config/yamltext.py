@@ -1,4 +1,4 @@
-"""YAML as people mean it: `no` is a word, `1e-4` a number, keys are text and may not repeat."""
+"""YAML is parsed as people mean it: `no` is a word, `1e-4` a number, and no key may repeat."""
 
 import re
 from collections.abc import Sequence

@@ -16,7 +16,7 @@ from mixtron.experiments.shortlist import Shortlist
 from mixtron.runs.inputs import load_splits, precomputed, segmenter_of
 from mixtron.runs.stored import trained_settings
 from mixtron.training.fit import fit
-from mixtron.training.pos_taggers import with_trained_taggers
+from mixtron.training.request import with_trained_taggers
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mixtron.config.recipes import settings_for
-from mixtron.config.settings import Settings
+from mixtron.recipes import settings_for
 from mixtron.runs.run import Fold, Run, Trial
+from mixtron.settings import Settings
 from mixtron.sources.registry import CorpusSpec
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import Task
@@ -83,7 +83,7 @@ class StudyCorpus:
 
     def group(self, settings: Settings) -> str:
         """Name the group of arms whose models are of the same family as these settings'."""
-        return self.name + self.task.model_family(settings)[0]
+        return self.name + settings.model_family(self.task.name)[0]
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,6 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field, ValidationError
 
 from mixtron.config import yamltext
-from mixtron.config.recipes import settings_for
-from mixtron.config.settings import Settings
 from mixtron.config.validation import Integer, Positive, explain
 from mixtron.errors import ConfigError, unknown
 from mixtron.experiments.claims import Finding
@@ -23,6 +21,8 @@ from mixtron.experiments.design import Arm, StudyCorpus
 from mixtron.experiments.fields import Count, Folds, Name, Seeds
 from mixtron.experiments.results import GroupResults
 from mixtron.experiments.study import CorpusStudy, StudyContext
+from mixtron.recipes import settings_for
+from mixtron.settings import Settings
 
 WEIGHTS = ("last", "averaged")
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.experiments.design import Arm
 from mixtron.runs.run import Run, Trial
 from mixtron.runs.stored import TRIAL_FORMAT, Row, RunResult, read_json, result_in, trained_settings
+from mixtron.settings import Settings
 from mixtron.tasks import TASKS
 
 
@@ -157,7 +157,7 @@ class GroupResults:
     @property
     def family(self) -> str:
         """What sets the group's models apart, to be added to its corpus's name."""
-        return TASKS[self.task].model_family(self.settings)[1]
+        return self.settings.model_family(self.task)[1]
 
     @cached_property
     def counted(self) -> bool:

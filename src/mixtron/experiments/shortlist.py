@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from mixtron.errors import InputError
+from mixtron.models.loading import load_model
+from mixtron.models.model import TrainedModel
 from mixtron.runs.run import Run
 from mixtron.storage import atomic
-from mixtron.tasks.loading import load_model
-from mixtron.tasks.model import TrainedModel
 
 log = logging.getLogger(__name__)
 

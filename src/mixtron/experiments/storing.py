@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from mixtron import __version__
+from mixtron.bundled import __version__
 from mixtron.corpus.table import Corpus
 from mixtron.evaluation.counts import score_of
-from mixtron.jit.cpu import cpu_name
+from mixtron.jit.machine_code import cpu_name
 from mixtron.parallel.communicator import Communicator
 from mixtron.runs.run import Run
 from mixtron.runs.stored import (
@@ -29,9 +29,10 @@ from mixtron.runs.stored import (
 from mixtron.storage import atomic
 from mixtron.storage.archive import Arrays
 from mixtron.tasks import TASKS
+from mixtron.tasks.scoring import detailed_scores, scored_columns
 from mixtron.training.fit import FitResult
 
-_NOT_IN_CURVE = ("finished", "unbilled_seconds")
+_NOT_IN_CURVE = ("finished", "evaluation_seconds")
 
 
 def store_run(
@@ -50,7 +51,7 @@ def store_run(
         predicted = model.annotated(test)
         counts[f"test.{kind}"] = task.sentence_counts(test, predicted)
         counts[f"dev.{kind}"] = np.stack(result.dev_counts[kind])
-        details = task.test_details(splits["train"], test, predicted)
+        details = detailed_scores(task, splits["train"], test, predicted)
         scores[kind] = {
             "epoch": model.card.epoch,
             "dev": model.card.dev_score,
@@ -58,7 +59,7 @@ def store_run(
             **{f"test_{name}": details[name] for name in DETAILS if name in details},
             "colliding_percent": model.colliding_percent,
         }
-        text = "".join(_prediction_lines(test, predicted, task.scored_columns(test, model)))
+        text = "".join(_prediction_lines(test, predicted, scored_columns(task, test, model.labels)))
         atomic.write(folder / f"test-{kind}.txt.gz", gzip.compress(text.encode(), 1, mtime=0))
     COUNTS_FORMAT.write(folder / "counts.bin", {}, counts)
     atomic.write(folder / "curve.tsv", _curve(result))

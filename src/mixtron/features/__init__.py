@@ -1,1 +1,1 @@
-"""From templates and a corpus to arrays of predicate ids."""
+"""This package turns templates and a corpus into arrays of predicate ids."""

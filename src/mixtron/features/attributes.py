@@ -1,4 +1,4 @@
-"""What a template can compute from a cell, as in `word[0].lower.suffix(3)`.
+"""An attribute is a function that a template applies to a cell, as in `word[0].lower.suffix(3)`.
 
 Each is computed once per word type. None means that the template does not fire on this token.
 """
@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mixtron.config.extensions import Registry
-from mixtron.features.expressions import expression_function
-from mixtron.features.wapiti import macro_function
+from mixtron.features.expressions import expression_function, macro_function
 
 _REPEATED = re.compile(r"(.)(?=\1)", re.DOTALL)
 _MANY_TEXTS = 200
@@ -70,10 +69,10 @@ def _flag(holds: Callable[[str], bool], *, of_shape: bool = False) -> "Attribute
 
 
 class Attribute(NamedTuple):
-    """A function of a cell's text. A `sized` one also takes the n of `suffix(n)`."""
+    """A function of a cell's text, and if it `takes_length`, of the n in `suffix(n)`."""
 
     compute: Callable[..., str | None]
-    sized: bool = False
+    takes_length: bool = False
     of_shape: bool = False  # whether it is given the text's shape, which several then share
 
 
@@ -89,10 +88,14 @@ ATTRIBUTES: Registry[Attribute] = Registry(
         "has_hyphen": _flag(lambda text: "-" in text),
         "is_title": _flag(lambda text: text[:1].isupper()),
         "is_upper": _flag(str.isupper),
-        "prefix": Attribute(lambda text, n: text[:n] if len(text) >= n else None, sized=True),
-        "suffix": Attribute(lambda text, n: text[-n:] if len(text) >= n else None, sized=True),
-        "beginning": Attribute(lambda text, n: text[:n], sized=True),
-        "ending": Attribute(lambda text, n: text[-n:], sized=True),
+        "prefix": Attribute(
+            lambda text, n: text[:n] if len(text) >= n else None, takes_length=True
+        ),
+        "suffix": Attribute(
+            lambda text, n: text[-n:] if len(text) >= n else None, takes_length=True
+        ),
+        "beginning": Attribute(lambda text, n: text[:n], takes_length=True),
+        "ending": Attribute(lambda text, n: text[-n:], takes_length=True),
     },
 )
 # For those that a kernel can cut out: 1 from the start or -1 from the end, and whether n is a must.

@@ -33,7 +33,7 @@ def _make_keys(
         predicates.keys[index] = key
 
 
-def _spelled_out(values: Values) -> tuple[list[str], np.ndarray]:
+def _distinct_values(values: Values) -> tuple[list[str], np.ndarray]:
     """List the distinct values of some views, and number each place in `hashes` by them, from 1."""
     firsts, numbers = distinct(values.hashes)
     return values.strings(firsts), numbers
@@ -79,12 +79,12 @@ class Dictionary:
         return cls(templates, origin, values, strings)
 
     def __len__(self) -> int:
-        """The number of ids, ABSENT included."""
+        """Count the ids, ABSENT included."""
         return len(self.origin) + 1
 
     @cached_property
     def plan(self) -> KeyPlan:
-        """What the templates read."""
+        """The sites and views that the templates read."""
         return KeyPlan(self.templates)
 
     @cached_property
@@ -132,11 +132,11 @@ class Dictionary:
         if not self.templates:
             return self
         maker = KeyMaker(self.plan, corpus)
-        spelled = threads.meanwhile(lambda: _spelled_out(maker.values))
+        distinct_values = threads.meanwhile(lambda: _distinct_values(maker.values))
         table, parts = self._grow(maker, corpus.tokens, ids, threads)
         keys, origin, places = map(np.concatenate, zip(*parts, strict=True))
         del parts
-        strings, values = spelled()
+        strings, values = distinct_values()
         values[values != ABSENT] += len(self.strings) - 1
         places[len(self.origin) :] = values[places[len(self.origin) :]]
         grown = Dictionary(self.templates, origin, places, self.strings + strings)

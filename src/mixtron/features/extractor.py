@@ -1,7 +1,7 @@
 """A corpus's features, and the extractor that makes the same ones for other text."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,12 +19,13 @@ from mixtron.features.mentions import REACH
 from mixtron.features.template_files import template_text
 from mixtron.features.templates import ARC_ROLES, Template, TemplateSet, parse_templates
 from mixtron.jit.threads import ONE_THREAD, Threads
-from mixtron.storage.archive import Arrays, prefixed
+from mixtron.storage.archive import Arrays, prefixed, with_prefix
 from mixtron.storage.mapped import large_array
 
 log = logging.getLogger(__name__)
 
 KINDS = ("nodes", "edges")
+_WHOLE = ((), (("lower", 0),))  # the attributes that leave a cell recognisable
 
 
 class Features(NamedTuple):
@@ -142,6 +143,19 @@ class Extractor:
         features = Features.of(node_ids, edge_ids, corpus.offsets, isinstance(nodes, Buckets))
         return replace(self, nodes=nodes, edges=edges), features
 
+    def known_values(self, columns: Collection[str]) -> frozenset[str]:
+        """Collect the values of these columns, some in lower case, that are in any predicate."""
+        found: set[str] = set()
+        for predicates in (self.nodes, self.edges):
+            dictionary = predicates.index if isinstance(predicates, Buckets) else predicates
+            is_used = np.zeros(len(dictionary.strings), bool)
+            for number, template in enumerate(dictionary.templates):
+                for place, atom in enumerate(template.atoms):
+                    if atom.column in columns and atom.steps in _WHOLE:
+                        is_used[dictionary.values[dictionary.origin == number, place]] = True
+            found.update(dictionary.strings[value] for value in np.flatnonzero(is_used).tolist())
+        return frozenset(v for v in found if v[:1] not in ("", "\0"))  # NUL marks no token
+
     def release_tables(self) -> None:
         """Free the memory that looking predicates up takes, until it is next needed."""
         for dictionary in (self.nodes, self.edges):
@@ -151,7 +165,8 @@ class Extractor:
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Convert to a header and arrays, for a file."""
         lines = [template.line for template in self.templates.templates]
-        header: dict[str, Any] = {"text": self.text, "lines": lines}
+        header: dict[str, Any] = {"text": self.text, "lines": lines, "lexicons": {}}
+        header["transitions"] = self.templates.transitions
         arrays: Arrays = {}
         for kind in KINDS:
             dictionary = getattr(self, kind)
@@ -160,16 +175,15 @@ class Extractor:
             header[kind] = dictionary.strings
             arrays |= {f"{kind}.origin": dictionary.origin, f"{kind}.values": dictionary.values}
         for group, lexicon in self.lexicons.items():
-            header["transitions"] = self.templates.transitions
-            header.setdefault("lexicons", {})[group], own = lexicon.stored()
-            arrays |= {f"{group}_lexicon.{name}": array for name, array in own.items()}
+            header["lexicons"][group], own = lexicon.stored()
+            arrays |= with_prefix(own, f"{group}_lexicon")
         return header, arrays
 
     @classmethod
     def restored(cls, header: dict[str, Any], arrays: Arrays) -> "Extractor":
         """Undo `stored`. Kernels check no bounds, so what would index wrongly is a ValueError."""
         parsed = parse_templates(header["text"], "its templates")
-        parsed = replace(parsed, transitions=bool(header.get("transitions", parsed.transitions)))
+        parsed = replace(parsed, transitions=bool(header["transitions"]))
         templates = parsed.keeping(t for t in parsed.templates if t.line in header["lines"])
         if any(atom.anchor in ARC_ROLES for t in templates.templates for atom in t.atoms):
             raise ValueError("a tagger cannot have templates on arcs")
@@ -184,7 +198,7 @@ class Extractor:
             )
         lexicons = {
             group: Lexicon.restored(own, prefixed(arrays, f"{group}_lexicon"))
-            for group, own in header.get("lexicons", {}).items()
+            for group, own in header["lexicons"].items()
         }
         return cls(blank.text, templates, parts[0], parts[1], lexicons)
 

@@ -21,8 +21,8 @@ ABSENT = 0  # as a key, a value and a predicate id: the template does not fire
 _CHUNK_TOKENS = 2048  # a chunk's keys stay in the processor's cache
 
 
-class Recipes(NamedTuple):
-    """How each template's key is made from one corpus, for kernels."""
+class KeyTables(NamedTuple):
+    """Kernels make each template's keys for one corpus from these arrays."""
 
     seeds: np.ndarray  # [template], the hash of its pattern
     sites: np.ndarray  # [template, atom], or -1 past its last atom
@@ -43,14 +43,14 @@ def chained(key: np.uint64, value: np.uint64) -> np.uint64:
 
 
 @kernel
-def _combine(recipes: Recipes, chosen: np.ndarray, codes: np.ndarray, keys: np.ndarray) -> None:
+def _combine(tables: KeyTables, chosen: np.ndarray, codes: np.ndarray, keys: np.ndarray) -> None:
     """Make keys[t, j], of template chosen[j], from codes[site, t]."""
     for j, k in enumerate(chosen):
         for t in range(len(keys)):
-            keys[t, j] = recipes.seeds[k]
-        for atom, site in enumerate(recipes.sites[k]):
+            keys[t, j] = tables.seeds[k]
+        for atom, site in enumerate(tables.sites[k]):
             if site >= 0:
-                hashes, own = recipes.hashes[recipes.starts[k, atom] :], codes[site]
+                hashes, own = tables.hashes[tables.starts[k, atom] :], codes[site]
                 for t in range(len(keys)):
                     keys[t, j] = chained(keys[t, j], hashes[own[t]])
 
@@ -102,7 +102,7 @@ class KeyMaker:
         self._plan, self._corpus = plan, corpus
         self.values = values = Values(plan.views, corpus)
         starts = values.starts[plan.views_of]
-        self.recipes = Recipes(plan.seeds, plan.sites_of, starts, values.hashes)
+        self.tables = KeyTables(plan.seeds, plan.sites_of, starts, values.hashes)
 
     def _at_mentions(self, types: np.ndarray) -> dict[int, np.ndarray]:
         """Find, for each site with an anchor, its code at every token."""
@@ -131,7 +131,7 @@ class KeyMaker:
     def keys(self, codes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         """Make the keys [token, template] of the chosen templates."""
         keys = np.empty((codes.shape[1], len(chosen)), np.uint64)
-        _combine(self.recipes, chosen, codes, keys)
+        _combine(self.tables, chosen, codes, keys)
         return keys
 
     def chunks(self) -> Iterator[tuple[slice, np.ndarray]]:

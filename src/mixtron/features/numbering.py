@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixtron.features.keys import ABSENT, KeyMaker, KeyPlan, Recipes, chained
+from mixtron.features.keys import ABSENT, KeyMaker, KeyPlan, KeyTables, chained
 from mixtron.jit.kernels import inline_kernel, kernel
 from mixtron.jit.primitives import prefetch
 
@@ -109,14 +109,14 @@ def _find(table: np.ndarray, keys: np.ndarray, missing: int, ids: np.ndarray) ->
 
 @kernel
 def _copy_known(
-    recipes: Recipes, cache: _IdCache, codes: np.ndarray, joint_ids: np.ndarray, ids: np.ndarray
+    tables: KeyTables, cache: _IdCache, codes: np.ndarray, joint_ids: np.ndarray, ids: np.ndarray
 ) -> None:
     """Fill ids[t, k] from the cache, or for the templates that have none, from joint_ids[t]."""
     for first in range(0, len(ids), _TOKENS_IN_CACHE):
         block, joint = ids[first : first + _TOKENS_IN_CACHE], 0
         for k, start in enumerate(cache.starts):
             if start:
-                remembered, own = cache.ids[start:], codes[recipes.sites[k, 0], first:]
+                remembered, own = cache.ids[start:], codes[tables.sites[k, 0], first:]
                 for t in range(len(block)):
                     block[t, np.uint64(k)] = remembered[own[t]]
             else:
@@ -127,15 +127,17 @@ def _copy_known(
 
 
 @inline_kernel
-def _value(recipes: Recipes, codes: np.ndarray, t: np.uint32, k: np.uint32, atom: int) -> np.uint64:
-    site = recipes.sites[k, atom]
-    return np.uint64(recipes.starts[k, atom] + codes[site, t] if site >= 0 else ABSENT)
+def _value(
+    tables: KeyTables, codes: np.ndarray, t: np.uint32, k: np.uint32, atom: int
+) -> np.uint64:
+    site = tables.sites[k, atom]
+    return np.uint64(tables.starts[k, atom] + codes[site, t] if site >= 0 else ABSENT)
 
 
 @kernel
 def _look_up_rest(
     table: np.ndarray,
-    recipes: Recipes,
+    tables: KeyTables,
     cache: _IdCache,
     codes: np.ndarray,
     unseen: np.ndarray,
@@ -150,10 +152,10 @@ def _look_up_rest(
     keys, templates, added = new.keys, np.uint32(ids.shape[1]), 0
     for index, place in enumerate(unseen):
         t, k = np.uint32(place) // templates, np.uint32(place) % templates
-        key = recipes.seeds[k]
-        for atom in range(recipes.sites.shape[1]):
-            if recipes.sites[k, atom] >= 0:
-                key = chained(key, recipes.hashes[_value(recipes, codes, t, k, atom)])
+        key = tables.seeds[k]
+        for atom in range(tables.sites.shape[1]):
+            if tables.sites[k, atom] >= 0:
+                key = chained(key, tables.hashes[_value(tables, codes, t, k, atom)])
         keys[index] = key
     for index, place in enumerate(unseen):
         prefetch(table, _home(table, keys[np.uint64(min(index + _KEYS_AHEAD, len(keys) - 1))]))
@@ -162,12 +164,12 @@ def _look_up_rest(
         if next_id and entry.key != key:
             entry.key, entry.id = key, next_id + added
             keys[added], new.origin[added] = key, k
-            for atom in range(recipes.sites.shape[1]):
-                new.values[added, atom] = _value(recipes, codes, t, k, atom)
+            for atom in range(tables.sites.shape[1]):
+                new.values[added, atom] = _value(tables, codes, t, k, atom)
             added += 1
         ids[t, k] = entry.id
         if cache.starts[k]:
-            cache.ids[cache.starts[k] + codes[recipes.sites[k, 0], t]] = entry.id
+            cache.ids[cache.starts[k] + codes[tables.sites[k, 0], t]] = entry.id
     return added
 
 
@@ -188,7 +190,7 @@ class Numbering:
         keys = self._maker.keys(codes, self._joint)
         joint_ids = np.empty(keys.shape, np.uint32)
         _find(table, keys.ravel(), int(_UNSEEN) * growing, joint_ids.ravel())
-        _copy_known(self._maker.recipes, self._cache, codes, joint_ids, ids)
+        _copy_known(self._maker.tables, self._cache, codes, joint_ids, ids)
         return Chunk(codes, (ids.ravel() == _UNSEEN).nonzero()[0], ids)
 
     def look_up_rest(self, table: np.ndarray, chunk: Chunk, next_id: int = 0) -> Predicates:
@@ -196,9 +198,9 @@ class Numbering:
 
         Their values are places in the maker's `hashes`.
         """
-        recipes = self._maker.recipes
-        new = Predicates.allocate(len(chunk.unseen), recipes.sites.shape[1])
-        added = _look_up_rest(table, recipes, self._cache, *chunk, next_id, new)
+        tables = self._maker.tables
+        new = Predicates.allocate(len(chunk.unseen), tables.sites.shape[1])
+        added = _look_up_rest(table, tables, self._cache, *chunk, next_id, new)
         return Predicates(
             new.keys[:added].copy(), new.origin[:added].copy(), new.values[:added].copy()
         )

@@ -16,7 +16,7 @@ from mixtron.storage.locks import file_lock
 
 log = logging.getLogger(__name__)
 
-FEATURES_FORMAT = Format("features", 2)  # version 1 has no checksums, so it is extracted again
+FEATURES_FORMAT = Format("features", 2)
 
 
 def cached_features(
@@ -48,7 +48,8 @@ def _save(folder: Path, extractor: Extractor, features: Features) -> None:
 def _load(folder: Path) -> tuple[Extractor, Features]:
     with FEATURES_FORMAT.reading(folder / "predicates.bin") as (header, arrays):
         extractor, offsets = Extractor.restored(header, arrays), arrays["offsets"]
-    if header.get("sha256") != _checksums(folder):  # kernels check no bounds
+        checksums = header["sha256"]
+    if checksums != _checksums(folder):  # kernels check no bounds
         raise InputError("the arrays do not have the checksums that were stored", folder)
     # Copy-on-write maps count as writable; read-only ones would make numba compile a second time.
     nodes, edges = (np.asarray(np.load(folder / f"{kind}.npy", mmap_mode="c")) for kind in KINDS)

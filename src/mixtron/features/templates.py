@@ -12,10 +12,14 @@ from functools import cache
 from mixtron.config.limits import MAX_TEMPLATES
 from mixtron.errors import InputError, unknown
 from mixtron.features.attributes import ATTRIBUTES
-from mixtron.features.expressions import EXPRESSION, EXPRESSION_FORMS, expression_function
+from mixtron.features.expressions import (
+    EXPRESSION,
+    EXPRESSION_FORMS,
+    expression_function,
+    macro_function,
+)
 from mixtron.features.mentions import ANCHORS
 from mixtron.features.template_files import ORIGIN, preset_names
-from mixtron.features.wapiti import macro_function
 
 MAX_OFFSET = 100
 MAX_ATOMS = 16
@@ -194,7 +198,7 @@ def _atom(text: str, expressions: Iterator[str]) -> Atom:
         name, size = (parts[1], int(parts[2] or 0)) if parts else (step, 0)
         if name not in ATTRIBUTES:
             raise ValueError(unknown("attribute", name, [*ATTRIBUTES, *EXPRESSION_FORMS]))
-        if ATTRIBUTES[name].sized != (size > 0):
+        if ATTRIBUTES[name].takes_length != (size > 0):
             raise ValueError(
                 f"write {name}(3), with a length" if size == 0 else f"write {name} alone"
             )

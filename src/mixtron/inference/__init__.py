@@ -1,1 +1,1 @@
-"""Score arrays in, best structure out. Nothing here knows of features or weights."""
+"""Decoders find the best structure in arrays of scores. They know no features or weights."""

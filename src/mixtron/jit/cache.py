@@ -1,4 +1,4 @@
-"""Where compiled kernels are kept, so that a stale one is never run.
+"""Compiled kernels are cached in such a way that a stale one is never run.
 
 numba's own cache looks only at the file that defines a kernel. Ours is a folder that is named by a
 hash of every source that a kernel can depend on.

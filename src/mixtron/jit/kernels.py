@@ -130,7 +130,7 @@ def specialised(compiled: Any, *arguments: Any) -> Callable[..., Any]:
     return cast(_Kernel, compiled).code_for(arguments)
 
 
-def interpreted(compiled: Any) -> Any:
+def python_function(compiled: Any) -> Any:
     """Return a kernel's Python function, to run on objects that cannot be compiled."""
     return compiled.function
 

@@ -79,7 +79,7 @@ def _machine() -> object:
         features = llvm.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM cannot tell on every system
         features = ""
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features, options
+    return llvm.get_process_triple(), cpu_name(), features, options
 
 
 @cache
@@ -109,3 +109,8 @@ def _target() -> Any:
         for name, address in _extension(module).c_helpers.items():
             llvm.add_symbol(prefix + name, address)
     return llvm.Target.from_triple(llvm.get_process_triple())
+
+
+def cpu_name() -> str:
+    """Name the CPU model that kernels are compiled for, such as `znver3`."""
+    return str(llvm.get_host_cpu_name())

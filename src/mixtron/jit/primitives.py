@@ -1,4 +1,4 @@
-"""What kernels use beyond numpy: rows that are padded to blocks, and the operations on blocks.
+"""Beyond numpy, kernels use rows that are padded to blocks, and these operations on blocks.
 
 The operations are defined in modules that import numba. Kernels take them from here, as stand-ins,
 so that a process whose kernels are all in the cache never imports it.
@@ -44,5 +44,5 @@ lanes_at_least, lowest_lane = _from("vectors", "lanes_at_least lowest_lane")
 load_wide, filled_wide, where_larger = _from("vectors", "load_wide filled_wide where_larger")
 counting_from, load_indices = _from("indices", "counting_from load_indices")
 gather, where = _from("indices", "gather where")
-load_quarter, store_quarter = _from("quarters", "load_quarter store_quarter")
+load_quarter, store_quarter = _from("vectors", "load_quarter store_quarter")
 allocate, release, array_at, count_up = _from("memory", "allocate release array_at count_up")

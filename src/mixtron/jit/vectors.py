@@ -1,4 +1,4 @@
-"""All of our vector code: a `Block` of 16 floats that stays in registers inside a kernel.
+"""Our vector code works on a `Block` of 16 floats, which stays in registers inside a kernel.
 
 LLVM vectorises short loops over labels poorly, so rows of labels are padded to whole blocks, and
 kernels say `load(row, j) + load(other, j)` themselves. This is generic LLVM, which becomes one
@@ -19,10 +19,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from mixtron.jit.primitives import LANES
+from mixtron.jit.primitives import LANES, QUARTER
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)
+_QUARTER_FLOATS = ir.VectorType(ir.FloatType(), QUARTER)
 
 
 class Block(types.Type):
@@ -293,3 +294,30 @@ def _define(symbols: list[Any], combine: Callable[[Any, Any, Any], Any]) -> None
 _define([operator.add, operator.iadd], ir.IRBuilder.fadd)
 _define([operator.sub, operator.isub], ir.IRBuilder.fsub)
 _define([operator.mul, operator.imul], ir.IRBuilder.fmul)
+
+
+def _lanes(numbers: list[int]) -> Any:
+    return ir.VectorType(_INT, len(numbers))(numbers)
+
+
+@intrinsic
+def load_quarter(_: Any, array: Any, index: Any) -> Any:
+    """Make a block of four floats and then zeros, for rows so short that four share a line."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        four = builder.load(_address(context, builder, signature, args, _QUARTER_FLOATS), align=4)
+        chosen = _lanes([min(lane, QUARTER) for lane in range(LANES)])
+        return builder.shuffle_vector(four, _QUARTER_FLOATS([0] * QUARTER), chosen)
+
+    return (block(array, index), emit) if _holds_floats(array) else None
+
+
+@intrinsic
+def store_quarter(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write a block's first four floats at an index."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        four = builder.shuffle_vector(args[2], args[2], _lanes(list(range(QUARTER))))
+        builder.store(four, _address(context, builder, signature, args, _QUARTER_FLOATS), align=4)
+
+    return (types.void(array, index, block), emit) if _holds_floats(array) else None

@@ -1,1 +1,1 @@
-"""How weights are learned: update rules for the one online loop, and batch learners."""
+"""Weights are learned by an update rule in the one online loop, or by a batch learner."""

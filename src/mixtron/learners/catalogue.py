@@ -1,4 +1,4 @@
-"""The learners by name, each with its own settings.
+"""The learners by name, and their settings.
 
 No learner is imported here, so that `--help` and the Snakefile stay quick.
 """
@@ -6,16 +6,12 @@ No learner is imported here, so that `--help` and the Snakefile stay quick.
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from mixtron.config.extensions import Registry
-from mixtron.config.validation import Positive, StrictModel
-from mixtron.features.lexicons.settings import LexiconSettings
-
-if TYPE_CHECKING:
-    from mixtron.config.settings import Settings
+from mixtron.config.validation import Integer, Positive, StrictModel, name_in
 
 # Weights are float32. A smaller factor would round them to zero, and a larger overflow their sums.
 SMALLEST_FACTOR, LARGEST_FACTOR = 1e-20, 1e12
@@ -25,7 +21,7 @@ class Averaging(StrictModel):
     """The choice between an online learner's two kinds of weights."""
 
     weights: Literal["averaged", "last"] = "averaged"
-    """Which of an online learner's weights the model keeps."""
+    """An online learner's model keeps either its averaged or its last weights."""
 
 
 class Projection(StrictModel):
@@ -39,28 +35,28 @@ class Optimizer(StrictModel):
     """The way in which MaxEnt is fitted."""
 
     optimizer: Literal["lbfgs", "gis"] = "lbfgs"
-    """MaxEnt's: L-BFGS with a Gaussian prior, or generalised iterative scaling with none."""
+    """MaxEnt is fitted by L-BFGS with a Gaussian prior, or by iterative scaling with none."""
 
 
 class Prior(StrictModel):
     """The prior of a likelihood."""
 
     variance: Annotated[Positive, Field(ge=SMALLEST_FACTOR)] = 16.0
-    """Of the Gaussian prior of `logistic`, `maxent` and `crf`."""
+    """The Gaussian prior of `logistic`, `maxent` and `crf` has this variance."""
 
 
 class Aggressiveness(StrictModel):
-    """How far a margin learner moves to mend a violation."""
+    """This group limits how far a margin learner moves to mend a violation."""
 
     c: Annotated[Positive, Field(ge=SMALLEST_FACTOR)] = 0.1
-    """The price of a margin violation for `ssvm`, and the longest step of `mira`."""
+    """This is the price of a margin violation for `ssvm`, and the longest step of `mira`."""
 
 
 class LearningRate(StrictModel):
     """The size of stochastic gradient steps."""
 
     rate: Annotated[Positive, Field(ge=SMALLEST_FACTOR)] = 0.1
-    """The first step size of `logistic`."""
+    """The first step of `logistic` has this size."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +74,7 @@ class Learner:
     online: bool = True
     shrinks: bool = False  # its weights are multiples of its settings, and decay at every step
     normalised: Literal["locally", "globally"] | None = None  # if its scores are probabilities
-    counted: bool = False  # in one pass, on the preset of its own name
+    count_based: bool = False  # estimated in one pass, on the preset of its own name
     highest_order: int = 2
     threaded: bool = False  # if threads help it without shards
     continues_as: str | None = None  # from a trained model, which its shrinking would wear away
@@ -91,30 +87,8 @@ class Learner:
 
     @property
     def setting_groups(self) -> tuple[type[StrictModel], ...]:
-        """Its own settings, and those that every online learner has."""
+        """The groups of its own settings, and of those that every online learner has."""
         return (*self.settings, Averaging, Projection) if self.online else self.settings
-
-    def check(self, settings: "Settings") -> None:
-        """Raise a ValueError for settings that it cannot train with."""
-        name = settings.learner
-        if settings.optimizer == "gis" and Optimizer not in self.settings:
-            raise ValueError(f"optimizer gis is for maxent, not for {name}")
-        if settings.hash_bits and (self.counted or settings.optimizer == "gis"):
-            raise ValueError("hashing gives features signs, which counting (hmm, gis) cannot use")
-        if settings.order > self.highest_order:
-            raise ValueError(
-                f"the {name} stops at order {self.highest_order}; try `pair:` templates"
-            )
-        for key in (key for group in self.settings for key in group.model_fields):
-            if self.shrinks and getattr(settings, key) > LARGEST_FACTOR:
-                raise ValueError(f"{key} must be at most {LARGEST_FACTOR:g} for the {name}")
-
-    def unused(self, settings: "Settings") -> set[str]:
-        """Return the general settings, and those of its own, that can have no effect."""
-        if self.counted:
-            of_features = {"features", "without", "cutoff", *LexiconSettings.model_fields}
-            return of_features | {"epochs", "patience", "score_every"}
-        return {*Prior.model_fields} if settings.optimizer == "gis" else set()
 
 
 LEARNERS: Registry[Learner] = Registry(
@@ -152,6 +126,30 @@ LEARNERS: Registry[Learner] = Registry(
             threaded=True,
             epoch_time=2,
         ),
-        "hmm": Learner("mixtron.learners.hmm:trainer", online=False, counted=True),
+        "hmm": Learner("mixtron.learners.hmm:trainer", online=False, count_based=True),
     },
 )
+
+
+class LearnerSettings(Projection, LearningRate, Aggressiveness, Prior, Optimizer, Averaging):
+    """The choice of a learner, with the settings of all the built-in ones."""
+
+    learner: Annotated[str, name_in(LEARNERS)] = "perceptron"
+    """This algorithm learns the weights."""
+    cutoff: Integer = Field(0, ge=0)
+    """Keep the (predicate, label) pairs seen this often in the gold training data; 0 keeps all."""
+
+    @property
+    def learner_entry(self) -> Learner:
+        """The catalogue's entry for the learner."""
+        return LEARNERS[self.learner]
+
+    @property
+    def online(self) -> bool:
+        """Whether the learner updates after each example."""
+        return self.learner_entry.online
+
+    @property
+    def kept_weights(self) -> str:
+        """The kind of weights that the model keeps. A batch learner has only its last."""
+        return self.weights if self.online else "last"

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.inference.forward_backward import forward_backward
 from mixtron.inference.lattice import Lattice
 from mixtron.jit.kernels import inline_kernel, kernel
 from mixtron.jit.primitives import LANES, load, prefetch, store, zeros
 from mixtron.jit.threads import Threads
+from mixtron.learners.catalogue import LearnerSettings
 from mixtron.learners.likelihood import Likelihood, PenalisedLikelihood
 from mixtron.learners.token_rows import (
     TokenRows,
@@ -206,7 +206,7 @@ class GlobalLikelihood(Likelihood):
 
 
 def trainer(
-    problem: Tagging, settings: Settings, start: Weights | None, threads: Threads
+    problem: Tagging, settings: LearnerSettings, start: Weights | None, threads: Threads
 ) -> Trainer:
     """Make the trainer of a CRF."""
     likelihood = GlobalLikelihood(problem, settings.cutoff, start, threads)

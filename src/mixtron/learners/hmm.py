@@ -15,8 +15,8 @@ only that term. Each weight is the log of the factor that its feature brings.
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.jit.threads import Threads
+from mixtron.learners.catalogue import LearnerSettings
 from mixtron.learners.trainer import Progress, Trainer
 from mixtron.storage.archive import Arrays
 from mixtron.structures.chain_rows import active_rows
@@ -98,7 +98,7 @@ class HiddenMarkov:
 
 
 def trainer(
-    problem: Tagging, settings: Settings, start: Weights | None, threads: Threads
+    problem: Tagging, settings: LearnerSettings, start: Weights | None, threads: Threads
 ) -> Trainer:
     """Make the trainer of an HMM."""
     return HiddenMarkov(problem)

@@ -64,7 +64,7 @@ def _add_and_dot(
 
 
 class _Pair(NamedTuple):
-    """What one iteration has shown of the curvature."""
+    """A pair records what one iteration has shown of the curvature."""
 
     move: np.ndarray  # s
     change: np.ndarray  # y, of the gradient

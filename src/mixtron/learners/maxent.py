@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.jit.kernels import inline_kernel, kernel
 from mixtron.jit.primitives import (
     LANES,
@@ -19,6 +18,7 @@ from mixtron.jit.primitives import (
     zeros,
 )
 from mixtron.jit.threads import Threads
+from mixtron.learners.catalogue import LearnerSettings
 from mixtron.learners.likelihood import IterativeScaling, Likelihood, PenalisedLikelihood
 from mixtron.learners.token_rows import (
     TokenRows,
@@ -103,7 +103,7 @@ class LocalLikelihood(Likelihood):
 
 
 def trainer(
-    problem: Tagging, settings: Settings, start: Weights | None, threads: Threads
+    problem: Tagging, settings: LearnerSettings, start: Weights | None, threads: Threads
 ) -> Trainer:
     """Make the trainer of a MaxEnt tagger, by GIS or by L-BFGS."""
     if settings.optimizer == "gis":

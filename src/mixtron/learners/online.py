@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixtron.jit.kernels import interpreted, kernel, specialised
+from mixtron.jit.kernels import kernel, python_function, specialised
 from mixtron.learners.rules import ROOM_FOR_NORM, margin, step_size
 from mixtron.structures.interface import decode, difference, prefetch_example
 from mixtron.structures.weights import (
@@ -32,7 +32,7 @@ _TALLY = np.dtype(
 
 
 class UpdateOptions(NamedTuple):
-    """When an update is applied, and what it is then clipped to."""
+    """These options say when an update is applied, and what it is then clipped to."""
 
     delay: int = 0
     bound: float = 0.0  # 0 is none
@@ -141,7 +141,7 @@ class OnlineLearner:
         self._options, self._log = options or UpdateOptions(), np.empty(1 << 16, UPDATE)
         self._before = np.empty(len(self._log), np.float32)  # each updated weight's former value
         self._fixed = structure, rule, weights, self._options
-        self._loop: Any = None if isinstance(structure, tuple) else interpreted(_learn)
+        self._loop: Any = None if isinstance(structure, tuple) else python_function(_learn)
 
     def learn(self, order: np.ndarray, clock: int, *, frozen: bool = False) -> Pass:
         """Visit the examples in `order`, having seen `clock` before. If `frozen`, only measure."""

@@ -1,4 +1,4 @@
-"""Update rules: what margin to decode with, and how far to step along a structure's difference d.
+"""An update rule gives the margin to decode with, and the step along a structure's difference d.
 
 A rule is a named tuple that implements `margin` and `step_size`, which kernels call. One that
 shrinks its weights also implements `weight_scale` and `objective`, which schedules call. A learner
@@ -9,14 +9,24 @@ training examples.
 import math
 from collections.abc import Callable
 from functools import singledispatch
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.jit.kernels import implements, inline_kernel
 
 ROOM_FOR_NORM = 2  # spare log entries that `squared_norm` needs for each one of the difference
+
+
+class RuleSettings(Protocol):
+    """The settings that our rules are made from: the learner's own, and some of the schedule's."""
+
+    c: float
+    variance: float
+    rate: float
+    system: str
+    shards: int
+    adds_up_shards: bool
 
 
 @singledispatch
@@ -54,7 +64,7 @@ class Perceptron(NamedTuple):
     rate: float = 1.0
 
 
-def perceptron(settings: Settings, examples: int) -> Perceptron:
+def perceptron(settings: RuleSettings, examples: int) -> Perceptron:
     """Make the perceptron's rule."""
     return Perceptron()
 
@@ -77,7 +87,7 @@ class Mira(NamedTuple):
     c: float
 
 
-def mira(settings: Settings, examples: int) -> Mira:
+def mira(settings: RuleSettings, examples: int) -> Mira:
     """Make MIRA's rule, with the Hamming distance as its margin."""
     return Mira(settings.c)
 
@@ -120,19 +130,19 @@ def _regularised_loss(rule: Pegasos, measure: Callable[[], tuple[float, float]])
     return norm / 2 + rule.c * loss
 
 
-def ssvm(settings: Settings, examples: int) -> Pegasos:
+def ssvm(settings: RuleSettings, examples: int) -> Pegasos:
     """Make the structured SVM's rule, which starts as if an epoch were behind it."""
     epoch = examples if settings.adds_up_shards else examples / settings.shards
     return Pegasos(settings.c, settings.c * _learned_from(settings, examples), epoch)
 
 
-def logistic(settings: Settings, examples: int) -> Pegasos:
+def logistic(settings: RuleSettings, examples: int) -> Pegasos:
     """Make the rule of logistic regression, whose first step is `rate`."""
     c_times_n = settings.variance * _learned_from(settings, examples)
     return Pegasos(settings.variance, c_times_n, c_times_n / settings.rate)
 
 
-def _learned_from(settings: Settings, examples: int) -> float:
+def _learned_from(settings: RuleSettings, examples: int) -> float:
     return examples / settings.shards if settings.system == "subsample" else examples
 
 

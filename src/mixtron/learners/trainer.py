@@ -1,4 +1,4 @@
-"""What every way of training offers: one epoch at a time, and a state to resume from."""
+"""Every trainer runs one epoch at a time, and gives a state to resume from."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -6,7 +6,7 @@ from typing import Protocol
 from mixtron.storage.archive import Arrays
 from mixtron.structures.weights import Weights
 
-COUNTED = (
+WORK_COUNTS = (
     "rounds",
     "passes",
     "reads",
@@ -20,7 +20,7 @@ COUNTED = (
 
 @dataclass(frozen=True)
 class Progress:
-    """What one epoch, or one iteration of a batch learner, did."""
+    """This records what one epoch, or one iteration of a batch learner, did."""
 
     mistakes: int | None = None  # training examples decoded wrongly
     train_error: float | None = None  # the same in percent
@@ -41,7 +41,7 @@ class Progress:
     slowest_updates: int = 0
     deltas: int = 0  # the updates, once each shard has summed its own by weight
     changes: int = 0  # weights that the mix changed
-    unbilled_seconds: float = 0.0  # spent only so that this epoch can be scored
+    evaluation_seconds: float = 0.0  # spent only so that this epoch can be scored
 
 
 class Trainer(Protocol):

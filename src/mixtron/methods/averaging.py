@@ -9,10 +9,10 @@ import numpy as np
 
 from mixtron.learners.online import Pass
 from mixtron.methods.tagging_data import TaggingData
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.structures.weights import Shape, joined, nonzero
-from mixtron.training.learners import online_trainer
 
 _MOST_BYTES = 1e9
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from mixtron.methods.optimum import cutting_planes, objective
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
-from mixtron.tasks.tagging.setup import TaggerSetup
-from mixtron.training.learners import online_trainer
+from mixtron.training.tagger_setup import TaggerSetup
 
 
 def approach_the_optimum(run: Run, sentences: int, c: float, epochs: int) -> Iterator[Row]:

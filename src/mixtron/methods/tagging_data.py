@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.learners.online import Pass
 from mixtron.methods.tokens.voting import VotedPerceptron
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
+from mixtron.settings import Settings
 from mixtron.structures.interface import Problem
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import Weights
-from mixtron.tasks.tagging.setup import TaggerSetup
-from mixtron.training.learners import online_trainer
+from mixtron.training.tagger_setup import TaggerSetup
 
 HELD_OUT = ("dev", "test")
 

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Perceptron
 from mixtron.methods import separable
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
+from mixtron.settings import Settings
 from mixtron.structures.interface import Problem
-from mixtron.training.learners import online_trainer
 
 # Theorem 2 of the same paper: two shards of two examples, each with two outputs' features.
 _COUNTER_EXAMPLE = ("110000 000110", "001000 000001", "011000 000011", "100000 000100")

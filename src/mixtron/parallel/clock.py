@@ -34,7 +34,7 @@ class Prices(NamedTuple):
 
 
 class Network(NamedTuple):
-    """What lies between the workers."""
+    """A network joins the workers, with some latency and bandwidth."""
 
     latency: float = 0.0  # seconds
     bandwidth: float = np.inf  # bytes a second

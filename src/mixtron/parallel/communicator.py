@@ -1,4 +1,4 @@
-"""How the processes that train one model talk to each other. mpi.py does so for several."""
+"""A communicator joins the processes that train one model. mpi.py has the one for several."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

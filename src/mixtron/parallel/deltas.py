@@ -1,4 +1,4 @@
-"""What shards send to be mixed: each one's net change to each weight, sorted by who mixes it.
+"""A delta is a shard's net change to one weight. Deltas are sent sorted by who mixes them.
 
 The rows of the weights are dealt into *ranges* by a hash, one range for each thread of each rank.
 """
@@ -82,10 +82,8 @@ def _coalesce(
     result: np.ndarray,
 ) -> None:
     """Write a log's deltas to `result`, by a counting sort, and each range's end to `ends`."""
-    deltas, ranges = (
-        spare[1 : _sum_by_weight(updates, examples, merge, index, spare)],
-        len(ends) - 1,
-    )
+    deltas = spare[1 : _sum_by_weight(updates, examples, merge, index, spare)]
+    ranges = len(ends) - 1
     ends[:] = 0
     for delta in deltas:
         ends[_range_of(delta.row, ranges) + np.uint64(1)] += 1

@@ -1,4 +1,4 @@
-"""The mixing rules: what the sum of the shards' changes to a weight is divided by."""
+"""A mixing rule says what the sum of the shards' changes to a weight is divided by."""
 
 import math
 from typing import NamedTuple
@@ -10,7 +10,7 @@ _DAMPING, _FIRST_ROUNDS = 2.5, 16
 
 
 class Mix(NamedTuple):
-    """How one round's deltas enter the shared weights and their average."""
+    """A mix says how one round's deltas enter the shared weights and their average."""
 
     divisors: np.ndarray  # by the number of shards that changed a weight; the last is for any more
     duration: float  # what the round counts for in the average
@@ -20,11 +20,6 @@ class Mix(NamedTuple):
 def shares_mix(total: int, examples: int) -> Mix:
     """Mix as McDonald, Hall and Mann do: w += sum(k_i d_i) / sum(k_i), given sum(k_i)."""
     return Mix(np.array([total], float), examples, local_average=True)
-
-
-def batch_mix(updates: int, examples: int) -> Mix:
-    """Take the mean of a minibatch's updates."""
-    return Mix(np.array([max(updates, 1)], float), examples, local_average=False)
 
 
 def per_weight_mix(shards: int, examples: int, epochs: float) -> Mix:

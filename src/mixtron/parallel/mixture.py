@@ -73,7 +73,7 @@ def _gather(
 
 
 @kernel
-def _settle(
+def _apply_pending(
     cells: np.ndarray,
     touched: np.ndarray,
     divisors: np.ndarray,
@@ -146,14 +146,14 @@ class Mixture:
                 counts = _gather(self._table, self._used, self._touched, some, local_average)
                 self._used, self._touched = counts
 
-    def settle(self, divisors: np.ndarray, seen: float, *, list_all: bool = False) -> np.ndarray:
+    def end_round(self, divisors: np.ndarray, seen: float, *, list_all: bool = False) -> np.ndarray:
         """End a round, whose changes the average is to miss for `seen` examples, and return them.
 
         The last divisor stands for all further ones. `list_all` adds what was touched in vain.
         """
         touched, self._touched = self._table.touched[: self._touched], 0
         changes = np.empty(len(touched), CHANGE)
-        count = _settle(self._table.cells, touched, divisors, float(seen), list_all, changes)
+        count = _apply_pending(self._table.cells, touched, divisors, float(seen), list_all, changes)
         if count < 0:
             raise InputError("a weight has passed 2^24, where updates would be lost")
         return changes[:count]

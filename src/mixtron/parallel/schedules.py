@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.jit.threads import Threads
 from mixtron.learners.online import Pass, UpdateOptions
 from mixtron.learners.rules import objective, weight_scale
-from mixtron.learners.trainer import COUNTED, Progress
+from mixtron.learners.trainer import WORK_COUNTS, Progress
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import DELTA, changes_of
 from mixtron.parallel.mixing import Mix, per_weight_mix, per_weight_rounds, shares_mix
+from mixtron.parallel.settings import ScheduleSettings
 from mixtron.parallel.shards import own_shards, visiting_order
 from mixtron.parallel.shared_weights import SharedWeights
-from mixtron.parallel.workers import Done, Job, Worker, Workers
+from mixtron.parallel.workers import Job, JobResult, Worker, Workers
 from mixtron.storage.archive import Arrays
 from mixtron.structures.interface import Problem, begin_epoch, decoding_reads, rows_in_use
-from mixtron.structures.weights import NO_UPDATES, UPDATE, Weights, nonzero, scaled
+from mixtron.structures.weights import NO_UPDATES, UPDATE, Weights, nonzero
 
 Tally = dict[str, float]
 
@@ -45,7 +45,7 @@ class IterativeMixing:
         self,
         problem: Problem,
         rule: Any,
-        settings: Settings,
+        settings: ScheduleSettings,
         communicator: Communicator,
         start: Weights | None,
     ) -> None:
@@ -58,8 +58,9 @@ class IterativeMixing:
         self._threads = Threads(min(communicator.threads, -(-self.shards // communicator.size)))
         self._shared = SharedWeights(problem.shape, communicator, self._threads)
         self._workers = self._workers_on(problem)
-        given = NO_UPDATES if start is None else scaled(nonzero(start), 1 / weight_scale(rule, 0))
+        given = NO_UPDATES if start is None else nonzero(start)
         self._start = changes_of(given["row"], given["column"], given["value"])
+        self._start["value"] *= 1 / weight_scale(rule, 0)
         self._seen, self._adds_up = 0, settings.adds_up_shards
         self.on_round: Callable[[list[Pass]], None] = lambda passes: None
         self._warm_up()
@@ -85,8 +86,8 @@ class IterativeMixing:
 
     def _warm_up(self) -> None:
         """Run an empty round, so that no kernel is compiled or loaded on an epoch's clock."""
-        idle = Job(0, np.zeros(0, np.int64), 0, Pass(NO_UPDATES, 0, 0, 0.0, 0.0))
-        self._workers.run([idle], undo=self.shards > 1)
+        empty = Job(0, np.zeros(0, np.int64), 0, Pass(NO_UPDATES, 0, 0, 0.0, 0.0))
+        self._workers.run([empty], undo=self.shards > 1)
         nothing = [np.zeros(1, DELTA)] * self._shared.ranges
         self._shared.mix([nothing], shares_mix(1, 0), single_shard=False)
 
@@ -108,15 +109,15 @@ class IterativeMixing:
             mistakes=mistakes,
             train_error=100 * mistakes / self._examples,
             objective=value,
-            finished=value is None and not mistakes and not len(self._workers.waiting),
+            finished=value is None and not mistakes and not len(self._workers.first.waiting),
             compute_seconds=totals["compute_seconds"],
             slowest_seconds=totals["slowest_seconds"],
             mixing_seconds=mixing,
             exchange_seconds=sending,
             update_bytes=int(totals["updates"]) * UPDATE.itemsize,
             received_bytes=int(received),
-            unbilled_seconds=time.perf_counter() - started,
-            **{name: int(totals[name]) for name in COUNTED},
+            evaluation_seconds=time.perf_counter() - started,
+            **{name: int(totals[name]) for name in WORK_COUNTS},
         )
 
     def _meters(self) -> np.ndarray:
@@ -150,7 +151,7 @@ class IterativeMixing:
         """The examples that the mixed weights have learned from, as the update rule counts them."""
         return self._seen if self._adds_up else self._seen / self.shards
 
-    def _tally(self, jobs: list[Job], done: list[Done]) -> Tally:
+    def _tally(self, jobs: list[Job], done: list[JobResult]) -> Tally:
         """Count what all ranks' shards did in a round."""
         by_rank = np.zeros((self.communicator.size, len(_SUMMED) + len(_LARGEST)))
         if jobs:
@@ -161,14 +162,14 @@ class IterativeMixing:
         sums, largest = by_rank[:, : len(_SUMMED)].sum(axis=0), by_rank[:, len(_SUMMED) :].max(0)
         return dict(zip(_SUMMED + _LARGEST, [*sums.tolist(), *largest.tolist()], strict=True))
 
-    def _counts(self, job: Job, done: Done) -> tuple[float, ...]:
+    def _counts(self, job: Job, done: JobResult) -> tuple[float, ...]:
         """Count one job's work, in the order of _SUMMED and _LARGEST."""
         latest = done.latest
         work = latest.cpu_seconds, int(self._reads[job.order].sum()), len(latest.updates)
         learned = latest.examples, latest.mistakes, latest.steps, latest.loss
         return *learned, *work, sum(map(len, done.deltas)), *work
 
-    def _mix(self, done: list[Done], tally: Tally) -> int:
+    def _mix(self, done: list[JobResult], tally: Tally) -> int:
         """Mix a round's deltas and hand the result to the workers. Return how many changed."""
         mix = self._weigh(done, tally)
         changes = self._shared.mix(
@@ -177,7 +178,7 @@ class IterativeMixing:
         self._workers.take_up(changes)
         return sum(map(len, changes))
 
-    def _weigh(self, done: list[Done], tally: Tally) -> Mix:
+    def _weigh(self, done: list[JobResult], tally: Tally) -> Mix:
         """Scale each shard's deltas by its share, and say how they are to be mixed."""
         examples = int(tally["examples"])
         if self.settings.mixing == "per-weight" and self.shards > 1:
@@ -204,7 +205,7 @@ class IterativeMixing:
         """Give the same weights without a copy, to be read before the next epoch."""
         is_at_hand = self.workers_hold_mix and self.communicator.size == 1
         if kind == "last" and is_at_hand and self._scale(kind) == 1:
-            return self._workers.weights
+            return self._workers.first.weights
         return self._shared.lent_weights(kind, self._scale(kind))
 
     def _scale(self, kind: str) -> float:
@@ -213,12 +214,12 @@ class IterativeMixing:
         return weight_scale(self.rule, self._clock * (mean_time if kind == "averaged" else 1))
 
     def state(self) -> Arrays:
-        waiting = self._workers.waiting.view(np.uint32)
+        waiting = self._workers.first.waiting.view(np.uint32)
         return self._shared.state() | {"seen": np.array([self._seen]), "waiting": waiting}
 
     def restore(self, state: Arrays) -> None:
         self._seen = int(state["seen"][0])
-        self._workers.waiting = state["waiting"].view(UPDATE) if "waiting" in state else NO_UPDATES
+        self._workers.first.waiting = state["waiting"].view(UPDATE)
         self._workers.take_up([zeroed(self._start), self._shared.restore(state)])
 
 

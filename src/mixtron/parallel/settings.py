@@ -4,29 +4,32 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mixtron.config.validation import Integer, Seed, StrictModel
+from mixtron.config.validation import Integer, Seed
+from mixtron.learners.catalogue import LearnerSettings
 
 
-class ScheduleSettings(StrictModel):
-    """How the examples are shared out, and when their updates meet."""
+class ScheduleSettings(LearnerSettings):
+    """A learner's settings, with how its examples are shared out and when their updates meet."""
 
     system: Literal["serial", "subsample", "mix", "iterative", "minibatch"] = "serial"
-    """All data in turn; one shard only; shards mixed once; shards mixed every round; or a batch of
-    one example from each shard."""
+    """Train on all data in turn, on one shard only, on shards that are mixed once, on shards that
+    are mixed every round, or on batches of one example from each shard."""
     shards: Integer = Field(1, ge=1)
-    """How many parts the training data is cut into. More than 1 implies `iterative`."""
+    """Cut the training data into so many parts. More than 1 implies `iterative`."""
     mixing: Literal["uniform", "error", "per-weight"] = "uniform"
     """Weigh shards equally or by their mistakes, or mix a weight among those that change it."""
     assignment: Literal["random", "contiguous"] = "random"
-    """How sentences are dealt to shards."""
+    """Deal the sentences to shards at random, or in contiguous stretches."""
     rounds: Integer = Field(1, ge=1, le=100_000)
-    """How often in an epoch `iterative` mixes. Per-weight mixing adds rounds to early epochs."""
+    """Mix so often in an epoch of `iterative`. Per-weight mixing adds rounds to early epochs."""
     delay: Integer = Field(0, ge=0, le=1_000_000)
     """Apply each update so many steps after it was computed. For one shard only."""
     shuffle: bool = True
     """Shuffle each shard before every epoch. If false, it keeps the corpus's order."""
     permutation: Seed = 0
-    """Unless 0, the seed by which 20 stretches of the corpus are reordered before training."""
+    """Reorder 20 stretches of the corpus by this seed before training; 0 does not."""
+    seed: Seed = 1
+    """This seeds the shuffles, the shards and the fraction."""
 
     @model_validator(mode="before")
     @classmethod

@@ -1,14 +1,10 @@
 """Dealing examples to shards. Everything follows from the seed, and nothing from the workers."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from mixtron.errors import InputError
 from mixtron.parallel.communicator import Communicator
-
-if TYPE_CHECKING:
-    from mixtron.config.settings import Settings
+from mixtron.parallel.settings import ScheduleSettings
 
 _STRETCHES = 20
 
@@ -37,7 +33,7 @@ def deal(examples: int, shards: int, assignment: str, seed: int) -> list[np.ndar
 
 
 def own_shards(
-    examples: int, settings: "Settings", communicator: Communicator
+    examples: int, settings: ScheduleSettings, communicator: Communicator
 ) -> tuple[list[int], dict[int, np.ndarray]]:
     """Deal the shards. Return all their sizes, and this rank's own: rank order is shard order."""
     order = corpus_order(examples, settings.permutation)

@@ -1,7 +1,6 @@
 """The weights that the shards share, with each range mixed by one thread of one rank."""
 
 import time
-from typing import Any
 
 import numpy as np
 
@@ -77,7 +76,7 @@ class SharedWeights:
         def mix_range(thread: int) -> tuple[np.ndarray, float]:
             started, mixture = time.thread_time(), self._own[thread]
             mixture.gather(incoming[thread], local_average=mix.local_average)
-            changes = mixture.settle(mix.divisors, missed, list_all=single_shard)
+            changes = mixture.end_round(mix.divisors, missed, list_all=single_shard)
             return changes, time.thread_time() - started
 
         changes, seconds = zip(*self._threads.on_each(mix_range), strict=True)
@@ -121,25 +120,8 @@ class SharedWeights:
 
     def restore(self, state: Arrays) -> np.ndarray:
         """Go on from what `state` gave, and list the weights."""
-        if "slot_of" in state:
-            state = _from_version_1(state)
         weights = np.empty(len(state["row"]), CHANGE)
         for name in ("row", "column", "value"):
             weights[name] = state[name]
         self.reset(weights, state["lag"], float(state["elapsed"][0]))
         return weights
-
-
-def _from_version_1(state: Arrays) -> Arrays:
-    """Convert a checkpoint that has dense tables of values and lags."""
-    slots, columns = np.nonzero((state["values"] != 0) | (state["lag"] != 0))
-    row_of = np.zeros(len(state["values"]), np.uint32)
-    row_of[state["slot_of"]] = np.arange(len(state["slot_of"]))
-    values, lags = state["values"][slots, columns], state["lag"][slots, columns]
-    weights: dict[str, Any] = {
-        "row": row_of[slots],
-        "column": columns,
-        "value": values,
-        "lag": lags,
-    }
-    return weights | {"elapsed": state["seen"]}

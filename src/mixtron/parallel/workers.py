@@ -16,7 +16,7 @@ from mixtron.learners.online import OnlineLearner, Pass, UpdateOptions, apply_no
 from mixtron.parallel.deltas import Coalescer, in_rows
 from mixtron.parallel.shared_weights import overwrite
 from mixtron.structures.interface import Problem
-from mixtron.structures.weights import Shape, Weights, joined, zero_weights
+from mixtron.structures.weights import Shape, joined, zero_weights
 
 
 class Job(NamedTuple):
@@ -29,8 +29,8 @@ class Job(NamedTuple):
     frozen: bool = False
 
 
-class Done(NamedTuple):
-    """What came of a job."""
+class JobResult(NamedTuple):
+    """A job gives its pass over the examples, and the deltas to be mixed."""
 
     latest: Pass
     whole: Pass  # with the job's `earlier` in front
@@ -46,10 +46,10 @@ class Worker(OnlineLearner):
         super().__init__(problem.structure(), rule, zero_weights(shape), options)
         self._coalesce, self.mixing_seconds = Coalescer(ranges), 0.0
 
-    def run(self, jobs: Iterator[Job], undo: bool) -> dict[int, Done]:
+    def run(self, jobs: Iterator[Job], undo: bool) -> dict[int, JobResult]:
         return {job.shard: self._run(job, undo) for job in jobs}
 
-    def _run(self, job: Job, undo: bool) -> Done:
+    def _run(self, job: Job, undo: bool) -> JobResult:
         if job.earlier:
             before = np.empty(len(job.earlier.updates), np.float32)
             apply_noting(self.weights, job.earlier.updates, before)
@@ -63,7 +63,7 @@ class Worker(OnlineLearner):
         # A lone shard sends nothing, and each example of a minibatch is a shard of its own.
         deltas = self._coalesce(whole, merge=undo and not self._options.batched)
         self.mixing_seconds += time.thread_time() - started
-        return Done(latest, whole, deltas)
+        return JobResult(latest, whole, deltas)
 
 
 def _followed_by(first: Pass, second: Pass) -> Pass:
@@ -82,28 +82,15 @@ class Workers:
         self, make: Callable[[], Worker], threads: Threads, rows: np.ndarray | None
     ) -> None:
         self._workers = [make() for _ in range(threads.count)]
+        self.first = self._workers[0]  # like the others between rounds; a lone shard's only one
         self._threads, self._rows = threads, rows
-
-    @property
-    def weights(self) -> Weights:
-        """One worker's copy, which between rounds is like all the others."""
-        return self._workers[0].weights
-
-    @property
-    def waiting(self) -> np.ndarray:
-        """Delayed updates that are not yet applied. Delay is for one shard, so for one worker."""
-        return self._workers[0].waiting
-
-    @waiting.setter
-    def waiting(self, updates: np.ndarray) -> None:
-        self._workers[0].waiting = updates
 
     @property
     def mixing_seconds(self) -> float:
         """The CPU time spent so far on coalescing, undoing and taking up."""
         return sum(worker.mixing_seconds for worker in self._workers)
 
-    def run(self, jobs: list[Job], *, undo: bool) -> list[Done]:
+    def run(self, jobs: list[Job], *, undo: bool) -> list[JobResult]:
         """Run each job from the shared weights. Only a lone shard can do without `undo`."""
         queue = iter(jobs)  # shared: a free worker takes the next job
         results = self._threads.on_each(lambda thread: self._workers[thread].run(queue, undo))

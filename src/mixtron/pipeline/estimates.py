@@ -10,7 +10,7 @@ from mixtron.experiments.plan import Plan
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.runs.run import Run, templates_used
 from mixtron.tasks import TASKS
-from mixtron.tasks.task import Size
+from mixtron.training.sizes import Size, data_bytes, training_seconds, weight_bytes
 
 PROCESS_MB = 600  # Python with numba and our kernels, and the Snakemake that starts it
 STARTUP_SECONDS = 3.0
@@ -85,10 +85,10 @@ def to_train(plan: Plan, run: Run, threads: int) -> Resources:
     if not run.corpus:  # it generates its data, and may say how much
         return Resources(PROCESS_MB + 400 + json.loads(run.options).get("examples", 0) / 5, 60)
     task, settings, size = TASKS[run.task], run.settings, _size(plan, run)
-    memory = task.data_bytes(settings, size) + _HEADROOM * task.weight_bytes(
-        settings, size, threads
+    memory = data_bytes(task, settings, size) + _HEADROOM * weight_bytes(
+        task, settings, size, threads
     )
-    seconds = task.seconds(settings, size) * (1 + settings.refit)
+    seconds = training_seconds(task, settings, size) * (1 + settings.refit)
     if run.method:  # the dearest, reranking in memory and the skip chain in time, stand for all
         memory, seconds = memory + size.tokens * 4000, seconds + size.tokens * 5e-4
     return Resources(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + seconds)

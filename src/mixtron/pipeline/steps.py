@@ -68,7 +68,7 @@ def extract(snapshot: Snapshot, run_json: str) -> None:
     """Store the training features that a run shares with others."""
     from mixtron.jit.threads import ONE_THREAD
     from mixtron.runs.inputs import load_splits, precomputed
-    from mixtron.tasks.tagging.setup import blank_extractor
+    from mixtron.training.tagger_setup import blank_extractor
 
     (run,) = snapshot.runs_named(run_json)
     train, given = load_splits(run.corpus, run.fold)["train"], precomputed(run)

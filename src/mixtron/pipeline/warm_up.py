@@ -1,9 +1,9 @@
 """Compiling every kernel, by training on a few tokens, so that jobs find them in the cache."""
 
-from mixtron.config.recipes import settings_for
-from mixtron.config.settings import checked_settings
 from mixtron.corpus.in_memory import from_sentences, from_trees
 from mixtron.learners.catalogue import LEARNERS
+from mixtron.recipes import settings_for
+from mixtron.settings import checked_settings
 from mixtron.training.fit import fit
 
 

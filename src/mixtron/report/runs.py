@@ -3,7 +3,6 @@
 import logging
 from dataclasses import replace
 
-from mixtron.config.settings import NEWER_SETTINGS
 from mixtron.experiments.design import text_of
 from mixtron.experiments.plan import Plan
 from mixtron.report.tables import display, write_table
@@ -32,7 +31,7 @@ def write_runs(plan: Plan) -> list[Row]:
             {
                 "corpus": plan.by_key[run.corpus].name,
                 "task": run.task,
-                **{key: value for key, value in settings.items() if key not in NEWER_SETTINGS},
+                **settings,
                 "weights": weights,
                 "metric": TASKS[run.task].metric,
                 "chosen_epoch": own["epoch"],
@@ -41,7 +40,6 @@ def write_runs(plan: Plan) -> list[Row]:
                 "converged": scores["converged"],
                 "folder": str(run.folder),
                 "fold": run.fold.number + 1 if run.fold else None,
-                **{key: settings[key] for key in NEWER_SETTINGS},  # so that no column moves
             }
             for weights, own in scores["weights"].items()
         ]

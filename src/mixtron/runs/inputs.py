@@ -8,15 +8,15 @@ from mixtron.corpus.table import Corpus
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.lexicons.table import Lexicon
 from mixtron.features.stored import cached_features
+from mixtron.models.loading import load_model
+from mixtron.models.model import TrainedModel
 from mixtron.runs.folders import CORPORA, FEATURES
 from mixtron.runs.lexicons import stored_lexicon
 from mixtron.runs.run import Fold, Run
 from mixtron.runs.stored import Row
 from mixtron.sources.held_out import fold_splits
 from mixtron.sources.registry import SPLITS
-from mixtron.tasks import TASKS
-from mixtron.tasks.loading import load_model
-from mixtron.tasks.model import TrainedModel
+from mixtron.training.fit import fit_fold
 from mixtron.training.segmenter import trained_segmenter
 from mixtron.training.setup import Precomputed
 
@@ -51,7 +51,7 @@ def lexicon_of(run: Run, source: LexiconSource) -> Lexicon:
 def train_fold(run: Run, fold: int) -> Iterable[Row]:
     """Train the taggers of one jackknife fold, and keep them in the run's folder."""
     train = load_splits(run.corpus, run.fold)["train"]
-    for column, model in TASKS[run.task].fit_fold(run.settings, train, fold).items():
+    for column, model in fit_fold(run.task, run.settings, train, fold).items():
         model.save(run.folder / f"{column}.model")
     return []
 

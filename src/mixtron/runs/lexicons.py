@@ -74,7 +74,7 @@ def stored_lexicon(source: LexiconSource, key: str, train: Callable[[], Corpus])
 def _made(source: LexiconSource, train: Callable[[], Corpus]) -> "Lexicon":
     from mixtron.features.lexicons import building, table
     from mixtron.sources import spacy_lexicons
-    from mixtron.training.setup import lexicon_for
+    from mixtron.training.segmenter import lexicon_for
 
     if source.is_of_training_text:
         return building.build_lexicon(source, train())

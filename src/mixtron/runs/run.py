@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mixtron.config.extensions import Registry
-from mixtron.config.settings import Settings, checked_settings, plugins_behind
 from mixtron.features.lexicons.settings import LexiconSettings, LexiconSource, with_lexicon_groups
 from mixtron.features.template_files import frozen_text, preset_names
 from mixtron.features.templates import TemplateSet, parse_templates
 from mixtron.runs.folders import RUNS
 from mixtron.runs.lexicons import lexicon_key
-from mixtron.tasks import TASKS
-from mixtron.tasks.task import FOLDS
+from mixtron.settings import Settings, checked_settings, plugins_behind
+from mixtron.training.jackknife import FOLDS
 
 # When a change to the library alters results, add a word for it: every run then gets a new name.
 # tests/experiments/test_results_version.py fails if results move and this does not.
@@ -134,7 +133,7 @@ class Run:
     @cached_property
     def upstream(self) -> tuple["Run", ...]:
         """The runs that must be done first."""
-        taggers = None if self.method else TASKS[self.task].jackknife_settings(self.settings)
+        taggers = None if self.method else self.settings.jackknife_settings(self.task)
         if not taggers:
             return self.needs
         return Run.of(self.corpus, self.task, taggers, self.fold).jackknife()

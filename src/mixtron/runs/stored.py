@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.errors import InputError
 from mixtron.parallel.clock import NO_NETWORK, Network, Seconds, modelled_seconds
 from mixtron.runs.folders import CORPORA
 from mixtron.runs.run import Run
+from mixtron.settings import Settings
 from mixtron.storage import atomic
 from mixtron.storage.archive import Format
 

@@ -116,6 +116,11 @@ def prefixed(arrays: Arrays, prefix: str) -> Arrays:
     return {rest: array for (first, _, rest), array in parts if first == prefix}
 
 
+def with_prefix(arrays: Arrays, prefix: str) -> Arrays:
+    """Name each array PREFIX.NAME, so that `prefixed` can select them again."""
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
 def is_archive(path: Path, followed_by: str = "") -> bool:
     """Say whether a path is a readable file that begins as ours do."""
     if not (os.access(path, os.R_OK) and path.is_file()):

@@ -6,6 +6,7 @@ import numpy as np
 
 from mixtron.features.extractor import Features
 from mixtron.inference.lattice import Lattice
+from mixtron.inference.memm import Search, most_probable_path, new_search
 from mixtron.inference.trigram import Beam, bound_history, bound_next, trigram_viterbi
 from mixtron.inference.viterbi import (
     Trellis,
@@ -17,8 +18,7 @@ from mixtron.inference.viterbi import (
 from mixtron.jit.kernels import implements, inline_kernel, kernel
 from mixtron.jit.primitives import LANES, load, prefetch, store
 from mixtron.structures import interface
-from mixtron.structures.chain_rows import ChainRows
-from mixtron.structures.cutoff import Allowed, allows
+from mixtron.structures.chain_rows import Allowed, ChainRows, allows
 from mixtron.structures.row_sums import sum_dense_rows, sum_narrow_rows
 from mixtron.structures.sparse_rows import SparseRows
 from mixtron.structures.sparse_sums import add_sparse_row, sum_sparse_rows
@@ -264,3 +264,23 @@ def _prefetch_example(chain: Chain, sentence: int) -> int:
     for index in range(0, min(length, 64) * nodes.shape[1], _IDS_PER_CACHE_LINE):
         prefetch(nodes, (start, index))
     return 2 * length * (nodes.shape[1] + edges.shape[1] + 2)
+
+
+def without_legality(chain: Chain) -> Chain:
+    """Allow every label anywhere. As in training, probabilities are over all of them."""
+    anywhere = np.stack([chain.stands[0]] * 2)
+    return chain._replace(follows=np.zeros_like(chain.follows), stands=anywhere)
+
+
+@kernel
+def _label_all_locally(chain: Chain, weights: Weights, search: Search, labels: np.ndarray) -> None:
+    for sentence, start in enumerate(chain.features.offsets[:-1]):
+        length = fill_lattice(chain, weights, sentence)
+        most_probable_path(chain.lattice, length, search, labels[start:])
+
+
+def label_locally(chain: Chain, weights: Weights, labels: np.ndarray) -> None:
+    """Write each sentence's most probable legal labelling, under a softmax at each token."""
+    legal = np.where(chain.stands > -np.inf, np.float32(0), chain.stands)  # a bias is in the scores
+    search = new_search(chain.lattice, chain.follows, legal)
+    _label_all_locally(without_legality(chain), weights, search, labels)

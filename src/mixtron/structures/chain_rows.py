@@ -1,4 +1,4 @@
-"""Which row of the weights holds which feature of a chain.
+"""The layout of a chain's features in rows of weights, and those that a cut-off keeps.
 
     row 0                       nothing: it stays zero
     pairs    + a                previous label a
@@ -16,6 +16,7 @@ import numpy as np
 from mixtron.config.limits import SPARSE_LABELS
 from mixtron.features.extractor import Features
 from mixtron.features.keys import ABSENT
+from mixtron.jit.kernels import inline_kernel
 from mixtron.structures.weights import Shape
 
 PAIRS, TRIPLES, NODES, EDGES = range(4)
@@ -94,3 +95,30 @@ def count_pairs(
     """List the (row, label) pairs that occur, as ascending row * width + label, with counts."""
     cells = (active.astype(np.int64) * width + labels[:, None])[active != 0]
     return np.unique(cells, return_counts=True)
+
+
+class Allowed(NamedTuple):
+    """The labels that each row may be updated for."""
+
+    starts: np.ndarray  # [row + 1], where each row's labels start; empty allows everything
+    labels: np.ndarray  # ascending within a row
+
+    @classmethod
+    def of(cls, cells: np.ndarray, shape: Shape) -> "Allowed":
+        """Allow only these pairs, given as ascending row * columns + label."""
+        starts = np.searchsorted(cells, np.arange(shape.rows + 1) * shape.columns)
+        return cls(starts, (cells % shape.columns).astype(np.uint16))
+
+
+EVERYTHING = Allowed(np.zeros(0, np.int64), np.zeros(0, np.uint16))
+
+
+@inline_kernel
+def allows(allowed: Allowed, row: int, label: int) -> bool:
+    """Tell whether a feature is kept."""
+    if not len(allowed.starts):
+        return True
+    for kept in allowed.labels[allowed.starts[row] : allowed.starts[row + 1]]:
+        if kept >= label:
+            return kept == label
+    return False

@@ -1,4 +1,4 @@
-"""All that online learning knows of a structure.
+"""Online learning knows a structure only by the operations that are declared here.
 
 A structure is a named tuple of arrays: its examples and some working memory. It implements the
 operations below with `@implements`, and so gets every update rule and every schedule. One whose
@@ -79,7 +79,7 @@ class Problem(Protocol):
 
 
 @dataclass(frozen=True)
-class Unextracted:
+class LazyProblem:
     """A `Problem` that has features only once examples are selected, as an MPI rank's own are."""
 
     shape: Shape

@@ -6,25 +6,39 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from mixtron.config.limits import require_memory
+from mixtron.config.limits import MANY_LABELS, require_memory
 from mixtron.corpus.schemes import Legality
 from mixtron.corpus.table import tokens_of
 from mixtron.features.extractor import Features
 from mixtron.inference.forward_backward import forward_backward
 from mixtron.inference.kbest import k_best
 from mixtron.inference.lattice import Lattice
-from mixtron.inference.local import LocalNormaliser
+from mixtron.inference.memm import LocalNormaliser
 from mixtron.inference.trigram import beam_bytes, new_beam
 from mixtron.inference.viterbi import new_trellis
 from mixtron.jit.primitives import LANES, zeros
 from mixtron.jit.threads import ONE_THREAD, Threads
-from mixtron.structures.chain import Chain, best_path, fill_lattice, label_all
-from mixtron.structures.chain_rows import ChainRows, active_rows, count_pairs, shape_of
-from mixtron.structures.cutoff import EVERYTHING, Allowed
+from mixtron.structures.chain import (
+    Chain,
+    best_path,
+    fill_lattice,
+    label_all,
+    label_locally,
+    without_legality,
+)
+from mixtron.structures.chain_rows import (
+    EVERYTHING,
+    Allowed,
+    ChainRows,
+    active_rows,
+    count_pairs,
+    shape_of,
+)
 from mixtron.structures.dropout import ContextDropout
 from mixtron.structures.interface import begin_epoch, decoding_reads, rows_in_use
-from mixtron.structures.local_chain import label_locally, without_legality
 from mixtron.structures.weights import Shape, Weights, all_changed
+
+_SHORT_TOKENS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,3 +214,31 @@ def _split(tokens: int, room: int, needed: Callable[[int], int]) -> str:
     """Say how short a sentence has to be, for its decoding to fit into so many bytes."""
     most = bisect_right(range(1, tokens), room, key=needed)
     return f"split it into sentences of at most {most:,} tokens" if most else "use fewer labels"
+
+
+class Decoder:
+    """A decoder for one model's weights, which threads may share.
+
+    It keeps its working memory for short inputs, since making that costs more than they do.
+    """
+
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
+        self._spare: list[tuple[Chain, Weights]] = []  # a thread takes one out while it works
+
+    def predict(self, tagging: Tagging) -> np.ndarray:
+        """Find the best label of every token."""
+        features = tagging.features
+        is_short = len(features.nodes) <= _SHORT_TOKENS and tagging.rows.labels <= MANY_LABELS
+        if not is_short or tagging.locally_normalised:
+            return tagging.predict(self._weights)
+        try:
+            chain, weights = self._spare.pop()
+        except IndexError:
+            longest = features._replace(offsets=np.array([0, _SHORT_TOKENS]))
+            chain = replace(tagging, features=longest).structure()
+            weights = all_changed(self._weights)
+        labels = np.empty(len(features.nodes), np.int32)
+        label_all(chain._replace(features=features), weights, labels)
+        self._spare.append((chain, weights))
+        return labels

@@ -14,8 +14,7 @@ from mixtron.inference.lattice import row_argmax
 from mixtron.jit.kernels import implements, inline_kernel, kernel
 from mixtron.jit.primitives import LANES, load, prefetch, store, zeros
 from mixtron.structures import interface
-from mixtron.structures.chain_rows import active_rows
-from mixtron.structures.cutoff import Allowed, allows
+from mixtron.structures.chain_rows import Allowed, active_rows, allows
 from mixtron.structures.interface import decoding_reads
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Shape, Weights

@@ -108,13 +108,6 @@ def joined(logs: Iterable[np.ndarray]) -> np.ndarray:
     return np.concatenate([updates.view(np.uint32) for updates in logs]).view(UPDATE)
 
 
-def scaled(updates: np.ndarray, factor: float) -> np.ndarray:
-    """Copy updates, with their values multiplied by a factor."""
-    result = updates.copy()
-    result["value"] *= factor
-    return result
-
-
 def nonzero(weights: Weights) -> np.ndarray:
     """List the non-zero weights as updates, ordered by row and column."""
     updates = np.zeros(_list_nonzero(weights, weights.sparse, NO_UPDATES), UPDATE)

@@ -1,4 +1,4 @@
-"""The tasks by name. Each is one object, which the rest of the library asks what it needs."""
+"""The tasks by name. They are imported at their first use, so that `--help` needs no numpy."""
 
 from typing import TYPE_CHECKING, Annotated
 

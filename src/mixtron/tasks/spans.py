@@ -1,9 +1,7 @@
 """Chunking and named entities: tagging whose labels mark spans, scored by the spans' F."""
 
-from __future__ import annotations
-
 import logging
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import PlainValidator
@@ -19,10 +17,6 @@ from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.counts import span_counts
 from mixtron.evaluation.scores import score_spans
 from mixtron.tasks.tagging import TaggingTask
-from mixtron.tasks.tagging.labelling import Labelling
-
-if TYPE_CHECKING:
-    from mixtron.config.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +31,13 @@ class SpanSettings(StrictModel):
     """The settings of the tasks whose labels mark spans."""
 
     scheme: Literal["input", "io", "iob1", "iob2", "iobes", "bilou"] = "input"
-    """The tag scheme to learn spans in. Output is always in the input's."""
+    """Learn spans in this tag scheme. Output is always in the input's."""
     legal: bool = False
     """Decode only label sequences that the scheme allows."""
     outside_bias: Annotated[
         float | Literal["auto"], PlainValidator(_number_or_auto, float | Literal["auto"])
     ] = 0.0
-    """Taken from the score of O in decoding, for more recall. With `auto`, dev chooses it."""
+    """Take this from the score of O in decoding, for more recall. With `auto`, dev chooses it."""
 
 
 class SpanTask(TaggingTask):
@@ -71,12 +65,6 @@ class SpanTask(TaggingTask):
         wanted = schemes.convert(labels, held_out.offsets, "iob2")
         beyond = labels.take(np.flatnonzero(wanted.codes_in(learned.types) < 0)).types
         return [label for label in super().unseen_labels(train, held_out) if label in beyond]
-
-    def labelling(
-        self, train: Corpus, settings: Settings, before: Labelling | None = None
-    ) -> tuple[Labelling, np.ndarray]:
-        self.check_gold(train)
-        return Labelling.of_spans(widened(train), settings, before)
 
     def label_counts(self, gold: Column, predicted: Column, offsets: np.ndarray) -> np.ndarray:
         return span_counts(gold, predicted, offsets)

@@ -12,20 +12,21 @@ from pathlib import Path
 
 import numpy as np
 
-from mixtron.config.settings import Settings
+from mixtron import migrate
 from mixtron.errors import InputError
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.learners.trainer import Trainer
+from mixtron.settings import Settings
 from mixtron.storage import atomic
-from mixtron.storage.archive import Arrays, Format, prefixed
+from mixtron.storage.archive import Arrays, Format, prefixed, with_prefix
 from mixtron.structures.weights import Shape
 from mixtron.tasks import TASKS
 from mixtron.training.history import History
 
 log = logging.getLogger(__name__)
 
-_TRAINS_AS = "0.1.0"  # the release since which an epoch gives the same weights
-CHECKPOINT_FORMAT = Format("checkpoint", 2)  # version 1 has dense weights, and is still read
+CHECKPOINT_FORMAT = Format("checkpoint", 3)
+_TRAINING_REVISION = 1  # raise it when an epoch comes to give other weights
 _SECONDS_BETWEEN = 30.0
 _MOST_OVERHEAD = 0.05  # a large state is saved less often
 
@@ -48,7 +49,6 @@ class Checkpoint:
     ) -> None:
         self._path, self._shape, self._identity = path, shape, identity
         self._settings, self._kinds = settings, kinds
-        # Beside the fingerprint and not in it, since the first release stored neither.
         self._code = [task, *TASKS.sources([task]), *LEARNERS.sources([settings.learner])]
         given = os.environ.get("MIXTRON_CHECKPOINT_SECONDS")
         try:
@@ -61,24 +61,24 @@ class Checkpoint:
 
     @cached_property
     def _fingerprint(self) -> str:
-        # Where context dropout has any effect, the identity covers it.
-        settings = self._settings.model_copy(update={"context_dropout": 0.0})
-        said = [_TRAINS_AS, settings.as_stored(), list(self._kinds)]
-        digest = hashlib.sha256(json.dumps(said).encode())
+        settings = self._settings.model_dump(mode="json", exclude_defaults=True)
+        described = json.dumps([settings, list(self._kinds), self._code], sort_keys=True)
+        digest = hashlib.sha256(described.encode())
         for array in self._identity():
             digest.update(np.ascontiguousarray(array).ravel().data)
         return digest.hexdigest()
 
     @property
     def _places(self) -> list[Path]:
-        digest = hashlib.sha256(json.dumps([self._fingerprint, self._code]).encode())
-        return [self._path, Path(f"{self._path}-{digest.hexdigest()[:12]}")]
+        return [self._path, Path(f"{self._path}-{self._fingerprint[:12]}")]
 
     def load(self) -> tuple[History, Arrays] | None:
         """Return the history and the trainer's state, if an earlier attempt saved them."""
         atomic.remove_drafts(self._path)
         if not any(self._path.parent.glob(f"{glob.escape(self._path.name)}*")):
             return None  # without hashing the data, which a short training would wait for
+        training = self._settings, self._kinds, self._code, self._identity
+        migrate.update_checkpoints(self._places, self._fingerprint, *training)
         states = []
         for path in self._places:
             atomic.remove_drafts(path)
@@ -90,13 +90,11 @@ class Checkpoint:
         return state
 
     def _read(self, path: Path) -> tuple[History, Arrays] | None:
-        self._own[path] = _version(path)
+        self._own[path] = _file_stamp(path)
         try:
             with CHECKPOINT_FORMAT.reading(path) as (header, arrays):
-                if (header["fingerprint"], header.get("code", self._code)) == (
-                    self._fingerprint,
-                    self._code,
-                ):
+                is_own = header["fingerprint"] == self._fingerprint
+                if is_own and header["revision"] == _TRAINING_REVISION:
                     history = History.restored(self._settings, self._shape, header, arrays)
                     return history, prefixed(arrays, "trainer")
         except InputError as error:
@@ -112,23 +110,23 @@ class Checkpoint:
         if started < self._due:
             return
         header, arrays = history.stored(self._shape)
-        arrays |= {f"trainer.{name}": array for name, array in trainer.state().items()}
+        arrays |= with_prefix(trainer.state(), "trainer")
         usual, spare = self._places
-        path = usual if _version(usual) in (None, self._own.get(usual)) else spare
-        header |= {"fingerprint": self._fingerprint, "code": self._code}
+        path = usual if _file_stamp(usual) in (None, self._own.get(usual)) else spare
+        header |= {"fingerprint": self._fingerprint, "revision": _TRAINING_REVISION}
         CHECKPOINT_FORMAT.write(path, header, arrays)
-        self._own[path] = _version(path)
+        self._own[path] = _file_stamp(path)
         spent = time.monotonic() - started
         self._due = started + spent + max(self._interval, self._adaptive * spent / _MOST_OVERHEAD)
 
     def remove(self) -> None:
         """Remove the files that this training saved, and no others."""
-        for path, version in self._own.items():
-            if _version(path) == version:
+        for path, stamp in self._own.items():
+            if _file_stamp(path) == stamp:
                 path.unlink(missing_ok=True)
 
 
-def _version(path: Path) -> object:
+def _file_stamp(path: Path) -> object:
     """Return something that changes whenever the file is replaced, or None if there is none."""
     try:
         status = path.lstat()

@@ -1,29 +1,39 @@
-"""From a corpus and settings to models: the one path of the pipeline, the CLI and the API."""
+"""`fit` makes models from a corpus and settings, for the pipeline, the CLI and the API alike."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from mixtron.config.settings import Settings
+from mixtron.config.extensions import Registry
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor
+from mixtron.models.model import TrainedModel
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample
+from mixtron.settings import Settings
 from mixtron.tasks import TASKS
-from mixtron.tasks.model import TrainedModel
 from mixtron.training.checkpoint import Checkpoint
 from mixtron.training.history import Epoch, History, Stop
+from mixtron.training.jackknife import without_fold
 from mixtron.training.loop import Loop
+from mixtron.training.parser_setup import ParserSetup, fit_taggers
+from mixtron.training.segmenter import lexicon_for
 from mixtron.training.setup import Precomputed, TrainingSetup
+from mixtron.training.tagger_setup import TaggerSetup
+
+# By the kind of model. Each is called as setup(task, settings, train, dev, precomputed).
+SETUPS: Registry[Callable[..., TrainingSetup]] = Registry(
+    "setup", {"tagger": TaggerSetup, "parser": ParserSetup}
+)
 
 
 @dataclass(frozen=True)
 class FitOptions:
-    """How a training is carried out. Nothing here changes the model."""
+    """These options say how a training is carried out. None of them changes the model."""
 
     communicator: Communicator = field(default_factory=Communicator)
     checkpoint: Path | None = None
@@ -66,7 +76,8 @@ def fit(
     options = options or FitOptions()
     communicator, checkpoints = options.communicator, []
     given = given or Precomputed()
-    lexicon = cache(partial(lambda make, source: make(source, train), given.lexicon))  # for a refit
+    make_lexicon = given.lexicon or lexicon_for
+    lexicon = cache(lambda source: make_lexicon(source, train))  # a refit uses the same
     given = replace(given, communicator=communicator, lexicon=lambda source, _: lexicon(source))
     _check(settings, train, dev, communicator)
     kinds = [settings.kept_weights]
@@ -86,7 +97,8 @@ def fit(
             checkpoints.append(loop.checkpoint)
         return loop.run()
 
-    setup, both = TASKS[task].setup(settings, train, dev, given), None
+    make_setup = SETUPS[TASKS[task].model_kind]
+    setup, both = make_setup(task, settings, train, dev, given), None
     if options.test is not None:
         setup.check_input(options.test)
     if settings.refit and dev is not None:
@@ -97,8 +109,8 @@ def fit(
     if both is not None:
         chosen = communicator.broadcast(lambda: {kind: best.epoch for kind, best in kept.items()})
         again = settings.model_copy(update={"fraction": 1.0})
-        setup = TASKS[task].setup(
-            again, both, None, replace(given, extract=Extractor.extended, jackknife=())
+        setup = make_setup(
+            task, again, both, None, replace(given, extract=Extractor.extended, jackknife=())
         )
         again = again.model_copy(update={"epochs": max(chosen.values()), "tolerance": 0.0})
         kept = learn(setup, again, chosen)[0].best
@@ -107,6 +119,18 @@ def fit(
         for kind, best in history.best.items()
     }
     return FitResult(models, history.epochs, history.dev_counts, stop, checkpoints)
+
+
+def fit_without_fold(task: str, settings: Settings, corpus: Corpus, fold: int) -> TrainedModel:
+    """Train a model on all the other folds of a jackknife."""
+    return fit(task, settings, without_fold(corpus, fold)).model
+
+
+def fit_fold(task: str, settings: Settings, train: Corpus, fold: int) -> dict[str, TrainedModel]:
+    """Train the taggers of one jackknife fold, by the column that each predicts."""
+    if TASKS[task].model_kind == "parser":
+        return fit_taggers(settings, train, fold)
+    return {"label": fit_without_fold(task, settings, train, fold)}
 
 
 def _check(

@@ -1,14 +1,14 @@
-"""What has happened in a training so far: its curve, its best weights, and whether to stop."""
+"""A training's history holds its curve and its best weights, and decides when to stop."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.evaluation.counts import score_of
 from mixtron.learners.trainer import Progress
-from mixtron.storage.archive import Arrays, prefixed
+from mixtron.settings import Settings
+from mixtron.storage.archive import Arrays, prefixed, with_prefix
 from mixtron.structures.weights import Shape, Weights, nonzero, packed, unpacked, weights_from
 
 _SHORTEST_WINDOW = 3  # epochs
@@ -36,7 +36,7 @@ class Best:
 
 @dataclass(frozen=True)
 class Stop:
-    """Why a training ended."""
+    """A stop says why a training ended."""
 
     reason: str
     converged: bool
@@ -68,7 +68,7 @@ class History:
         """Tell whether this kind of weights has given up. Each does so on its own."""
         return 0 < self.settings.patience <= best.waited
 
-    def settled(self, number: int, progress: Progress) -> Stop | None:
+    def stop_by_training(self, number: int, progress: Progress) -> Stop | None:
         """Stop if the epoch that has just run is the last, whatever dev says of it."""
         if progress.finished:
             cause = (
@@ -97,7 +97,7 @@ class History:
                 return Stop(f"training mistakes have barely fallen for {window} epochs", True)
         return None
 
-    def impatient(self) -> Stop | None:
+    def stop_by_patience(self) -> Stop | None:
         """Stop if dev has waited too long for a better score."""
         if self.best and all(map(self._out_of_patience, self.best.values())):
             waited = self.settings.patience * self.settings.score_every
@@ -108,7 +108,7 @@ class History:
         """Return it as a checkpoint's header and arrays."""
         arrays = {f"counts.{kind}": np.stack(counts) for kind, counts in self.dev_counts.items()}
         for kind, best in self.best.items():
-            arrays |= {f"{kind}.{k}": v for k, v in packed(nonzero(best.weights), shape).items()}
+            arrays |= with_prefix(packed(nonzero(best.weights), shape), kind)
         bests = {kind: (best.epoch, best.score, best.waited) for kind, best in self.best.items()}
         return {"epochs": [asdict(epoch) for epoch in self.epochs], "best": bests}, arrays
 

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
-from mixtron.tasks.model import TrainedModel
-from mixtron.tasks.task import FOLDS
-from mixtron.training.fit import fit
+
+FOLDS = 5  # numbered from 0. The fold of this number is empty: its tagger sees everything.
 
 
 def folds(corpus: Corpus) -> list[np.ndarray]:
@@ -17,8 +15,8 @@ def folds(corpus: Corpus) -> list[np.ndarray]:
     return np.array_split(np.arange(len(corpus)), FOLDS)
 
 
-def fit_without_fold(task: str, settings: Settings, corpus: Corpus, fold: int) -> TrainedModel:
-    """Train a model on all the other folds."""
-    if fold < FOLDS:
-        corpus = corpus.select(np.setdiff1d(np.arange(len(corpus)), folds(corpus)[fold]))
-    return fit(task, settings, corpus).model
+def without_fold(corpus: Corpus, fold: int) -> Corpus:
+    """Select the sentences of all the other folds."""
+    if fold == FOLDS:
+        return corpus
+    return corpus.select(np.setdiff1d(np.arange(len(corpus)), folds(corpus)[fold]))

@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.learners.trainer import Progress, Trainer
 from mixtron.parallel.communicator import Communicator
+from mixtron.settings import Settings
 from mixtron.structures.weights import Weights, snapshot
 from mixtron.training.checkpoint import Checkpoint
 from mixtron.training.history import Best, Epoch, History, Stop
@@ -17,7 +17,7 @@ from mixtron.training.history import Best, Epoch, History, Stop
 
 @dataclass
 class Loop:
-    """Runs a trainer's epochs and keeps the weights that dev likes best.
+    """A loop runs a trainer's epochs and keeps the weights that dev likes best.
 
     With no dev set, it keeps those of the epochs in `keep`, or else of the last.
     """
@@ -44,7 +44,7 @@ class Loop:
         while stop is None:
             number, started = number + 1, time.perf_counter()
             progress = self.trainer.epoch(number)
-            seconds = time.perf_counter() - started - progress.unbilled_seconds
+            seconds = time.perf_counter() - started - progress.evaluation_seconds
             stop = self.communicator.broadcast(partial(self._review, number, seconds, progress))
         return self.history, stop
 
@@ -53,12 +53,12 @@ class Loop:
         return len(self.history.epochs), state
 
     def _review(self, number: int, seconds: float, progress: Progress) -> Stop | None:
-        stop = self.history.settled(number, progress)
+        stop = self.history.stop_by_training(number, progress)
         epoch = Epoch(number, seconds, progress, dict(self._dev_scores(number, last=bool(stop))))
         self.history.epochs.append(epoch)
         if self.on_epoch:
             self.on_epoch(epoch)
-        stop = stop or self.history.impatient()
+        stop = stop or self.history.stop_by_patience()
         if self.checkpoint and not stop:
             self.checkpoint.save_if_due(self.history, self.trainer)
         return stop

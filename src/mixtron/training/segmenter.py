@@ -4,22 +4,19 @@ import logging
 
 import numpy as np
 
-from mixtron.config.recipes import settings_for
 from mixtron.corpus.habits import habits_of, is_cut_by_us
 from mixtron.corpus.table import Column, Corpus, offsets_of, tokens_of
-from mixtron.tasks.model import TrainedModel
-from mixtron.tasks.segmenting import places_in_word, splitter_with
-from mixtron.text.conventions import Conventions
+from mixtron.features.lexicons.building import build_lexicon
+from mixtron.features.lexicons.settings import LexiconSource
+from mixtron.features.lexicons.table import Lexicon
+from mixtron.models.annotation import places_in_word, splitter_with
+from mixtron.models.model import TrainedModel
+from mixtron.recipes import settings_for
 from mixtron.text.forms import composed
 from mixtron.text.scripts import characters, is_unspaced
-from mixtron.text.sentences import Splitter
-from mixtron.training.fit import fit
-from mixtron.training.setup import Precomputed
+from mixtron.training.tagger_setup import fit_tagger
 
 log = logging.getLogger(__name__)
-
-_TASK = "pos"  # one label for each token
-_SETTINGS = {"features": "characters", "epochs": 15, "c": 0.1}  # chosen on Chinese, Japanese, Thai
 
 
 def trained_segmenter(train: Corpus, before: TrainedModel | None = None) -> TrainedModel | None:
@@ -31,14 +28,16 @@ def trained_segmenter(train: Corpus, before: TrainedModel | None = None) -> Trai
     if not is_unspaced(words.types, np.bincount(words.codes).tolist()) or is_cut_by_us(train):
         return before
     log.info("the script has no spaces, so a segmenter is trained to cut it into words")
-    settings = settings_for(_TASK, _SETTINGS | ({"learner": "mira", "c": 0.01} if before else {}))
-    return fit(_TASK, settings, _as_characters(train), None, Precomputed(before)).model
+    given = {"recipe": "segmenter"} | ({"learner": "mira"} if before else {})
+    return fit_tagger(settings_for("pos", given), _as_characters(train), before)
 
 
-def splitter_of(train: Corpus) -> Splitter:
-    """Make the rules that cut text as a corpus is cut, before there is a model of it."""
-    conventions = Conventions(train.column("word").types, habits_of(train))
-    return splitter_with(conventions, trained_segmenter(train))
+def lexicon_for(source: LexiconSource, train: Corpus) -> Lexicon:
+    """Make a lexicon for a corpus. Unlabelled text is cut into words as that corpus is."""
+    if source.kind != "induce" or source.is_of_training_text:
+        return build_lexicon(source, train)
+    words, segmenter = frozenset(train.column("word").types), trained_segmenter(train)
+    return build_lexicon(source, splitter=splitter_with(words, habits_of(train), segmenter))
 
 
 def _as_characters(corpus: Corpus) -> Corpus:

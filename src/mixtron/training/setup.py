@@ -1,4 +1,4 @@
-"""What a task supplies to a training, and what it may be handed instead of computing it."""
+"""A setup gives a training its features and its model, and may be handed earlier work."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -8,34 +8,24 @@ import numpy as np
 
 from mixtron.corpus.table import Corpus
 from mixtron.features.extractor import Extractor, Features
-from mixtron.features.lexicons.building import build_lexicon
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.lexicons.table import Lexicon
 from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
+from mixtron.models.model import TrainedModel
 from mixtron.parallel.communicator import Communicator
 from mixtron.structures.weights import Shape, Weights
-from mixtron.tasks.model import TrainedModel
-
-
-def lexicon_for(source: LexiconSource, train: Corpus) -> Lexicon:
-    """Make a lexicon for a corpus. Unlabelled text is cut into words as that corpus is."""
-    if source.kind != "induce" or source.is_of_training_text:
-        return build_lexicon(source, train)
-    from mixtron.training.segmenter import splitter_of  # which may itself train
-
-    return build_lexicon(source, splitter=splitter_of(train))
 
 
 @dataclass(frozen=True)
 class Precomputed:
-    """The work of earlier trainings and jobs that a training starts from."""
+    """The work of other trainings and jobs that a training starts from."""
 
     init: TrainedModel | None = None  # to go on from
     # Gives what `Extractor.extended` gives for the training corpus, perhaps from a cache.
     extract: Callable[[Extractor, Corpus, Threads], tuple[Extractor, Features]] = Extractor.extended
-    jackknife: Sequence[dict[str, TrainedModel]] = ()  # what `Task.fit_fold` gave, for each fold
-    lexicon: Callable[[LexiconSource, Corpus], Lexicon] = lexicon_for  # or takes it from a cache
+    jackknife: Sequence[dict[str, TrainedModel]] = ()  # what `fit_fold` gave, for each fold
+    lexicon: Callable[[LexiconSource, Corpus], Lexicon] | None = None  # takes it from a cache
     # Several ranks each extract only their own shards, unless `extract` has them all at hand.
     communicator: Communicator = field(default_factory=Communicator)
 

@@ -53,15 +53,15 @@ class LexiconSettings(StrictModel):
     """The lexicons that a tagger takes features from."""
 
     clusters: Names = ()
-    """Files of hierarchical word clusters: bits, a tab, and a word on each line."""
+    """These files hold hierarchical word clusters: bits, a tab, and a word on each line."""
     vectors: Names = ()
-    """Files of word vectors, as word2vec or GloVe write them in text."""
+    """These files hold word vectors, as word2vec or GloVe write them in text."""
     gazetteer: Names = ()
-    """Files of phrases, one on each line, and then perhaps a tab and its type."""
+    """These files hold phrases, one on each line, and then perhaps a tab and its type."""
     induce: Names = ()
-    """Files of unlabelled text to induce word classes from, or `train` for the training text."""
+    """Induce word classes from these files of unlabelled text; `train` is the training text."""
     classes: _ClassCounts = Field((100, 300, 1000, 3000), min_length=1, max_length=10)
-    """The numbers of k-means classes that vectors are put into, given or induced."""
+    """Put vectors, given or induced, into each of these numbers of k-means classes."""
 
     def lexicons(self, without: Iterable[str] = ()) -> list[LexiconSource]:
         """List them, less some groups. The second of a kind is the group KIND2, and so on."""

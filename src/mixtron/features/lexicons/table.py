@@ -49,7 +49,7 @@ class Lexicon:
     names: list[str]
     suffixes: list[str]  # of its columns' names
     longest: int = 0  # the most tokens that a phrase may have; 0 if its entries are words
-    of_pieces: bool = False  # or else a phrase is hashed by its words in lower case
+    of_pieces: bool = False  # whether phrases are hashed by their pieces, or by whole words
 
     def columns(self, corpus: Corpus, group: str) -> dict[str, Column]:
         """Give each token's classes, as columns by name."""
@@ -103,12 +103,7 @@ class Lexicon:
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Convert to a header and arrays, for a file."""
-        header: dict[str, Any] = {
-            "names": self.names,
-            "suffixes": self.suffixes,
-            "longest": self.longest,
-        }
-        header |= {"of_pieces": True} if self.of_pieces else {}
+        header = {key: getattr(self, key) for key in ("names", "suffixes", "longest", "of_pieces")}
         return header, {"keys": self.keys, "classes": self.classes}
 
     @classmethod

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.evaluation.counts import score_of
 from mixtron.learners.online import Pass
 from mixtron.methods.ranking import Ranking
@@ -14,9 +13,10 @@ from mixtron.methods.reranking.entity_lists import Lists, jackknifed_lists
 from mixtron.methods.reranking.headroom import headroom
 from mixtron.methods.reranking.votes import RankingVoters
 from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
-from mixtron.training.learners import online_trainer
+from mixtron.settings import Settings
 
 _ORACLE_SIZES = (2, 5, 10)
 _SMOOTHINGS = (1e-4, 1e-3)

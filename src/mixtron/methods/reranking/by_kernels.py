@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.table import concatenate, offsets_of
 from mixtron.corpus.treebank import NO_HEAD, for_parsing, heads_of
 from mixtron.learners.online import Pass
@@ -18,10 +17,11 @@ from mixtron.methods.reranking.entity_lists import jackknifed_lists
 from mixtron.methods.reranking.fragments import Forests, gram, tagging_nodes, tree_nodes
 from mixtron.methods.reranking.votes import RankingVoters
 from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row, read_json
-from mixtron.training.learners import online_trainer
+from mixtron.settings import Settings
 
 _GAUGED_ON = 200  # lists
 

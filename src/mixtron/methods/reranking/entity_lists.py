@@ -16,9 +16,9 @@ from mixtron.features.keys import ABSENT
 from mixtron.features.murmur import hash_strings
 from mixtron.methods.ranking import Ranking
 from mixtron.methods.reranking.entity_features import entity_keys
+from mixtron.models.tagger import Tagger
 from mixtron.runs.inputs import fold_models, load_splits
 from mixtron.runs.run import Run
-from mixtron.tasks.tagging.model import Tagger
 from mixtron.training.jackknife import folds
 
 

@@ -5,12 +5,12 @@ from typing import cast
 
 from mixtron.corpus.treebank import for_parsing
 from mixtron.methods.tagging_data import HELD_OUT
+from mixtron.models.parser import Parser
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
-from mixtron.tasks.parsing.model import Parser
-from mixtron.tasks.task import FOLDS
-from mixtron.training.jackknife import fit_without_fold, folds
+from mixtron.training.fit import fit_without_fold
+from mixtron.training.jackknife import FOLDS, folds
 
 
 def list_trees(run: Run, fold: int, nbest: int) -> Iterator[Row]:

@@ -7,11 +7,11 @@ import numpy as np
 
 from mixtron.methods.skip_chain.structure import SkipTagging, windows_of
 from mixtron.methods.tagging_data import HELD_OUT, TaggingData
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights, nonzero, weights_from
-from mixtron.training.learners import online_trainer
 from mixtron.training.loop import Loop
 
 _CHAIN_EPOCHS = 10

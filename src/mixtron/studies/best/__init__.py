@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mixtron.config.recipes import settings_for
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.fields import Name
@@ -12,6 +11,7 @@ from mixtron.experiments.papers import published_figures
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import GroupResults
 from mixtron.experiments.study import CorpusStudy, StudyContext
+from mixtron.recipes import settings_for
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
 from mixtron.report.tabulating import SCORES, named, tabulated

@@ -16,7 +16,8 @@ from mixtron.runs.run import LISTING_TAGGER, Run, Trial
 from mixtron.runs.stored import Row
 from mixtron.tasks.parsing import PARSE
 from mixtron.tasks.spans import NER
-from mixtron.tasks.task import FOLDS, Task
+from mixtron.tasks.task import Task
+from mixtron.training.jackknife import FOLDS
 
 _PARSER = {"epochs": 5, "hash_bits": 22}
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from mixtron.config.settings import Settings, setting_fields
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.design import Arm, StudyCorpus
 from mixtron.runs.run import templates_used
+from mixtron.settings import Settings, setting_fields
 from mixtron.studies.sweep.labels import BASE, GRID, TRIAL, describe
 from mixtron.studies.sweep.search import search_points
 

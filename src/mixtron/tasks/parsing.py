@@ -1,9 +1,7 @@
 """Dependency parsing: a head for each word, scored by unlabelled attachment."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -23,13 +21,7 @@ from mixtron.evaluation.attachment import (
     head_units,
     score_trees,
 )
-from mixtron.learners.catalogue import LEARNERS
-from mixtron.tasks.task import Size, Task
-
-if TYPE_CHECKING:
-    from mixtron.config.settings import Settings
-    from mixtron.tasks.model import TrainedModel
-    from mixtron.training.setup import Precomputed, TrainingSetup
+from mixtron.tasks.task import Task
 
 
 class ParserSettings(StrictModel):
@@ -45,6 +37,7 @@ class ParsingTask(Task):
     """A task whose model is a tree of arcs, with hashed features."""
 
     settings = (ParserSettings,)
+    model_kind = "parser"
     target = "head"
 
     def reading(self, options: ReadOptions) -> ReadOptions:
@@ -58,53 +51,6 @@ class ParsingTask(Task):
         if (heads_of(corpus) == NO_HEAD).all():
             raise InputError("its head column is empty", corpus.source)
 
-    def check_settings(self, settings: Settings) -> None:
-        able = [name for name, each in LEARNERS.items() if each.online and not each.normalised]
-        if settings.learner not in able:
-            raise InputError(f"a parser's learner is one of {', '.join(able)}")
-        if settings.cutoff or not settings.order or settings.hash_bits < 8:
-            raise InputError("a parser takes order 1 or 2, hash_bits of 8 or more, and no cutoff")
-
-    def model_family(self, settings: Settings) -> tuple[str, str]:
-        return "-order2" * (settings.order == 2), f", order {settings.order}, {settings.tags} tags"
-
-    def jackknife_settings(self, settings: Settings) -> Settings | None:
-        if settings.tags == "gold":
-            return None
-        return type(settings)(fraction=settings.fraction, seed=settings.seed)
-
-    def fit_fold(self, settings: Settings, train: Corpus, fold: int) -> dict[str, TrainedModel]:
-        from mixtron.tasks.parsing.setup import fit_taggers
-
-        return fit_taggers(settings, train, fold)
-
-    def setup(
-        self, settings: Settings, train: Corpus, dev: Corpus | None, given: Precomputed
-    ) -> TrainingSetup:
-        from mixtron.tasks.parsing.setup import ParserSetup
-
-        return ParserSetup(self.name, settings, train, dev, given)
-
-    @property
-    def model_class(self) -> type[TrainedModel]:
-        from mixtron.tasks.parsing.model import Parser
-
-        return Parser
-
-    def weight_bytes(self, settings: Settings, size: Size, threads: int) -> float:
-        # A float32 in each copy, and for a weight that is ever updated, its cell in the mix.
-        copies, weights = 5 + min(threads, settings.shards), 2**settings.hash_bits
-        return 4 * copies * weights + 100 * min(weights, 40 * size.tokens)
-
-    def data_bytes(self, settings: Settings, size: Size) -> float:
-        # One-shot mixing keeps all its updates. The labeller's share is in the first term.
-        more = 2500 * (settings.tags == "predicted") + 6000 * (settings.system == "mix")
-        return size.tokens * (3500 + more)
-
-    def seconds(self, settings: Settings, size: Size) -> float:
-        tagging_and_labelling = 18e-5 if settings.tags == "predicted" else 3e-5
-        return size.tokens * (tagging_and_labelling + 5e-6 * settings.order**2 * settings.epochs)
-
     def sentence_counts(self, gold: Corpus, predicted: Corpus) -> np.ndarray:
         return attachment_counts(gold, heads_of(predicted))
 
@@ -117,10 +63,6 @@ class ParsingTask(Task):
     def unit_counts_by_type(self, gold: Corpus, predicted: Corpus) -> dict[str, np.ndarray]:
         return counts_by_relation(gold, predicted)
 
-    def scored_columns(self, gold: Corpus, model: TrainedModel) -> list[str]:
-        labelled = model.labels and gold.position("deprel") is not None
-        return ["head", "deprel"] if labelled else ["head"]
-
     def read_gold(self, path: str, options: ReadOptions) -> Corpus:
         return checked_trees(read_corpus(path, _with_heads(options), labelled=False), options)
 
@@ -129,9 +71,6 @@ class ParsingTask(Task):
 
     def read_both(self, path: str, options: ReadOptions) -> tuple[Corpus, Corpus]:
         return predictions.read_both_trees(path, _with_heads(options))
-
-    def with_blank_words(self, cells: tuple[Any, ...]) -> tuple[Any, ...]:
-        return cells if len(cells) > 2 else super().with_blank_words(cells)
 
 
 def _with_heads(options: ReadOptions) -> ReadOptions:

@@ -1,19 +1,22 @@
 """A tagger's labels: those it learns, and their way back to the scheme of the user's files."""
 
 import logging
-from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from mixtron.config.limits import MAX_LABELS
 from mixtron.corpus import schemes
+from mixtron.corpus.partial_spans import widened
 from mixtron.corpus.spellings import Spelling, spelling_of
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
-
-if TYPE_CHECKING:
-    from mixtron.config.settings import Settings
+from mixtron.inference.forward_backward import segment_probability
+from mixtron.models.model import Confident
+from mixtron.settings import Settings
+from mixtron.tasks.spans import SpanTask
+from mixtron.tasks.task import Task
 
 log = logging.getLogger(__name__)
 
@@ -28,45 +31,32 @@ class Labelling:
     spelling: Spelling = field(default_factory=Spelling)  # of the output; `labels` are standard
 
     @classmethod
-    def of_tags(
-        cls, corpus: Corpus, settings: "Settings", before: "Labelling | None" = None
+    def of(
+        cls, task: Task, train: Corpus, settings: Settings, before: "Labelling | None" = None
     ) -> tuple["Labelling", np.ndarray]:
-        """Take a corpus's labels as they are, after any known `before`. Also give gold's codes."""
-        return cls._of(corpus, corpus.column("label"), settings, before)
-
-    @classmethod
-    def of_spans(
-        cls, corpus: Corpus, settings: "Settings", before: "Labelling | None" = None
-    ) -> tuple["Labelling", np.ndarray]:
-        """Do as `of_tags` does, in the scheme that the spans are to be learned in."""
-        spelling = spelling_of(corpus.column("label"))
-        gold = spelling.standard(corpus.column("label"))
-        found = schemes.detect_scheme(gold, corpus.offsets)
-        scheme = found if settings.scheme == "input" else settings.scheme
-        scheme = (before and before.scheme) or scheme
-        if scheme != found or settings.legal:  # which could never match ill-formed gold
-            gold = schemes.convert(gold, corpus.offsets, scheme)
-        if settings.legal:  # so that some labelling is always legal
-            gold = replace(gold, types=list(dict.fromkeys([*gold.types, "O"])))
-        labelling, codes = cls._of(corpus, gold, settings, before)
-        return replace(labelling, scheme=scheme, output_scheme=found, spelling=spelling), codes
-
-    @classmethod
-    def _of(
-        cls, corpus: Corpus, gold: Column, settings: "Settings", before: "Labelling | None"
-    ) -> tuple["Labelling", np.ndarray]:
+        """Choose the labels to learn, after any known `before`, and give gold's codes in them."""
+        task.check_gold(train)
+        corpus, labelling = widened(train), cls([])
+        gold = corpus.column("label")
+        if isinstance(task, SpanTask):
+            spelling = spelling_of(gold)
+            gold = spelling.standard(gold)
+            found = schemes.detect_scheme(gold, corpus.offsets)
+            scheme = found if settings.scheme == "input" else settings.scheme
+            scheme = (before and before.scheme) or scheme
+            if scheme != found or settings.legal:  # which could never match ill-formed gold
+                gold = schemes.convert(gold, corpus.offsets, scheme)
+            if settings.legal:  # so that some labelling is always legal
+                gold = replace(gold, types=list(dict.fromkeys([*gold.types, "O"])))
+            labelling = cls([], scheme, found, spelling)
         labels = list(dict.fromkeys([*(before.labels if before else []), *gold.types]))
         _refuse_too_many(corpus, labels, settings.order)
-        return cls(labels), gold.codes_in(labels)
-
-    def stored(self) -> dict[str, Any]:
-        """Give what a model file keeps. The standard spelling goes without saying."""
-        return {key: value for key, value in asdict(self).items() if value != asdict(Spelling())}
+        return replace(labelling, labels=labels), gold.codes_in(labels)
 
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> "Labelling":
-        """Undo `stored`."""
-        return cls(**{**stored, "spelling": Spelling(**stored.get("spelling", {}))})
+        """Make it again from its fields, as a model's header holds them."""
+        return cls(**{**stored, "spelling": Spelling(**stored["spelling"])})
 
     def announce(self, train: Corpus) -> None:
         """Tell the user which scheme was found and which is learned."""
@@ -78,12 +68,6 @@ class Labelling:
             log.info("tag scheme %s%s%s", self.output_scheme.upper(), spelled, learned_as)
             if train.column("label").types == ["O"]:
                 log.warning("%s: every label is O; is that the label column?", train.source)
-
-    def legality(self, settings: "Settings") -> schemes.Legality | None:
-        """Return which label may follow which, if decoding is to be legal."""
-        return (
-            schemes.legality(self.labels, self.scheme) if self.scheme and settings.legal else None
-        )
 
     @property
     def written_labels(self) -> list[str]:
@@ -117,3 +101,22 @@ def _refuse_too_many(corpus: Corpus, labels: list[str], order: int) -> None:
             f" the {MAX_LABELS[order]:,} allowed at order {order}; {hint}",
             corpus.source,
         )
+
+
+def confidences(labelling: Labelling, path: np.ndarray, pairs: np.ndarray) -> list[Confident]:
+    """Give each token of a path its label, that label's marginal, and its exact span's."""
+    offsets = np.array([0, len(path)])
+    of_tokens = np.minimum(pairs.sum(axis=1)[np.arange(len(path)), path], 1).tolist()
+    of_spans: list[float | None] = [None] * len(path)
+    if labelling.scheme:
+        spans = schemes.spans_of(Column(labelling.labels, path), offsets)
+        kinds = [
+            parsed[1] if label != "O" and (parsed := schemes.parse_label(label)) else None
+            for label in labelling.labels
+        ]
+        continues = schemes.continuations(labelling.labels)
+        for first, last, kind in zip(spans.starts, spans.lasts, spans.kinds, strict=True):
+            inside = np.array([each == spans.types[kind] for each in kinds])
+            probability = segment_probability(pairs, first, last, inside, continues)
+            of_spans[first : last + 1] = [min(probability, 1)] * (last + 1 - first)
+    return list(zip(labelling.written(path, offsets).values(), of_tokens, of_spans, strict=True))

@@ -22,7 +22,7 @@ _AT_ONCE = 1 << 14  # tokens, since numpy widens the ids that it indexes by
 
 @dataclass(frozen=True, eq=False)
 class _RootsDictionary:
-    """What another rank knows of the root's dictionary: its keys in ascending order, with ids."""
+    """Another rank knows the root's dictionary only by its ascending keys, with their ids."""
 
     templates: Sequence[Template]
     keys: np.ndarray

@@ -1,24 +1,21 @@
-"""All of a tagger but its weights, which turns a corpus into a decoding problem."""
+"""A tagger's design turns a corpus into a decoding problem."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from mixtron.corpus.schemes import Legality, has_span_labels
+from mixtron.corpus.schemes import Legality, has_span_labels, legality
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, Features
-from mixtron.structures.chain_rows import (
-    ChainRows,
-    chain_rows,
-)
+from mixtron.models.labelling import Labelling
+from mixtron.models.model import ModelCard
+from mixtron.structures.chain_rows import ChainRows, chain_rows
 from mixtron.structures.tagging import Tagging
-from mixtron.tasks.model import ModelCard
-from mixtron.tasks.tagging.labelling import Labelling
 
 
 @dataclass(frozen=True, eq=False)
 class TaggerDesign:
-    """All of a tagger but its weights."""
+    """A design is all of a tagger but its weights."""
 
     card: ModelCard
     labelling: Labelling
@@ -37,20 +34,15 @@ class TaggerDesign:
     def tagging(self, features: Features) -> Tagging:
         """Make the decoding problem of some extracted features."""
         is_local = self.card.settings.learner_entry.normalised == "locally"
-        tagging, labels = (
-            Tagging(features, self.rows, self._legality, is_local),
-            self.labelling.labels,
-        )
-        is_biased = self.outside_bias and "O" in labels
-        return (
-            replace(tagging, label_bias=(labels.index("O"), -self.outside_bias))
-            if is_biased
-            else tagging
-        )
+        tagging = Tagging(features, self.rows, self._legality, is_local)
+        if not (self.outside_bias and "O" in self.labelling.labels):
+            return tagging
+        return replace(tagging, label_bias=(self.labelling.labels.index("O"), -self.outside_bias))
 
     @cached_property
     def _legality(self) -> Legality | None:
-        return self.labelling.legality(self.card.settings)
+        labels, scheme = self.labelling.labels, self.labelling.scheme
+        return legality(labels, scheme) if scheme and self.card.settings.legal else None
 
     def tagging_of(self, corpus: Corpus) -> Tagging:
         """Extract a corpus's features, and make their decoding problem."""
@@ -63,7 +55,7 @@ class TaggerDesign:
 
     @cached_property
     def roles(self) -> dict[str, str]:
-        """What each column that a template names is: word, pos or xpos, or else just its name."""
+        """The role of each column that a template names: word, pos or xpos, or else its name."""
         trained = self.card.columns.names
         by_position = {trained[r]: r for r in ("xpos", "pos", "word") if r in trained}
         return {

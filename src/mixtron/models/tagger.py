@@ -1,6 +1,6 @@
 """A trained sequence labeller."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -12,23 +12,23 @@ from mixtron.corpus.treebank import UNKNOWN
 from mixtron.errors import InputError
 from mixtron.features.extractor import KINDS, Extractor
 from mixtron.features.keys import ABSENT
-from mixtron.features.known import known_values
 from mixtron.features.templates import TemplateSet
-from mixtron.storage.archive import Arrays
-from mixtron.structures.chain_rows import (
-    ChainRows,
-    locate,
-    row_at,
-    shape_of,
+from mixtron.models.inspection import summary_of
+from mixtron.models.labelling import Labelling, confidences
+from mixtron.models.model import (
+    LARGEST_WEIGHT,
+    TAG_COLUMNS,
+    Candidates,
+    Confident,
+    ModelCard,
+    TrainedModel,
+    how_to_get_tags,
 )
+from mixtron.models.tagger_design import TaggerDesign
+from mixtron.storage.archive import Arrays
+from mixtron.structures.chain_rows import ChainRows, locate, row_at, shape_of
+from mixtron.structures.tagging import Decoder, Tagging
 from mixtron.structures.weights import Weights, nonzero, packed, unpacked, weights_from
-from mixtron.tasks.model import LARGEST_WEIGHT, Candidates, Confident, ModelCard, TrainedModel
-from mixtron.tasks.tagging.confidence import confidences
-from mixtron.tasks.tagging.decoding import Decoder
-from mixtron.tasks.tagging.design import TaggerDesign
-from mixtron.tasks.tagging.inputs import tagging_with_tags
-from mixtron.tasks.tagging.inspection import summary_of
-from mixtron.tasks.tagging.labelling import Labelling
 
 
 def _split(by_row: np.ndarray, rows: ChainRows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -59,13 +59,13 @@ class Tagger(TrainedModel):
 
     @property
     def tag_columns(self) -> list[str]:
-        """Its columns of tags, less any that held only `_` in training."""
+        """The columns of tags that it needs, less any that held only `_` in training."""
         return [name for name in super().tag_columns if self.known(name) != {UNKNOWN}]
 
     def known(self, column: str) -> frozenset[str]:
         if column not in self._known:
             names = [name for name, role in self.design.roles.items() if role == column]
-            self._known[column] = known_values(self.design.extractor, names)
+            self._known[column] = self.design.extractor.known_values(names)
         return self._known[column]
 
     def predict(self, corpus: Corpus) -> list[list[str]]:
@@ -76,7 +76,7 @@ class Tagger(TrainedModel):
 
     def columns_and_spans(self, corpus: Corpus) -> tuple[dict[str, Column], Spans | None]:
         labelling, offsets = self.design.labelling, corpus.offsets
-        codes, spans = self._decoder.predict(tagging_with_tags(self, corpus)), None
+        codes, spans = self._decoder.predict(_tagging_with_tags(self, corpus)), None
         if scheme := labelling.output_scheme:
             spans = spans_of(convert(Column(labelling.labels, codes), offsets, scheme), offsets)
         return {"label": labelling.written(codes, offsets)}, spans
@@ -85,7 +85,7 @@ class Tagger(TrainedModel):
         """Predict every token's label, in the scheme of the training data."""
         if not corpus.tokens:
             return Column.of([])
-        codes = self._decoder.predict(tagging_with_tags(self, corpus))
+        codes = self._decoder.predict(_tagging_with_tags(self, corpus))
         return self.design.labelling.written(codes, corpus.offsets)
 
     def predict_nbest(self, corpus: Corpus, nbest: int) -> list[Candidates]:
@@ -97,7 +97,7 @@ class Tagger(TrainedModel):
             raise InputError(f"the n-best size must be from 1 to {MAX_NBEST:,}, not {nbest}")
         if not corpus.tokens:
             return [[([], 0.0)] for _ in range(len(corpus))]
-        lists = tagging_with_tags(self, corpus).predict_k_best(self.weights, nbest)
+        lists = _tagging_with_tags(self, corpus).predict_k_best(self.weights, nbest)
         return [[(written(path), score) for path, score in candidates] for candidates in lists]
 
     def predict_confidence(self, corpus: Corpus) -> list[list[Confident]]:
@@ -105,7 +105,7 @@ class Tagger(TrainedModel):
             return super().predict_confidence(corpus)
         if not corpus.tokens:
             return [[] for _ in range(len(corpus))]
-        tagging, labelling = tagging_with_tags(self, corpus), self.design.labelling
+        tagging, labelling = _tagging_with_tags(self, corpus), self.design.labelling
         paths = np.split(tagging.predict(self.weights), corpus.offsets[1:-1])
         marginals = tagging.pair_marginals(self.weights)
         return [confidences(labelling, *pair) for pair in zip(paths, marginals, strict=True)]
@@ -143,8 +143,8 @@ class Tagger(TrainedModel):
             counts.append(np.zeros((len(kept[kind]), own.shape[1]), own.dtype))
             counts[-1][new_ids] = own[ids]
         features, arrays = replace(design.extractor, **kept).stored()
-        header: dict[str, Any] = {"labelling": design.labelling.stored(), "features": features}
-        header |= {"outside_bias": design.outside_bias} if design.outside_bias else {}
+        labelling, bias = asdict(design.labelling), design.outside_bias
+        header = {"labelling": labelling, "features": features, "outside_bias": bias}
         return header, arrays | weights | {"counts": np.concatenate(counts, axis=None)}
 
     @classmethod
@@ -158,7 +158,7 @@ class Tagger(TrainedModel):
             and all(isinstance(s, str | None) for s in (labelling.scheme, labelling.output_scheme))
         ):
             raise ValueError("its labels are not a list of names")
-        if not abs(bias := float(header.get("outside_bias", 0))) < LARGEST_WEIGHT:
+        if not abs(bias := float(header["outside_bias"])) < LARGEST_WEIGHT:
             raise ValueError("its bias against O is out of range")
         design = TaggerDesign(card, labelling, Extractor.restored(header["features"], arrays), bias)
         shape = shape_of(design.rows)
@@ -169,3 +169,44 @@ class Tagger(TrainedModel):
 
     def summary(self, top: int) -> dict[str, Any]:
         return summary_of(self.design, self.weights, top)
+
+
+def _tagging_with_tags(model: Tagger, corpus: Corpus) -> Tagging:
+    """Make a corpus's decoding problem, with predicted tags where the model needs them."""
+    design, roles = model.design, model.design.roles
+    lacking = [name for name in roles if _needs_filling(model, corpus, name)]
+    if not lacking:
+        return design.tagging_of(corpus)
+    wanted = [name for name in model.tag_columns if name in map(roles.get, lacking)]
+    tags = model.pos_taggers.tags(corpus, wanted)
+    if untagged := [name for name in wanted if name not in tags]:
+        cause = f"the model's features need column {untagged[0]}, which this text lacks"
+        remedy = how_to_get_tags(model.card.columns, untagged)
+        raise InputError(f"{cause}; give it (see --pos-column), or {remedy}", corpus.source)
+    by_role = dict.fromkeys(TAG_COLUMNS, Column.blank(corpus.tokens)) | tags
+    by_role["word"] = corpus.column("word")
+    columns = {n: by_role[role] if n in lacking else corpus.column(n) for n, role in roles.items()}
+    return design.tagging(design.extractor.extract(_laid_out(corpus, columns)))
+
+
+def _needs_filling(model: Tagger, corpus: Corpus, name: str) -> bool:
+    """Tell whether a template's column must come from a tagger, or from the words."""
+    role, position = model.design.roles[name], corpus.position(name)
+    if role == "word":
+        return position is None
+    if role not in TAG_COLUMNS:
+        return False
+    if model.pos_taggers.overrule or position == corpus.position("word"):
+        return True
+    if model.design.lacks(corpus, name):
+        return True
+    cells = corpus.column(name).types  # blanks, or the labels of text that has no spans
+    return cells in ([UNKNOWN], ["O"]) and cells[0] not in model.known(role)
+
+
+def _laid_out(corpus: Corpus, columns: dict[str, Column]) -> Corpus:
+    """Give a corpus just these columns. One that is named by a number stands at that position."""
+    width = max((int(name) + 1 for name in columns if name.isdecimal()), default=0)
+    table = [columns.get(str(position), corpus.column("word")) for position in range(width)]
+    named = {name: column for name, column in columns.items() if not name.isdecimal()}
+    return replace(corpus, table=table, names={}).with_columns(named)

@@ -13,17 +13,16 @@ from mixtron.corpus.treebank import arc_table, as_column, for_parsing, has
 from mixtron.errors import InputError
 from mixtron.features.arcs import ArcTemplates
 from mixtron.features.templates import TemplateSet, parse_templates
-from mixtron.storage.archive import Arrays, prefixed
+from mixtron.models.model import ModelCard, PosTaggers, TrainedModel, how_to_get_tags
+from mixtron.models.tagger import Tagger
+from mixtron.storage.archive import Arrays, prefixed, with_prefix
 from mixtron.structures.parsing import Parsing, hashed_shape
 from mixtron.structures.weights import Weights, nonzero, packed, unpacked, weights_from
-from mixtron.tasks.model import ModelCard, TrainedModel
-from mixtron.tasks.pos_tags import PosTaggers, how_to_get_tags
-from mixtron.tasks.tagging.model import Tagger
 
 
 @dataclass(frozen=True, eq=False)
 class ParserDesign:
-    """All of a parser but the weights of its trees."""
+    """A design is all of a parser but the weights of its trees."""
 
     card: ModelCard
     text: str  # of the templates
@@ -41,7 +40,7 @@ class ParserDesign:
 
     @property
     def templates(self) -> ArcTemplates:
-        """The same, sorted by the words of an arc that they look at."""
+        """The templates in use, sorted by the words of an arc that they look at."""
         return ArcTemplates.of(self.template_set, self.card.settings.order)
 
     def tags_of(
@@ -164,11 +163,11 @@ class Parser(TrainedModel):
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         header = {key: getattr(self.design, key) for key in ("text", "tag_columns", "tag_rows")}
         arrays = packed(nonzero(self.weights), hashed_shape(self.card.settings.hash_bits))
-        parts = {name: part.document() for name, part in self._parts().items()}
-        arrays |= {
-            f"{name}.{k}": array for name, (_, own) in parts.items() for k, array in own.items()
-        }
-        return header | {"parts": {name: own for name, (own, _) in parts.items()}}, arrays
+        parts = {}
+        for name, part in self._parts().items():
+            parts[name], own = part.document()
+            arrays |= with_prefix(own, name)
+        return header | {"parts": parts}, arrays
 
     @classmethod
     def restored(cls, card: ModelCard, header: dict[str, Any], arrays: Arrays) -> "Parser":
@@ -177,7 +176,7 @@ class Parser(TrainedModel):
             for name, own in header["parts"].items()
         }
         labeller, columns = parts.pop("labeller", None), header["tag_columns"]
-        tag_rows = TypeAdapter(list[list[str]]).validate_python(header.get("tag_rows", []))
+        tag_rows = TypeAdapter(list[list[str]]).validate_python(header["tag_rows"])
         design = ParserDesign(card, header["text"], columns, parts, labeller, tag_rows)
         if (
             columns not in (["pos"], ["pos", "xpos"])

@@ -1,40 +1,46 @@
 """Setting a tagger up for training."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.habits import habits_of
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
 from mixtron.errors import InputError
+from mixtron.evaluation.counts import score_of
 from mixtron.features.extractor import Extractor, hashed
+from mixtron.features.lexicons.building import build_lexicon
 from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
+from mixtron.models.labelling import Labelling
+from mixtron.models.model import ModelCard, TrainedModel
+from mixtron.models.tagger import Tagger
+from mixtron.models.tagger_design import TaggerDesign
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample
+from mixtron.parallel.systems import online_trainer
+from mixtron.settings import Settings
 from mixtron.structures.chain_rows import shape_of
 from mixtron.structures.dropout import ContextDropout
-from mixtron.structures.interface import Unextracted, begin_epoch
+from mixtron.structures.interface import LazyProblem, begin_epoch
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.tokens import Classifying
 from mixtron.structures.weights import Shape, Weights, nonzero, weights_from
 from mixtron.tasks import TASKS
-from mixtron.tasks.model import ModelCard
 from mixtron.tasks.tagging import TaggingTask
-from mixtron.tasks.tagging.design import TaggerDesign
-from mixtron.tasks.tagging.memory import require_tagger_memory
-from mixtron.tasks.tagging.model import Tagger
-from mixtron.tasks.tagging.outside_bias import best_bias
-from mixtron.tasks.tagging.ranks import common_extractor, features_of
-from mixtron.tasks.task import Size
-from mixtron.training.learners import online_trainer
+from mixtron.training.loop import Loop
+from mixtron.training.memory import require_tagger_memory
+from mixtron.training.ranks import common_extractor, features_of
 from mixtron.training.setup import Precomputed
+from mixtron.training.sizes import Size
 
 log = logging.getLogger(__name__)
+# The biases against O to try, in typical weights, since learners differ in their scale.
+_MULTIPLES = (0, *(2**power for power in range(11)))
 
 
 class TaggerSetup:
@@ -53,7 +59,9 @@ class TaggerSetup:
         assert isinstance(task, TaggingTask) and isinstance(init, Tagger | None)
         self.task, self.settings = task, settings
         self._threads = Threads(given.communicator.threads)
-        labelling, gold = task.labelling(train, settings, init.design.labelling if init else None)
+        labelling, gold = Labelling.of(
+            task, train, settings, init.design.labelling if init else None
+        )
         labelling.announce(train)
         self._bias = settings.outside_bias if labelling.scheme else 0.0
         if self._bias == "auto" and dev is None:
@@ -90,7 +98,7 @@ class TaggerSetup:
 
     @property
     def problem(self) -> Tagging:
-        """All the sentences that are trained on. An MPI rank does not keep them."""
+        """The problem of all the sentences that are trained on. An MPI rank does not keep it."""
         return self._whole or self._problem_of(np.arange(len(self._used)))
 
     def _problem_of(self, examples: np.ndarray) -> Tagging:
@@ -117,7 +125,7 @@ class TaggerSetup:
         problem, settings = self._whole, self.settings
         self._require_memory(communicator.threads)
         if problem is None:
-            own = Unextracted(self.shape, len(self._used), self._problem_of)
+            own = LazyProblem(self.shape, len(self._used), self._problem_of)
             return online_trainer(own, settings, communicator)
         if not settings.online:
             start = self._start
@@ -153,7 +161,7 @@ class TaggerSetup:
     def _bias_for(self, weights: Weights) -> float:
         if isinstance(self._bias, float):
             return self._bias
-        return best_bias(weights, partial(self._biased_counts, weights))
+        return _best_bias(weights, partial(self._biased_counts, weights))
 
     def counts(self, gold: Column, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Score predictions in the labels that are learned, as counts [sentence, 3]."""
@@ -183,11 +191,28 @@ class TaggerSetup:
         return arrays
 
 
+def fit_tagger(settings: Settings, train: Corpus, init: TrainedModel | None = None) -> Tagger:
+    """Train a tagger that is to be part of another model, with no dev set and no checkpoint."""
+    setup, kind = (
+        TaggerSetup("pos", settings, train, None, Precomputed(init)),
+        settings.kept_weights,
+    )
+    last = Loop(setup.trainer(Communicator()), settings, None, [kind]).run()[0].best[kind]
+    return setup.model(last.weights, last.epoch, None)
+
+
+def with_labels(corpus: Corpus, column: str) -> Corpus:
+    """Reduce a corpus to its words, with one of its columns as their labels."""
+    table = [corpus.column("word"), corpus.column(column)]
+    return replace(corpus, table=table, names={"word": 0, "label": 1})
+
+
 def blank_extractor(
     settings: Settings, train: Corpus, labels: int, given: Precomputed
 ) -> Extractor:
     """Make the extractor that some settings ask for, with its lexicons and no predicates yet."""
-    lexicons = {own: given.lexicon(own, train) for own in settings.lexicons(settings.without)}
+    make = given.lexicon or build_lexicon
+    lexicons = {own: make(own, train) for own in settings.lexicons(settings.without)}
     for source, lexicon in lexicons.items():
         if not lexicon.covers_any(train):
             advice = "; is there a tab before each type?" * (source.kind == "gazetteer")
@@ -204,3 +229,17 @@ def _is_extracted_by_rank(settings: Settings, given: Precomputed) -> bool:
     """
     needs_all = settings.cutoff or settings.learner_entry.normalised
     return given.communicator.size > 1 and given.extract is Extractor.extended and not needs_all
+
+
+def _best_bias(weights: Weights, counts_at: Callable[[float], np.ndarray]) -> float:
+    """Try biases that double while dev's F rises or holds, and then those between the best."""
+    sizes = np.abs(nonzero(weights)["value"])
+    unit = float(sizes.mean()) if len(sizes) else 0.0
+    score = cache(lambda multiple: score_of(counts_at(multiple * unit)))
+    best = 0.0
+    for multiple in _MULTIPLES:
+        if score(multiple) < score(best) - 1:  # well past the peak
+            break
+        best = max(best, multiple, key=score)
+    nearby = (0.75 * best, 1.5 * best) if best else (-1, -2, 0.5)
+    return unit * max((best, *nearby), key=score)

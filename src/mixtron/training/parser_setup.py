@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.habits import habits_of
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
@@ -20,25 +19,24 @@ from mixtron.evaluation.counts import per_sentence
 from mixtron.features.template_files import template_text
 from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
+from mixtron.models.model import ModelCard, TrainedModel
+from mixtron.models.parser import Parser, ParserDesign
+from mixtron.models.tagger import Tagger
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import sample
-from mixtron.structures.interface import Unextracted
+from mixtron.parallel.systems import online_trainer
+from mixtron.recipes import settings_for
+from mixtron.settings import Settings
+from mixtron.structures.interface import LazyProblem
 from mixtron.structures.parsing import Parsing, hashed_shape
 from mixtron.structures.weights import Shape, Weights
 from mixtron.tasks import TASKS
-from mixtron.tasks.model import ModelCard, TrainedModel
-from mixtron.tasks.parsing.memory import require_parser_memory
-from mixtron.tasks.parsing.model import Parser, ParserDesign
-from mixtron.tasks.task import FOLDS
-from mixtron.training.fit import fit
-from mixtron.training.jackknife import fit_without_fold, folds
-from mixtron.training.learners import online_trainer
+from mixtron.training.jackknife import FOLDS, folds, without_fold
+from mixtron.training.memory import require_parser_memory
 from mixtron.training.setup import Precomputed
+from mixtron.training.tagger_setup import fit_tagger, with_labels
 
 log = logging.getLogger(__name__)
-
-_TAGGER = Settings(features="ratnaparkhi", epochs=8)
-_LABELLER = Settings(features="arc-labels", order=0, epochs=8)  # a multiclass perceptron
 
 
 class ParserSetup:
@@ -69,7 +67,7 @@ class ParserSetup:
 
     @cached_property
     def problem(self) -> Parsing:
-        """All the training sentences."""
+        """The problem of all the training sentences."""
         return self.design.parsing_of(self._tagged).with_heads(heads_of(self._train))
 
     def _problem_of(self, sentences: np.ndarray) -> Parsing:
@@ -80,19 +78,20 @@ class ParserSetup:
         return self.design.tagged(corpus, self.design.tags_of(for_parsing(corpus)))
 
     @cached_property
-    def _labeller(self) -> Any:
+    def _labeller(self) -> Tagger | None:
         if not has(self._train, "deprel"):
             return None
         arcs = arc_table(self._tagged, heads_of(self._train))
         arcs = arcs.with_columns({"label": self._train.column("deprel")})
-        return fit("pos", _LABELLER.model_copy(update={"seed": self.settings.seed}), arcs).model
+        given = {"recipe": "arc-labeller", "seed": self.settings.seed}
+        return fit_tagger(settings_for("pos", given), arcs)
 
     @property
     def shape(self) -> Shape:
         return hashed_shape(self.settings.hash_bits)
 
     def trainer(self, communicator: Communicator) -> Trainer:
-        own = Unextracted(self.shape, len(self._train), self._problem_of)
+        own = LazyProblem(self.shape, len(self._train), self._problem_of)
         problem = own if communicator.size > 1 else self.problem
         return online_trainer(problem, self.settings, communicator)
 
@@ -117,8 +116,8 @@ class ParserSetup:
 def fit_taggers(settings: Settings, corpus: Corpus, fold: int) -> dict[str, TrainedModel]:
     """Train a tagger for each column of tags, on the parser's sentences less one fold."""
     train, tags = _training_trees(settings, corpus, quiet=True)
-    tagger = _TAGGER.model_copy(update={"seed": settings.seed})
-    return {name: fit_without_fold("pos", tagger, _to_tag(train, name), fold) for name in tags}
+    own = settings_for("pos", {"recipe": "jackknife-tagger", "seed": settings.seed})
+    return {name: fit_tagger(own, without_fold(with_labels(train, name), fold)) for name in tags}
 
 
 def _training_trees(
@@ -139,14 +138,9 @@ def _training_trees(
     return train, {name: train.column(name) for name in ("pos", "xpos") if has(train, name)}
 
 
-def _to_tag(corpus: Corpus, name: str) -> Corpus:
-    table = [corpus.column("word"), corpus.column(name)]
-    return replace(corpus, table=table, names={"word": 0, "label": 1})
-
-
 def _jackknifed(train: Corpus, name: str, taggers: Sequence[dict[str, TrainedModel]]) -> Column:
     """Tag each fold with the tagger that has not seen it."""
-    corpus, types = _to_tag(train, name), train.column(name).types
+    corpus, types = with_labels(train, name), train.column(name).types
     parts = [
         by[name].predicted_columns(corpus.select(fold))["label"].codes_in(types)
         for fold, by in zip(folds(corpus), taggers, strict=False)

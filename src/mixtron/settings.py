@@ -7,87 +7,56 @@ what `mixtron train` does unless told otherwise is in recipes.yaml.
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 from pydantic import Field, ValidationError, create_model, model_validator
 from pydantic.fields import FieldInfo
 
 from mixtron.config.extensions import Plugin
-from mixtron.config.validation import Integer, Names, Positive, Seed, StrictModel, explain, name_in
+from mixtron.config.validation import Integer, Names, Positive, StrictModel, explain
 from mixtron.errors import InputError
 from mixtron.features.attributes import ATTRIBUTES
 from mixtron.features.lexicons.settings import LEXICON_KINDS, LexiconSettings
 from mixtron.features.templates import TemplateSet
-from mixtron.learners import catalogue
-from mixtron.learners.catalogue import LEARNERS, Learner
+from mixtron.learners.catalogue import LARGEST_FACTOR, LEARNERS, Optimizer
 from mixtron.parallel.settings import ScheduleSettings
 from mixtron.tasks import TASKS
 from mixtron.tasks.parsing import ParserSettings
 from mixtron.tasks.spans import SpanSettings
-
-NEWER_SETTINGS = (  # than version 1 of the stored formats
-    *("shuffle", "permutation", "steady_epochs", "final_weights"),
-    *LexiconSettings.model_fields,
-    *("outside_bias", "context_dropout"),
-)
 
 
 class _FeatureSettings(StrictModel):
     """The settings of the features."""
 
     features: str = "words"
-    """A preset's name, or the path of a template file."""
+    """Take the templates from the preset of this name, or from the file at this path."""
     without: Names = ()
-    """Feature groups to leave out."""
-    cutoff: Integer = Field(0, ge=0)
-    """Keep the (predicate, label) pairs seen this often in the gold training data; 0 keeps all."""
+    """Leave out these feature groups."""
     hash_bits: Integer = Field(0, ge=0, le=30)
     """Hash the features into 2^bits weights; 0 gives each its own."""
     context_dropout: float = Field(0.0, ge=0, le=1, strict=True)
-    """The share of training sentences, drawn anew each epoch, that see no mention outside them."""
+    """This share of training sentences, drawn anew each epoch, sees no mention outside them."""
     order: Integer = Field(1, ge=0, le=2)
-    """How many previous labels a label is scored with; for parsing, 2 adds adjacent siblings."""
+    """Score a label with so many previous ones; for parsing, 2 adds adjacent siblings."""
 
 
-class _LearnerChoice(StrictModel):
-    """The setting that names the learner."""
-
-    learner: Annotated[str, name_in(LEARNERS)] = "perceptron"
-    """What learns the weights."""
-
-
-class Settings(  # tables list the groups from the last to the first
-    ScheduleSettings,
-    catalogue.Projection,
-    catalogue.LearningRate,
-    catalogue.Aggressiveness,
-    catalogue.Prior,
-    catalogue.Optimizer,
-    catalogue.Averaging,
-    _LearnerChoice,
-    ParserSettings,
-    SpanSettings,
-    LexiconSettings,
-    _FeatureSettings,
-):
+class Settings(ScheduleSettings, ParserSettings, SpanSettings, LexiconSettings, _FeatureSettings):
     """Everything that decides the result of a training, apart from its data."""
 
     epochs: Integer = Field(20, ge=1)
-    """The most passes over the data; for a batch learner, iterations."""
+    """Make at most so many passes over the data, or iterations of a batch learner."""
     patience: Integer = Field(0, ge=0)
     """Stop after this many dev scores without a new best; 0 never does."""
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False, strict=True)
-    """Converged: mistakes fell by less than this percentage of the sentences; 0 is never."""
+    """Stop once mistakes fall by less than this percentage of the sentences; 0 never does."""
     score_every: Integer = Field(1, ge=1)
     """Score dev after every so many epochs."""
     fraction: Positive = Field(1.0, le=1)
     """Train on this share of the training sentences, drawn by the seed."""
     refit: bool = False
     """Train again on train plus dev, for the number of epochs that dev chose."""
-    seed: Seed = 1
-    """Of the shuffles, the shards and the fraction."""
     steady_epochs: Integer = Field(0, ge=0)
-    """Converged instead when mistakes changed by less than `tolerance` so many times in a row."""
+    """Stop instead once mistakes have changed by less than `tolerance` so many times in a row."""
     final_weights: bool = False
     """Keep the weights of the last epoch, whichever epoch dev likes best."""
 
@@ -95,10 +64,9 @@ class Settings(  # tables list the groups from the last to the first
     @classmethod
     def _counting_has_its_own_features(cls, values: Any) -> Any:
         learner = isinstance(values, dict) and LEARNERS.get(str(values.get("learner")))
-        if learner and learner.counted:
-            return {**values, "features": values["learner"], "without": ()} | dict.fromkeys(
-                LEXICON_KINDS, ()
-            )
+        if learner and learner.count_based:
+            nothing_else = dict.fromkeys(("without", *LEXICON_KINDS), ())
+            return values | nothing_else | {"features": values["learner"]}
         return values
 
     @model_validator(mode="after")
@@ -111,23 +79,42 @@ class Settings(  # tables list the groups from the last to the first
             raise ValueError("bound clips each example's update, which a minibatch never applies")
         if self.outside_bias == "auto" and self.refit:
             raise ValueError("refit leaves no dev set to choose outside_bias on; give it a number")
-        self.learner_entry.check(self)
         return self
 
-    @property
-    def learner_entry(self) -> Learner:
-        """The catalogue's entry for the learner."""
-        return LEARNERS[self.learner]
+    @model_validator(mode="after")
+    def _refuse_what_the_learner_cannot_do(self) -> Self:
+        name, learner = self.learner, self.learner_entry
+        if self.optimizer == "gis" and Optimizer not in learner.settings:
+            raise ValueError(f"optimizer gis is for maxent, not for {name}")
+        if self.hash_bits and (learner.count_based or self.optimizer == "gis"):
+            raise ValueError("hashing gives features signs, which counting (hmm, gis) cannot use")
+        if self.order > (highest := learner.highest_order):
+            raise ValueError(f"the {name} stops at order {highest}; try `pair:` templates")
+        for key in (key for group in learner.settings for key in group.model_fields):
+            if learner.shrinks and getattr(self, key) > LARGEST_FACTOR:
+                raise ValueError(f"{key} must be at most {LARGEST_FACTOR:g} for the {name}")
+        return self
 
-    @property
-    def online(self) -> bool:
-        """Whether the learner updates after each example."""
-        return self.learner_entry.online
+    def check_for(self, task: str) -> None:
+        """Refuse settings that a task's kind of model cannot be trained with."""
+        if TASKS[task].model_kind != "parser":
+            return
+        able = [name for name, each in LEARNERS.items() if each.online and not each.normalised]
+        if self.learner not in able:
+            raise InputError(f"a parser's learner is one of {', '.join(able)}")
+        if self.cutoff or not self.order or self.hash_bits < 8:
+            raise InputError("a parser takes order 1 or 2, hash_bits of 8 or more, and no cutoff")
 
-    @property
-    def kept_weights(self) -> str:
-        """The kind of weights that the model keeps. A batch learner has only its last."""
-        return self.weights if self.online else "last"
+    def model_family(self, task: str) -> tuple[str, str]:
+        """Say, for a file's name and for a title, what sets apart runs that are not compared."""
+        if TASKS[task].model_kind != "parser":
+            return "", ""
+        return "-order2" * (self.order == 2), f", order {self.order}, {self.tags} tags"
+
+    def jackknife_settings(self, task: str) -> Self | None:
+        """Return the settings of the runs that tag a parser's input, if it needs such."""
+        is_tagged = TASKS[task].model_kind == "parser" and self.tags == "predicted"
+        return type(self)(fraction=self.fraction, seed=self.seed) if is_tagged else None
 
     @property
     def other_groups_left_out(self) -> tuple[str, ...]:
@@ -138,35 +125,34 @@ class Settings(  # tables list the groups from the last to the first
     def unused(self, task: str) -> set[str]:
         """Return the settings that can have no effect on a training, given the others."""
         own = {*self.learner_entry.setting_groups, *TASKS[task].settings}
-        idle = {name for group in _declared_groups() - own for name in group.model_fields}
+        unused = {name for group in _declared_groups() - own for name in group.model_fields}
         if not self.online:
-            idle |= {"tolerance", "shuffle", "permutation"}
+            unused |= {"tolerance", "shuffle", "permutation"}
         if self.fraction == 1 and not (self.online and self.draws_at_random):
-            idle.add("seed")
+            unused.add("seed")
         if not (self.online and self.tolerance):
-            idle.add("steady_epochs")
+            unused.add("steady_epochs")
         if not (self.vectors or self.induce):
-            idle.add("classes")
+            unused.add("classes")
         if TASKS[task].target != "label":
-            idle.add("context_dropout")
+            unused.add("context_dropout")
         if self.final_weights:
-            idle.add("patience")
-        return idle | self.learner_entry.unused(self) | self.unused_in_schedule()
+            unused.add("patience")
+        if self.optimizer == "gis":
+            unused.add("variance")
+        if self.learner_entry.count_based:
+            unused |= {"features", "without", "cutoff", *LexiconSettings.model_fields}
+            unused |= {"epochs", "patience", "score_every"}
+        return unused | self.unused_in_schedule()
 
     def without_effect(self, task: str) -> set[str]:
-        """Return the idle settings, and those that change only the weights that are not kept."""
+        """Return the unused settings, and those that change only the weights that are not kept."""
         # The average is over the shards' own weights, which a single final mix never touches.
         unmixed = self.system == "mix" and self.weights == "averaged"
         return self.unused(task) | ({"mixing"} if unmixed else set())
 
-    def as_stored(self) -> dict[str, Any]:
-        """Return all settings, less those that are neutral and newer than the stored formats."""
-        fields = type(self).model_fields
-        neutral = {name for name in NEWER_SETTINGS if getattr(self, name) == fields[name].default}
-        return self.model_dump(mode="json", exclude=neutral)
-
     def non_neutral(self, task: str) -> dict[str, Any]:
-        """Return the settings that are neither neutral nor idle."""
+        """Return the settings that are neither neutral nor unused."""
         values = self.model_dump(mode="json", exclude_defaults=True, exclude=self.unused(task))
         return {"system": self.system, **values} if self.shards > 1 else values
 

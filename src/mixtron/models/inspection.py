@@ -1,4 +1,4 @@
-"""What `mixtron inspect` says of a tagger."""
+"""This module describes a tagger for `mixtron inspect`."""
 
 import hashlib
 import json
@@ -7,14 +7,9 @@ from typing import Any
 import numpy as np
 
 from mixtron.corpus.table import Column
-from mixtron.structures.chain_rows import (
-    EDGES,
-    NODES,
-    TRIPLES,
-    locate,
-)
+from mixtron.models.tagger_design import TaggerDesign
+from mixtron.structures.chain_rows import EDGES, NODES, TRIPLES, locate
 from mixtron.structures.weights import Weights, nonzero
-from mixtron.tasks.tagging.design import TaggerDesign
 
 _START = "<start>"
 

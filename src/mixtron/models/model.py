@@ -1,28 +1,29 @@
-"""What taggers and parsers share: their card, their file, and the questions that they answer."""
+"""The base of taggers and parsers: their card, their file, and the POS taggers that feed them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from pydantic import TypeAdapter
 
-from mixtron import __version__
-from mixtron.config.settings import Settings, checked_settings, plugins_behind
+from mixtron.bundled import __version__
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.schemes import Spans, has_span_labels
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.features.templates import TemplateSet
-from mixtron.storage.archive import Arrays, Format
+from mixtron.settings import Settings, checked_settings, plugins_behind
+from mixtron.storage.archive import Arrays, Format, with_prefix
 from mixtron.tasks import task_named
-from mixtron.tasks.pos_tags import TAG_COLUMNS, PosTaggers
 from mixtron.text.habits import Habits
 
 MODEL_FORMAT = Format("model", 1)
 LARGEST_WEIGHT = 1e20  # that a model file may hold
+TAG_COLUMNS = ("pos", "xpos")
 
 Confident = tuple[str, float, float | None]
 Candidates = list[tuple[list[str], float]]
@@ -30,7 +31,7 @@ Candidates = list[tuple[list[str], float]]
 
 @dataclass(frozen=True)
 class ModelCard:
-    """What a model knows about its own training."""
+    """The record that a model keeps of its own training."""
 
     task: str
     settings: Settings
@@ -42,20 +43,42 @@ class ModelCard:
     def stored(self) -> dict[str, Any]:
         """Return it as JSON."""
         card = TypeAdapter(ModelCard).dump_python(self, mode="json", exclude={"settings"})
-        return {**card, "settings": self.settings.as_stored()}
+        return {**card, "settings": self.settings.model_dump(mode="json")}
 
     @classmethod
     def restored(cls, header: dict[str, Any]) -> "ModelCard":
         """Read it from a model file's header, and check it."""
         task = task_named(header["task"])
         settings = checked_settings(task.name, header["settings"])
-        task.check_settings(settings)
+        settings.check_for(task.name)
         card = TypeAdapter(cls).validate_python(header | {"settings": settings})
         names, width = card.columns.names, card.columns.width
         in_range = all(0 <= at < width for at in names.values())
         if not (in_range and {"word", "label"} <= names.keys()):
             raise ValueError("its columns make no sense")
         return card
+
+
+@dataclass(frozen=True)
+class PosTaggers:
+    """The taggers that run before a model, by the column that each fills."""
+
+    by_column: Mapping[str, "TrainedModel"] = field(default_factory=dict)
+    overrule: bool = False  # whether they also replace the tags that a text has
+
+    @property
+    def reach(self) -> int:
+        """The number of tokens beyond a sentence that their tags may depend on."""
+        return max((tagger.reach for tagger in self.by_column.values()), default=0)
+
+    def tags(self, corpus: Corpus, columns: Sequence[str]) -> dict[str, Column]:
+        """Predict, from the words alone, those of these columns that there is a tagger for."""
+        words = replace(corpus, table=[corpus.column("word")], names={"word": 0})
+        return {
+            name: tagger.predicted_columns(words)["label"]
+            for name, tagger in self.by_column.items()
+            if name in columns
+        }
 
 
 class TrainedModel(ABC):
@@ -77,7 +100,7 @@ class TrainedModel(ABC):
 
     @property
     def reach(self) -> int:
-        """How many tokens beyond a sentence its labels may depend on."""
+        """The number of tokens beyond a sentence that its labels may depend on."""
         return self.pos_taggers.reach
 
     @property
@@ -177,19 +200,37 @@ class TrainedModel(ABC):
             raise InputError("the weights have overflowed; train with smaller steps")
         card = self.card
         plugins = {each.name for each in plugins_behind(card.task, card.settings, self.templates)}
-        # The format stays 1: a release that knows no such key reads the model without its taggers.
+        header |= {"pos_taggers": {}, "segmenter": None}
         for name, tagger in self.pos_taggers.by_column.items():
-            own_header, own_arrays = tagger.document()
-            header.setdefault("pos_taggers", {})[name] = own_header
-            arrays |= {f"{name}_tagger.{key}": array for key, array in own_arrays.items()}
-            plugins.update(own_header.get("plugins", []))
+            header["pos_taggers"][name], own = tagger.document()
+            arrays |= with_prefix(own, f"{name}_tagger")
+            plugins.update(header["pos_taggers"][name]["plugins"])
         if self.segmenter:
-            header["segmenter"], own_arrays = self.segmenter.document()
-            arrays |= {f"segmenter.{key}": array for key, array in own_arrays.items()}
-        if plugins:
-            header["plugins"] = sorted(plugins)
+            header["segmenter"], own = self.segmenter.document()
+            arrays |= with_prefix(own, "segmenter")
+        header["plugins"] = sorted(plugins)
         return {"mixtron": __version__, **card.stored(), **header}, arrays
 
     def save(self, path: Path) -> None:
         """Write its file."""
         MODEL_FORMAT.write(path, *self.document())
+
+
+def how_to_get_tags(trained: ColumnPlan, columns: Sequence[str]) -> str:
+    """Word the commands that give a model, trained on such a corpus, these columns of tags."""
+
+    def option(role: str) -> str:
+        position = trained.names.get(role, 1)
+        in_conllu = [n for n in ("form", "upos", "xpos") if trained.names.get(n) == position]
+        return in_conllu[0].upper() if in_conllu and "form" in trained.names else str(position)
+
+    words = "" if option("word") in ("0", "FORM") else f" --word-column {option('word')}"
+    commands = " and ".join(
+        f"`mixtron train TRAIN -o {name}.model --task pos{words} --label-column {option(name)}`"
+        for name in columns
+    )
+    options = " ".join(f"--pos-tagger {name}.model" for name in columns)
+    return (
+        f"run {commands} on its training corpus, and predict with `{options}` (in Python,"
+        " pos_tagger=); or train the model again with `--pos-tagger auto`"
+    )

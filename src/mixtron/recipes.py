@@ -6,10 +6,10 @@ from typing import Any
 
 from mixtron import bundled
 from mixtron.config import yamltext
-from mixtron.config.settings import Settings, checked_settings
 from mixtron.errors import InputError, unknown
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.parallel.mixing import lone_divisor
+from mixtron.settings import Settings, checked_settings
 from mixtron.tasks import TASKS
 
 BEST, BASELINE = "best", "baseline"
@@ -38,7 +38,7 @@ def settings_for(task: str, given: Mapping[str, Any]) -> Settings:
         factor = lone_divisor(settings.shards) if settings.learner_entry.shrinks else 1
         values |= mixing | {"c": round(settings.c * factor, 12)}
         settings = checked_settings(task, values | given)
-    TASKS[task].check_settings(settings)
+    settings.check_for(task)
     return settings
 
 

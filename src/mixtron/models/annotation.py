@@ -1,28 +1,33 @@
-"""Labelling raw text with a model: tokens and spans, with their offsets into the text."""
+"""Labelling raw text with a model: cutting it as the model's corpus was, and giving offsets."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from mixtron.corpus.context import BatchInContext, with_context
+from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.table import Column, Corpus, offsets_of
 from mixtron.errors import InputError
-from mixtron.tasks.model import TrainedModel
-from mixtron.tasks.pos_tags import TAG_COLUMNS
-from mixtron.tasks.segmenting import splitter_for
+from mixtron.models.model import TAG_COLUMNS, TrainedModel
+from mixtron.text.conventions import Conventions
+from mixtron.text.habits import Habits
+from mixtron.text.scripts import has_unspaced
 from mixtron.text.sentences import Sentence, SentenceStream, Splitter
+from mixtron.text.tokens import ADDRESS
 
 _BATCH_CHARACTERS = 1 << 18
 
 Annotated = dict[str, list[dict[str, Any]]]  # a sentence's "tokens" and "spans"
+_SINGLE, _FIRST, _INNER, _LAST = "SBIE"
 
 
 @dataclass(frozen=True)
 class TextBatch:
-    """Some sentences, and the same as the model's input."""
+    """A batch holds some sentences of raw text, and the corpus that the model sees of them."""
 
     sentences: list[Sentence]
     corpus: Corpus
@@ -98,3 +103,51 @@ def annotated(model: TrainedModel, frame: BatchInContext[TextBatch]) -> list[Ann
 
 def _entry(start: int, text: str, label: str) -> dict[str, Any]:
     return {"start": start, "end": start + len(text), "text": text, "label": label}
+
+
+def places_in_word(length: int) -> list[str]:
+    """Give the segmenter's labels for the characters of a word."""
+    return [_FIRST, *[_INNER] * (length - 2), _LAST] if length > 1 else [_SINGLE] * length
+
+
+def splitter_for(model: TrainedModel) -> Splitter:
+    """Give the rules that cut text as a model's corpus was cut, or failing that its taggers'."""
+    models, habits = [model, *model.pos_taggers.by_column.values()], model.card.habits
+    words = next(filter(None, (each.known("word") for each in models)), frozenset())
+    segmenter = next(filter(None, (each.segmenter for each in models)), None)
+    return splitter_with(words, habits, None if habits.is_of_offsets else segmenter)
+
+
+@lru_cache(4)
+def splitter_with(
+    words: frozenset[str], habits: Habits, segmenter: TrainedModel | None
+) -> Splitter:
+    """Make the rules that cut text as a corpus of these words and habits was cut."""
+    segment = partial(_segmented, segmenter) if segmenter else None
+    return Splitter(Conventions(words, habits), segment)
+
+
+def _segmented(segmenter: TrainedModel, sentences: list[Sentence]) -> list[Sentence]:
+    """Join the characters of some sentences into words."""
+    places = segmenter.predict(from_sentences([s.tokens for s in sentences], labelled=False))
+    joined = []
+    for sentence, own in zip(sentences, places, strict=True):
+        firsts, units = list(_word_starts(sentence, own)), sentence.tokens
+        words = ["".join(units[first:end]) for first, end in pairwise([*firsts, len(units)])]
+        starts = [sentence.starts[at] for at in firsts]
+        spaces = [sentence.spaces[at] for at in firsts]
+        joined.append(replace(sentence, tokens=words, starts=starts, spaces=spaces))
+    return joined
+
+
+def _word_starts(sentence: Sentence, places: list[str]) -> Iterator[int]:
+    """Yield where the segmenter starts a word. Spaced text and addresses are in words already."""
+    units = sentence.tokens
+    runs = [0, *(at for at, space in enumerate(sentence.spaces) if space and at), len(units)]
+    for first, end in pairwise(runs):
+        is_spaced, must_start = not any(map(has_unspaced, units[first:end])), True
+        for at in range(first, end):
+            is_word = is_spaced or (len(units[at]) > 2 and bool(ADDRESS.fullmatch(units[at])))
+            if must_start or is_word or places[at] in (_SINGLE, _FIRST):
+                yield at
+            must_start = is_word

@@ -1,0 +1,1 @@
+"""Trained models: taggers and parsers, their files, and labelling raw text with them."""
