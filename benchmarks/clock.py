@@ -1,7 +1,7 @@
 """The modelled clock against measured times, with 1 and 2 threads.
 
 The first table fits each price to this machine's CPU times, by least squares on relative errors.
-The second prices whole trainings by the constants in parallel/clock.py, which are not refitted.
+The second prices whole trainings by the constants in runs/clock.py, which are not refitted.
 """
 
 from dataclasses import asdict
@@ -16,11 +16,11 @@ from epochs import trained
 from scipy.optimize import nnls
 from timing import heading, row, timed
 
-from mixtron.parallel.clock import PRICES, modelled_seconds
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import changes_of
 from mixtron.parallel.shared_weights import overwrite
 from mixtron.parallel.systems import online_trainer
+from mixtron.runs.clock import PRICES, modelled_seconds
 from mixtron.structures.weights import nonzero, zero_weights
 
 _EPOCHS = {"conll2002-es": 8, "nerkor-ner": 4, "wsj-parse": 3}

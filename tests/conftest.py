@@ -11,7 +11,6 @@ from mixtron.cli.app import main
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
 from mixtron.sources import generated
-from mixtron.tasks import TASKS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -47,7 +46,7 @@ def ner_model(ner, tmp_path_factory):
     mixtron.train(
         ner["train"],
         task="ner",
-        **TASKS["ner"].baseline,
+        recipe="baseline",
         epochs=4,
         learner="perceptron",
         order=1,

@@ -17,7 +17,6 @@ from mixtron.experiments.execute import ModelKeeping, execute
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import GroupResults
 from mixtron.features.extractor import Extractor
-from mixtron.features.stored import cached_features
 from mixtron.features.template_files import FROZEN_INPUTS, PRESETS
 from mixtron.parallel.communicator import Communicator
 from mixtron.pipeline import steps
@@ -28,6 +27,7 @@ from mixtron.pipeline.snapshot import Snapshot
 from mixtron.report.page import write_report
 from mixtron.runs import run as runs
 from mixtron.runs.corpus_keys import corpus_key
+from mixtron.runs.features import cached_features
 from mixtron.runs.stored import RunResult, is_done
 from mixtron.sources.registry import registry
 

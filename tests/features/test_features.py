@@ -11,11 +11,11 @@ from mixtron.corpus.in_memory import from_sentences
 from mixtron.features.attributes import AFFIXES, attribute, shape
 from mixtron.features.extractor import Extractor
 from mixtron.features.murmur import hash_strings
-from mixtron.features.stored import cached_features
 from mixtron.features.template_files import preset_names, template_text
 from mixtron.features.templates import parse_templates
 from mixtron.features.values import FIRST_TYPE, Values
 from mixtron.jit.threads import Threads
+from mixtron.runs.features import cached_features
 
 
 def extracted(text, sentences):

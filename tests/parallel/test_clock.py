@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from choices import Choices
 
-from mixtron.parallel import clock
 from mixtron.parallel.deltas import CHANGE, DELTA
 from mixtron.parallel.systems import online_trainer
+from mixtron.runs import clock
 from mixtron.settings import Settings
 
 

@@ -78,7 +78,7 @@ def test_a_checkpoint_of_two_ranks_resumes_on_one(toy, tables, tmp_path, monkeyp
     }
     program = f"""
 from pathlib import Path
-from mixtron.config.settings import Settings
+from mixtron.settings import Settings
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
 from mixtron.parallel.mpi import open_communicator

@@ -67,13 +67,32 @@ def test_a_resumed_run_ends_like_an_undisturbed_one(run, values):
     assert remaining < epochs // 2 + 2
 
 
-@pytest.mark.parametrize("system", ["iterative", "mix"])
-def test_a_checkpoint_of_version_1_is_resumed(run, tmp_path, system):
-    """The first release saved these after three epochs."""
-    settings = Settings(epochs=6, fraction=0.02, shards=2, system=system)
+STORED = Path(__file__).parent / "stored"  # earlier releases saved these after three epochs
+STORED_SETTINGS = {
+    "iterative": {"shards": 2},
+    "mix": {"shards": 2, "system": "mix"},
+    "ssvm": {"learner": "ssvm", "shuffle": False, "context_dropout": 0.5},
+    "crf": {"learner": "crf", "cutoff": 3},
+}
+
+
+@pytest.mark.parametrize("path", sorted(STORED.iterdir()), ids=lambda path: path.stem)
+def test_a_checkpoint_of_an_earlier_version_is_resumed(run, tmp_path, path):
+    settings = Settings(epochs=6, fraction=0.02, **STORED_SETTINGS[path.stem[3:]])
     *expected, epochs = run(settings)
-    shutil.copy(Path(__file__).parent / f"stored/v1-{system}.checkpoint", tmp_path / "checkpoint")
+    shutil.copy(path, tmp_path / "checkpoint")
     assert run(settings) == (*expected, epochs - 3)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_earlier_checkpoint_is_found_beside_anothers_which_is_left_alone(run, tmp_path):
+    settings = Settings(epochs=6, fraction=0.02, shards=2)
+    *expected, epochs = run(settings)
+    other = shutil.copy(STORED / "v2-mix.checkpoint", tmp_path / "checkpoint")
+    shutil.copy(STORED / "v2-iterative.checkpoint", tmp_path / "checkpoint-6cff3486e831")
+    assert run(settings) == (*expected, epochs - 3)
+    assert list(tmp_path.iterdir()) == [other]
+    assert other.read_bytes() == (STORED / "v2-mix.checkpoint").read_bytes()
 
 
 @pytest.mark.parametrize("change", ["settings", "data", "damage"])

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from peeking import digest, inner
@@ -158,9 +161,34 @@ def test_shards_default_to_the_mixing_that_keeps_up_with_serial_training(ner):
 
 
 def test_the_baseline_and_other_systems_keep_the_papers_mixing():
-    for given, baseline in [({}, True), ({"mixing": "uniform"}, False), ({"system": "mix"}, False)]:
-        settings = settings_for("ner", {"shards": 4, "learner": "ssvm"} | given, baseline=baseline)
-        serial = settings_for("ner", {"learner": "ssvm"}, baseline=baseline)
+    for recipe, given in [
+        ("baseline", {}),
+        ("best", {"mixing": "uniform"}),
+        ("best", {"system": "mix"}),
+    ]:
+        start = {"recipe": recipe, "learner": "ssvm"}
+        settings = settings_for("ner", start | {"shards": 4} | given)
+        serial = settings_for("ner", start)
         assert (settings.mixing, settings.rounds, settings.c) == ("uniform", 1, serial.c)
     chosen = settings_for("ner", {"shards": 4, "c": 2, "rounds": 3})
     assert (chosen.mixing, chosen.rounds, chosen.c) == ("per-weight", 3, 2)
+
+
+def test_a_recipe_is_chosen_by_name(cli, toy, tmp_path):
+    def command(recipe):
+        options = "--task", "ner", "--epochs", 2, "--set", f"recipe={recipe}"
+        return cli("train", toy / "dev.conll", "-o", tmp_path / "m", *options)
+
+    assert command("collins").code == 0
+    model = mixtron.train(toy / "dev.conll", task="ner", recipe="collins", epochs=2)
+    assert model.settings == mixtron.load(tmp_path / "m").settings
+    chosen = {"learner": "perceptron", "order": 2, "shuffle": False, "epochs": 2}
+    assert chosen.items() <= model.settings.items()
+    refused = command("colins")
+    assert refused.code == 2 and "unknown recipe 'colins'; did you mean 'collins'?" in refused.err
+
+
+def test_predict_parses_no_yaml(ner_model, toy):
+    command = [sys.executable, "-X", "importtime", "-m", "mixtron", "predict", ner_model]
+    ran = subprocess.run([*command, toy / "dev.conll"], capture_output=True, text=True, check=True)
+    assert "yaml" not in ran.stderr

@@ -32,7 +32,7 @@ class Progress:
     exchange_seconds: float = 0.0  # between MPI ranks, not counting the wait for the slowest
     update_bytes: int = 0  # of the shards' logs
     received_bytes: int = 0  # by this rank, from the others
-    # Counted work, which is the same on any workers. parallel/clock.py prices it.
+    # Counted work, which is the same on any workers. runs/clock.py prices it.
     rounds: int = 0
     passes: int = 0  # one for each shard in each round, but none for a minibatch
     reads: int = 0  # rows of weights, in decoding

@@ -27,7 +27,6 @@ log = logging.getLogger(__name__)
 
 MODELS: Registry[type[TrainedModel]] = Registry("model", {"tagger": Tagger, "parser": Parser})
 NamedTagger = str | os.PathLike[str] | TrainedModel  # "auto", a model's file, or a model
-
 AUTO = "auto"
 # Two tag sets count as one from this overlap. A model forgets the rare tags that got no weight.
 _SAME_TAGS = 0.7

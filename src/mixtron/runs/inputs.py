@@ -7,9 +7,9 @@ from functools import lru_cache, partial
 from mixtron.corpus.table import Corpus
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.lexicons.table import Lexicon
-from mixtron.features.stored import cached_features
 from mixtron.models.loading import load_model
 from mixtron.models.model import TrainedModel
+from mixtron.runs.features import cached_features
 from mixtron.runs.folders import CORPORA, FEATURES
 from mixtron.runs.lexicons import stored_lexicon
 from mixtron.runs.run import Fold, Run

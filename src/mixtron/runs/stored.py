@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mixtron.errors import InputError
-from mixtron.parallel.clock import NO_NETWORK, Network, Seconds, modelled_seconds
+from mixtron.runs.clock import NO_NETWORK, Network, Seconds, modelled_seconds
 from mixtron.runs.folders import CORPORA
 from mixtron.runs.run import Run
 from mixtron.settings import Settings

@@ -19,9 +19,13 @@ from mixtron.jit.kernels import implements, inline_kernel, kernel
 from mixtron.jit.primitives import LANES, load, prefetch, store
 from mixtron.structures import interface
 from mixtron.structures.chain_rows import Allowed, ChainRows, allows
-from mixtron.structures.row_sums import sum_dense_rows, sum_narrow_rows
+from mixtron.structures.row_sums import (
+    add_sparse_row,
+    sum_dense_rows,
+    sum_narrow_rows,
+    sum_sparse_rows,
+)
 from mixtron.structures.sparse_rows import SparseRows
-from mixtron.structures.sparse_sums import add_sparse_row, sum_sparse_rows
 from mixtron.structures.weights import Weights
 
 _FLAGS_AT_ONCE = 64

@@ -39,8 +39,9 @@ from mixtron.training.setup import Precomputed
 from mixtron.training.sizes import Size
 
 log = logging.getLogger(__name__)
+
 # The biases against O to try, in typical weights, since learners differ in their scale.
-_MULTIPLES = (0, *(2**power for power in range(11)))
+_BIAS_MULTIPLES = (0, *(2**power for power in range(11)))
 
 
 class TaggerSetup:
@@ -193,10 +194,8 @@ class TaggerSetup:
 
 def fit_tagger(settings: Settings, train: Corpus, init: TrainedModel | None = None) -> Tagger:
     """Train a tagger that is to be part of another model, with no dev set and no checkpoint."""
-    setup, kind = (
-        TaggerSetup("pos", settings, train, None, Precomputed(init)),
-        settings.kept_weights,
-    )
+    setup = TaggerSetup("pos", settings, train, None, Precomputed(init))
+    kind = settings.kept_weights
     last = Loop(setup.trainer(Communicator()), settings, None, [kind]).run()[0].best[kind]
     return setup.model(last.weights, last.epoch, None)
 
@@ -237,7 +236,7 @@ def _best_bias(weights: Weights, counts_at: Callable[[float], np.ndarray]) -> fl
     unit = float(sizes.mean()) if len(sizes) else 0.0
     score = cache(lambda multiple: score_of(counts_at(multiple * unit)))
     best = 0.0
-    for multiple in _MULTIPLES:
+    for multiple in _BIAS_MULTIPLES:
         if score(multiple) < score(best) - 1:  # well past the peak
             break
         best = max(best, multiple, key=score)

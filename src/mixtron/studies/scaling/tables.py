@@ -8,11 +8,11 @@ from mixtron.experiments.claims import MARGIN_PERCENT
 from mixtron.experiments.design import StudyDesign
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.results import ArmResult, GroupResults
-from mixtron.parallel.clock import Network, received_bytes
 from mixtron.report.corpus_info import CorpusInfo
 from mixtron.report.sections import Section
 from mixtron.report.tables import number
 from mixtron.report.tabulating import named, tabulated
+from mixtron.runs.clock import Network, received_bytes
 from mixtron.runs.stored import UNCOUNTED, Row, RunResult
 from mixtron.studies.scaling.figure import draw, schedule_of
 
