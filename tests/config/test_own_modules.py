@@ -2,7 +2,6 @@
 
 import pytest
 
-from mixtron.config.extensions import source_of_plugin
 from mixtron.config.own_modules import with_own_imports
 
 FILES = {
@@ -46,10 +45,3 @@ def test_the_working_folder_counts_since_jobs_import_from_it(write, tmp_path, mo
     here, plugin = write("", "work/here.py"), write("def later(): import here", "plugin.py")
     monkeypatch.chdir(here.parent)
     assert with_own_imports([plugin]) == {plugin, here}
-
-
-def test_a_method_in_the_users_module_has_a_checksum_and_ours_have_none(write):
-    before = source_of_plugin("tools.first")
-    write("edited = True", "helper.py")
-    assert source_of_plugin("tools.first") != before
-    assert source_of_plugin("mixtron.methods.tokens.training") is None

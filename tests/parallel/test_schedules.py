@@ -165,7 +165,7 @@ def _mixed(*logs):
     mixture, coalesce = Mixture(np.zeros(0, CELL)), Coalescer(ranges=1)
     passes = [Pass(np.array([(1, 0, v, 0) for v in log], UPDATE), 1, 1, 0.0, 0.0) for log in logs]
     mixture.gather([coalesce(done)[0] for done in passes], local_average=True)
-    return mixture.settle(np.array([len(logs)], float), 0)["value"]
+    return mixture.end_round(np.array([len(logs)], float), 0)["value"]
 
 
 def test_integer_updates_are_summed_exactly_and_divided_once():

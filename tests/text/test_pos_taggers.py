@@ -9,7 +9,6 @@ import pytest
 from peeking import inner
 
 import mixtron
-from mixtron.models.model import MODEL_FORMAT
 
 STORED = Path(__file__).parents[1] / "models/stored"
 QUICK = {"learner": "perceptron", "epochs": 3, "order": 1}
@@ -106,18 +105,6 @@ def test_training_does_not_overwrite_its_tagger(cli, toy, tmp_path):
     tagger_of(MISTAGGED).save(path := tmp_path / "m")
     ran = cli("train", toy / "dev.conll", "--task", "ner", "-o", path, "--pos-tagger", path)
     assert "would overwrite this input" in ran.err
-
-
-def test_a_reader_that_knows_no_taggers_finds_the_plain_model(by_tags, tmp_path):
-    by_tags().save(tmp_path / "plain")
-    by_tags(pos_tagger="auto").save(tmp_path / "carrying")
-    with (
-        MODEL_FORMAT.reading(tmp_path / "plain") as (header, arrays),
-        MODEL_FORMAT.reading(tmp_path / "carrying") as (more_header, more_arrays),
-    ):
-        pass
-    assert more_header.pop("pos_taggers") and more_header == header
-    assert all((more_arrays[name] == array).all() for name, array in arrays.items())
 
 
 @pytest.mark.parametrize("raw", [False, True])

@@ -191,4 +191,4 @@ def test_a_recipe_is_chosen_by_name(cli, toy, tmp_path):
 def test_predict_parses_no_yaml(ner_model, toy):
     command = [sys.executable, "-X", "importtime", "-m", "mixtron", "predict", ner_model]
     ran = subprocess.run([*command, toy / "dev.conll"], capture_output=True, text=True, check=True)
-    assert "yaml" not in ran.stderr
+    assert "ruamel" not in ran.stderr

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 from peeking import digest, inner
@@ -58,7 +59,8 @@ def test_a_model_is_replaced_even_if_cut_off_and_so_is_an_empty_file(cli, write,
 
 
 def test_a_file_that_appears_during_the_training_survives(cli, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("mixtron.cli.train._Display.show", lambda *_: write("mine", "m"))
+    display = nullcontext(lambda epoch: write("mine", "m"))
+    monkeypatch.setattr("mixtron.cli.train._epoch_display", lambda *_: display)
     assert cli("train", write(TEXT), "-o", tmp_path / "m", "--task", "pos").code == 2
     assert (tmp_path / "m").read_text() == "mine"
 
