@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from mixtron import migrate
-from mixtron.config.settings import Settings
 from mixtron.runs.run import METHODS, Run
 from mixtron.runs.stored import is_done, stored_rows
+from mixtron.settings import Settings
 
 (STORED,) = Path(__file__).with_name("stored").iterdir()
 RUN = Run("", "", Settings()).with_method(

@@ -1,6 +1,6 @@
 """Stored runs are reused for as long as RESULT_CHANGES stays, so results may move only with it.
 
-After raising it, pin the new results with `python tests/experiments/test_results_version.py`.
+After adding to it, pin the new results with `python tests/experiments/test_results_version.py`.
 """
 
 import json
@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from mixtron.config.recipes import settings_for
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions
 from mixtron.learners.catalogue import LEARNERS
+from mixtron.recipes import settings_for
 from mixtron.runs.run import RESULT_CHANGES
 from mixtron.sources import generated
 from mixtron.tasks import TASKS
 from mixtron.training.fit import fit
 
-FROZEN_INPUTS = Path(__file__).with_name("pinned-results.json")
+PINNED = Path(__file__).with_name("pinned-results.json")
 CASES = {
     **{learner: ("ner", {"learner": learner}) for learner in LEARNERS},
     "gis": ("ner", {"learner": "maxent", "optimizer": "gis"}),
@@ -47,17 +47,17 @@ def results(folder, task, values):
 
 @pytest.mark.parametrize("case", CASES)
 def test_results_move_only_with_their_version(toy, case):
-    pinned = json.loads(FROZEN_INPUTS.read_text())[str(RESULT_CHANGES)]
+    pinned = json.loads(PINNED.read_text())[" ".join(RESULT_CHANGES)]
     assert results(toy, *CASES[case]) == pytest.approx(pinned[case], rel=1e-4), (
-        "results have moved: raise RESULT_CHANGES, so that stored runs are trained again"
+        "results have moved: add to RESULT_CHANGES, so that stored runs are trained again"
     )
 
 
 if __name__ == "__main__":
-    versions = json.loads(FROZEN_INPUTS.read_text())
+    versions = json.loads(PINNED.read_text())
     with tempfile.TemporaryDirectory() as scratch:
         generated.write_corpus(Path(scratch))
         found = {name: results(Path(scratch), *case) for name, case in CASES.items()}
     # New cases are added; what a version has pinned is never replaced.
-    own = found | versions.get(str(RESULT_CHANGES), {})
-    FROZEN_INPUTS.write_text(json.dumps({str(RESULT_CHANGES): own}).replace("], ", "],\n") + "\n")
+    own = found | versions.get(" ".join(RESULT_CHANGES), {})
+    PINNED.write_text(json.dumps({" ".join(RESULT_CHANGES): own}).replace("], ", "],\n") + "\n")

@@ -8,14 +8,14 @@ from typing import Any
 
 from pydantic import Field
 
-from mixtron.config.recipes import BEST
-from mixtron.config.settings import Settings, setting_fields
 from mixtron.config.validation import Integer, Names, Seed, StrictModel
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.arms import Arm, Block, StudyCorpus, describe
 from mixtron.experiments.search import Range, search_points
 from mixtron.experiments.values import Folds, NameList, Seeds, Values
+from mixtron.recipes import BEST
 from mixtron.runs.run import templates_used
+from mixtron.settings import Settings, setting_fields
 
 MAX_RUNS = 20_000
 BASE = "base"

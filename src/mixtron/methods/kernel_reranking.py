@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.table import concatenate, offsets_of
 from mixtron.corpus.treebank import NO_HEAD, for_parsing, heads_of
 from mixtron.methods.entity_lists import jackknifed_lists
@@ -22,10 +21,11 @@ from mixtron.methods.voting import RankingVoters
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row, read_json
+from mixtron.settings import Settings
 from mixtron.structures import interface
 from mixtron.structures.weights import Shape, Weights, nonzero
-from mixtron.tasks.task import FOLDS
-from mixtron.training.jackknife import fit_without_fold, folds
+from mixtron.training.fit import fit_without_fold
+from mixtron.training.jackknife import FOLDS, folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ interface.prefetch_example.register(DualRanking, DualRanking.prefetch_example)
 
 
 if TYPE_CHECKING:
-    from mixtron.tasks.parsing.model import Parser
+    from mixtron.models.parser import Parser
 
 
 def list_trees(run: Run, fold: int, nbest: int) -> Iterator[Row]:

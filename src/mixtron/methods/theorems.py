@@ -15,17 +15,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mixtron.config.settings import Settings
 from mixtron.features.extractor import Features
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Perceptron
 from mixtron.methods.ranking import Ranking
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
+from mixtron.settings import Settings
 from mixtron.structures.chain_rows import active_rows, chain_rows
 from mixtron.structures.interface import Problem
 from mixtron.structures.tagging import Tagging
-from mixtron.training.learners import online_trainer
 
 _DIMENSIONS = 20
 _LABELS, _WORDS, _LENGTH = 3, 30, 4

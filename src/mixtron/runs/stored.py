@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
-from mixtron.parallel.clock import NO_NETWORK, Network, Seconds, modelled_seconds
+from mixtron.models.labelling import affordable
+from mixtron.runs.clock import NO_NETWORK, Network, Seconds, modelled_seconds
 from mixtron.runs.folders import CORPORA
 from mixtron.runs.run import Run
+from mixtron.settings import Settings
 from mixtron.storage import atomic
 from mixtron.storage.archive import Arrays, Format
 from mixtron.tasks import TASKS
@@ -57,9 +58,8 @@ def _record_at(path: Path) -> dict[str, Any]:
 
 def trained_settings(run: Run) -> Settings:
     """Return a run's settings as it is trained: with no more shards than it has sentences."""
-    settings, sizes = run.settings, corpus_record(run.corpus)["sizes"]
-    if run.order_is_open:
-        settings = settings.model_copy(update={"order": _affordable_order(run)})
+    settings = _affordable(run) if run.order_is_open else run.settings
+    sizes = corpus_record(run.corpus)["sizes"]
     available = sizes["train"][0]
     if run.fold:  # no fold has less than half its share
         available = sum(size[0] for size in sizes.values()) // (2 * run.fold.folds) or 1
@@ -69,9 +69,10 @@ def trained_settings(run: Run) -> Settings:
 
 
 @cache
-def _affordable_order(run: Run) -> int:
-    train = Corpus.load(CORPORA / run.corpus / "train.bin")
-    return TASKS[run.task].affordable_order(run.settings, train)
+def _affordable(run: Run) -> Settings:
+    return affordable(
+        TASKS[run.task], run.settings, Corpus.load(CORPORA / run.corpus / "train.bin")
+    )
 
 
 def is_done(run: Run) -> bool:

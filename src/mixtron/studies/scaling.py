@@ -9,7 +9,7 @@ import numpy as np
 
 from mixtron.experiments.arms import Block, StudyCorpus
 from mixtron.experiments.results import curve_of, frame_of, groups, in_metric, records
-from mixtron.parallel.clock import Network, received_bytes
+from mixtron.runs.clock import Network, received_bytes
 from mixtron.runs.stored import Row, stored_run
 
 if TYPE_CHECKING:
