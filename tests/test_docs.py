@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from mixtron import __version__, bundled
-from mixtron.config.settings import Settings
 from mixtron.experiments.config import Config
 from mixtron.experiments.plan import PAPERS, Plan
 from mixtron.experiments.sweep import Sweep
@@ -20,6 +19,7 @@ from mixtron.features import attributes
 from mixtron.features.template_files import preset_names, template_text
 from mixtron.features.templates import parse_templates
 from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.settings import Settings
 from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies import STUDIES
 

@@ -12,10 +12,10 @@ import yaml
 import mixtron
 from mixtron import bundled
 from mixtron.cli.app import app
-from mixtron.config.settings import Settings
 from mixtron.experiments.sweep import Sweep
 from mixtron.features.template_files import preset_names
 from mixtron.learners.catalogue import LEARNERS
+from mixtron.settings import Settings
 from mixtron.sources.registry import OwnCorpus, registry
 from mixtron.studies import STUDIES, config_model
 

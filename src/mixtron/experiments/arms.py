@@ -7,14 +7,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from mixtron.config.recipes import BASELINE, settings_for
-from mixtron.config.settings import Settings
 from mixtron.config.validation import StrictModel, name_in
 from mixtron.experiments.values import Count, Seeds, Values
+from mixtron.recipes import BASELINE, settings_for
 from mixtron.runs.run import METHODS, Fold, Run
+from mixtron.settings import Settings
 from mixtron.sources.registry import CorpusSpec
 from mixtron.tasks import TASKS
-from mixtron.tasks.task import FOLDS, Task
+from mixtron.tasks.task import Task
+from mixtron.training.jackknife import FOLDS
 
 GENERATED = "generated"  # stands for the corpus of a method that makes its own data
 _Axis = Annotated[dict[str, dict[str, Any]] | Values, Field(union_mode="left_to_right")]
@@ -127,7 +128,7 @@ class Block(StrictModel):
             if corpus:
                 given = self.settings | changes | candidate
                 settings = corpus.settings({k: v for k, v in given.items() if v is not None})
-                ending, family = corpus.task.model_family(settings)
+                ending, family = settings.model_family(corpus.spec.task)
                 arm = corpus.arm(label, settings, self.seeds or seeds)
                 arm = replace(arm, group=corpus.name + ending + self.track, family=family)
             bases = arm.runs[: self.replicates]

@@ -11,9 +11,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
-from mixtron.config.settings import setting_fields
 from mixtron.config.validation import StrictModel
 from mixtron.errors import ConfigError
+from mixtron.settings import setting_fields
 
 _Bound = Annotated[float, Field(allow_inf_nan=False, strict=True, gt=-1e15, lt=1e15)]
 _DIGITS = 3  # so that a table can give a value as it was used

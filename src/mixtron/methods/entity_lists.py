@@ -17,9 +17,9 @@ from mixtron.features.keys import ABSENT, KeyMaker, KeyPlan
 from mixtron.features.murmur import hash_strings
 from mixtron.features.templates import parse_templates
 from mixtron.methods.ranking import Ranking
+from mixtron.models.tagger import Tagger
 from mixtron.runs.inputs import fold_models, load_splits
 from mixtron.runs.run import Run
-from mixtron.tasks.tagging.model import Tagger
 from mixtron.text.forms import composed
 from mixtron.training.jackknife import folds
 

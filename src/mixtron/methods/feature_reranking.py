@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from mixtron.config.settings import Settings
 from mixtron.corpus.schemes import spans_of
 from mixtron.corpus.spellings import standard
 from mixtron.corpus.table import Corpus
@@ -18,6 +17,7 @@ from mixtron.methods.tagging_data import HELD_OUT, logging_trainer
 from mixtron.methods.voting import RankingVoters
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
+from mixtron.settings import Settings
 
 _ORACLE_SIZES = (2, 5, 10)
 _SMOOTHINGS = (1e-4, 1e-3)

@@ -16,13 +16,13 @@ from mixtron.inference.lattice import Lattice
 from mixtron.jit.primitives import zeros
 from mixtron.methods.skip_decoding import Factor, skip_chain_path
 from mixtron.methods.tagging_data import HELD_OUT, TaggingData
+from mixtron.parallel.systems import online_trainer
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.structures import interface
 from mixtron.structures.chain import fill_lattice
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Shape, Weights, nonzero, weights_from
-from mixtron.training.learners import online_trainer
 from mixtron.training.loop import Loop
 
 _BOTH_OPEN = 3  # a value of the first feature

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mixtron.experiments.arms import Block, StudyCorpus
 from mixtron.experiments.results import curve_of, frame_of, groups, in_metric, records
-from mixtron.parallel.clock import Network, received_bytes
+from mixtron.runs.clock import Network, received_bytes
 from mixtron.runs.stored import Row, stored_run
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from pandas import DataFrame
 
 _FEWEST_PROBED_SHARDS = 12
