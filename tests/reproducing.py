@@ -6,6 +6,12 @@ import sys
 
 import pandas as pd
 
+from mixtron.experiments.execute import execute
+from mixtron.parallel.communicator import Communicator
+from mixtron.pipeline import steps
+from mixtron.pipeline.rule_inputs import corpus_json
+from mixtron.pipeline.snapshot import Snapshot
+
 COMMAND = [sys.executable, "-m", "mixtron", "reproduce"]
 
 
@@ -37,3 +43,17 @@ def trained_at(folder):
         path.parent.name: path.stat().st_mtime_ns
         for path in folder.glob("results/runs/*/scores.json")
     }
+
+
+def prepared(plan):
+    """Read a plan's corpora in this process."""
+    for name, corpus in plan.corpora.items():
+        steps.prepare(Snapshot.of(plan), name, corpus.key, corpus_json(plan, corpus.key))
+    return plan
+
+
+def trained(plan):
+    """Train a plan's runs in this process."""
+    for run in prepared(plan).runs.values():
+        execute(run, Communicator(), run.folder)
+    return plan

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from mixtron.experiments.upgrading import adopt_earlier_run
+from reproducing import prepared, trained
 
 import mixtron
-from mixtron import InputError, bundled
+from mixtron import InputError, bundled, migrate
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.execute import ModelKeeping, execute
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import GroupResults
+from mixtron.experiments.results import results_frame, where
 from mixtron.features.extractor import Extractor
 from mixtron.features.template_files import FROZEN_INPUTS, PRESETS
 from mixtron.parallel.communicator import Communicator
@@ -22,11 +22,11 @@ from mixtron.pipeline import steps
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.rule_inputs import corpus_json
 from mixtron.pipeline.snapshot import Snapshot
-from mixtron.report.page import write_report
+from mixtron.report.outputs import write_outputs
 from mixtron.runs import run as runs
 from mixtron.runs.corpus_keys import corpus_key
 from mixtron.runs.features import cached_features
-from mixtron.runs.stored import RunResult, is_done
+from mixtron.runs.stored import StoredRun, is_done
 from mixtron.sources.registry import registry
 
 RELEASED = bundled.ROOT / "tests/pipeline/released"
@@ -43,18 +43,6 @@ def plan(write, tmp_path, monkeypatch):
     FROZEN_INPUTS.clear()
 
 
-def prepared(plan):
-    key = plan.corpora["own"].key
-    steps.prepare(Snapshot.of(plan), "own", key, corpus_json(plan, key))
-    return plan
-
-
-def trained(plan):
-    for run in prepared(plan).runs.values():
-        execute(run, Communicator(), run.folder)
-    return plan
-
-
 def test_a_registered_corpus_keeps_its_name_only_while_it_is_read_as_it_was():
     wsj, spanish = (registry().corpora[name] for name in ("wsj-pos", "conll2002-es"))
     assert corpus_key("wsj-pos", wsj, None) == "wsj-pos"
@@ -67,7 +55,7 @@ def test_a_registered_corpus_keeps_its_name_only_while_it_is_read_as_it_was():
 def test_a_new_version_of_the_results_renames_every_run(plan, monkeypatch):
     text = "run: [s, theorems]\nsweeps: {s: {corpora: [own, demo-pos]}}"
     before = plan(text).runs
-    monkeypatch.setattr(runs, "RESULT_CHANGES", runs.RESULT_CHANGES + 1)
+    monkeypatch.setattr(runs, "RESULT_CHANGES", ("another",))
     assert len(before) == 4
     assert before.keys().isdisjoint(plan(text).runs)
 
@@ -82,12 +70,12 @@ def test_jobs_use_the_templates_that_the_plan_was_made_with(plan, write):
     write("word[0]\npos[0]", "t.txt")
     first = trained(plan(text))
     (run,), snapshot = first.runs.values(), Snapshot.of(first).save()
-    expected = RunResult(run.folder).scores["weights"]
+    expected = StoredRun(run.folder).scores["weights"]
     shutil.rmtree(run.folder)
     write("bias", "t.txt")
     assert plan(text).runs.keys() != first.runs.keys()
     execute(Snapshot.activate(snapshot).run(run.name), Communicator(), run.folder)
-    assert RunResult(run.folder).scores["weights"] == expected
+    assert StoredRun(run.folder).scores["weights"] == expected
     assert Snapshot.activate(snapshot).plan().runs.keys() == first.runs.keys()
 
 
@@ -102,14 +90,16 @@ def test_an_earlier_run_is_not_taken_over_if_its_corpus_was_read_differently(pla
     shutil.copytree(RELEASED / "stored", "results")
     sweep = "sweeps: {s: {base: {features: words, epochs: 2}}}"
     (drawn,) = prepared(plan(sweep)).runs.values()
-    assert not adopt_earlier_run(drawn)  # whose dev and test were drawn sentence by sentence
+    assert not migrate.adopt_earlier_result(
+        drawn
+    )  # whose dev and test were drawn sentence by sentence
     (run,) = prepared(plan(sweep, AS_STORED)).runs.values()
     path = Path("results/corpora", run.corpus, "test.bin")
     test = Corpus.load(path)
     test.with_columns({"word": test.column("word").renamed(str.upper)}).save(path)
-    assert not adopt_earlier_run(run)
+    assert not migrate.adopt_earlier_result(run)
     test.save(path)
-    assert adopt_earlier_run(run)
+    assert migrate.adopt_earlier_result(run)
     assert is_done(run)
 
 
@@ -119,7 +109,7 @@ def test_an_earlier_run_is_not_taken_over_by_another_task(plan, write):
     (run,) = prepared(made).runs.values()
     (spec,) = Path("results/runs").glob("own-*/spec.json")
     spec.write_text(spec.read_text().replace('"task": "ner"', '"task": "chunk"'))
-    assert not adopt_earlier_run(run)
+    assert not migrate.adopt_earlier_result(run)
 
 
 def test_the_report_says_what_test_shares_with_dev_and_train(plan, write):
@@ -127,8 +117,7 @@ def test_the_report_says_what_test_shares_with_dev_and_train(plan, write):
     write(f"{Path('own-test.conll').read_text()}{seen}\n", "held.conll")
     own = OWN.replace("own.conll", "own-train.conll, dev: held.conll, test: held.conll")
     made = trained(plan("sweeps: {s: {base: {epochs: 1}}}", own))
-    made.config.study("s").present(made, made.designs["s"]).save(made.section("s"))
-    write_report(made)
+    write_outputs(made)
     page = (made.folder / "report.html").read_text()
     assert "dev is the same as test" in (made.folder / "summary.txt").read_text()
     row = page.partition("test sentences also in train")[2]
@@ -173,16 +162,20 @@ def test_damaged_features_are_extracted_again(tmp_path, damage):
 
 
 def test_rows_show_the_shards_that_a_run_had_and_no_row_repeats_another(plan):
-    made = trained(plan("run: [mcdonald2010]\nmcdonald2010: {epochs: 2, shard_counts: [50, 100]}"))
-    results = GroupResults(made.designs["mcdonald2010"].arms, "own")
-    assert [
-        r.arm.label["shards"]
-        for r in results.where(system="iterative", mixing="error", weights="last")
-    ] == [10, 32]
-    assert [r.arm.label["mixing"] for r in results.where(system="mix", weights="averaged")] == [
-        "uniform"
-    ]
-    assert len(results.where(system="mix", weights="last")) == 2
+    study = "mcdonald2010: {protocol: ours, epochs: 2, shard_counts: [50, 100]}"
+    made = trained(plan(f"run: [mcdonald2010]\n{study}"))
+    results = results_frame(made.designs["mcdonald2010"].arms, made.corpora)
+    by_error = where(results, {"system": "iterative", "mixing": "error", "weights": "last"})
+    assert list(by_error["shards"]) == [10, 32]
+    assert list(where(results, {"system": "mix"})["mixing"]) == ["uniform", "uniform", "error"]
+
+
+def test_the_best_recipe_gives_way_to_many_labels_as_train_does(plan, write):
+    tokens = [f"a{n} B-{n}\nb I-{n}\nc I-{n}\nd O\ne{n} B-{n}\n\n" for n in range(20)]
+    write("".join(tokens * 3), "own.conll")
+    made = trained(plan("sweeps: {s: {base: {recipe: best, epochs: 1}}}"))
+    order = results_frame(made.designs["s"].arms, made.corpora)["order"].item()
+    assert order == mixtron.train("own.conll", task="ner", epochs=1).settings["order"] == 1
 
 
 def test_a_parser_on_upstream_taggers_equals_one_that_trains_its_own(plan, toy, write):
@@ -201,4 +194,4 @@ def test_a_parser_on_upstream_taggers_equals_one_that_trains_its_own(plan, toy, 
     baseline = {"features": "arcs", "learner": "perceptron", "order": 1, "projective": False}
     model = mixtron.train(config["train"], dev=config["dev"], task="parse", **settings, **baseline)
     found = mixtron.score(config["test"], model.predict(config["test"]), task="parse")["uas"]
-    assert RunResult(parser.folder).scores["weights"]["averaged"]["test"] == pytest.approx(found)
+    assert StoredRun(parser.folder).scores["weights"]["averaged"]["test"] == pytest.approx(found)

@@ -3,13 +3,12 @@
 import re
 
 import pytest
+from reproducing import trained
 
 from mixtron import InputError, bundled
 from mixtron.config.extensions import Registry
-from mixtron.experiments.execute import execute
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.study_files import StudyFile
-from mixtron.parallel.communicator import Communicator
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.report.outputs import write_outputs
 from mixtron.report.table_files import read_table
@@ -70,13 +69,11 @@ def test_a_mistake_is_named_with_its_line(plan, text, message):
         plan(START + text)
 
 
-def test_the_manuals_study_gives_tables_a_figure_and_a_verdict(plan, prepare):
+def test_the_manuals_study_gives_tables_a_figure_and_a_verdict(plan):
     study, *_ = re.findall(
         r"```yaml\n(.*?)```", (bundled.ROOT / "docs/architecture.md").read_text(), re.DOTALL
     )
-    made = prepare(plan(study, "seeds: [1, 2]\nmine: {corpora: demo-ner, epochs: 2}"))
-    for run in made.runs.values():
-        execute(run, Communicator(), run.folder)
+    made = trained(plan(study, "seeds: [1, 2]\nmine: {corpora: demo-ner, epochs: 2}"))
     write_outputs(made)
     scores, verdicts = (read_table(made.folder / f"tables/{n}.tsv") for n in ("mine", "verdicts"))
     assert verdicts["difference"].item() == pytest.approx(scores["test"].diff().iloc[1], abs=1e-3)

@@ -37,11 +37,11 @@ class Config(StrictModel):
     mpi_launcher: str | None = None
     """With {ranks} and {threads}. By default `srun` under Slurm and `mpiexec` elsewhere."""
     pack_minutes: float | None = Field(None, ge=0)
-    """Pack short runs into jobs of about this length, or with 0, give each run a job of its own.
+    """Pack runs into jobs of about this length, or with 0, give each run a job of its own.
 
-    By default it is 10 on a cluster, and on one machine the runs share queues instead.
+    By default it is 10 on a cluster, and on one machine there is no limit.
     """
     plugins: Paths = ()
-    """Python files or modules that register token attributes, learners, tasks or studies."""
+    """Python files or modules that register token attributes, learners, tasks, methods or studies."""
     keep_models: bool | None = None
     """Keep every run's models in its folder. By default a config that has sweeps does."""

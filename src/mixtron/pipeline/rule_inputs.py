@@ -82,6 +82,7 @@ def digests(plan: Plan) -> dict[str, Digest]:
     everything = [
         _package_checksum(),
         [load_plugin(name).sha256 for name in config.plugins],
+        [file.text for name, file in config.studies.items() if name in plan.designs],
         config.model_dump_json(exclude={"pack_minutes", "mpi_launcher"}),
         registry().model_dump_json(),
         [*plan.by_key, *plan.runs, *(run.name for run in plan.probe_runs.values())],
@@ -103,7 +104,7 @@ def digest_path(plan: Plan, name: str) -> Path:
 
 
 def _package_checksum() -> str:
-    """Hash the package's files: its code, its published figures and the page's template."""
+    """Hash the package's files: its code, its studies and the page's template."""
     digest = hashlib.sha256()
     for path in sorted(bundled.PACKAGE.rglob("[!.]*")):
         if path.is_file() and path.parent.name != "__pycache__":
