@@ -10,8 +10,9 @@ import pytest
 
 from mixtron import bundled
 
-(PLUGIN,) = re.findall(
-    r"```python\n(.*?)```", (bundled.ROOT / "docs/architecture.md").read_text(), re.DOTALL
+PAGE = (bundled.ROOT / "docs/architecture.md").read_text()
+(PLUGIN,), (STUDY,) = (
+    re.findall(f"```{kind}\n(.*?)```", PAGE, re.DOTALL) for kind in ("python", "yaml")
 )
 CONFIG = """
 plugins: mine.py
@@ -35,6 +36,7 @@ print(*Plan(ConfigFiles([Path("c.yaml")], {}).config()).runs)
 @pytest.fixture
 def python(toy, write, tmp_path):
     write(PLUGIN, "mine.py")
+    write(STUDY, "trigrams.yaml")
     write((toy / "dev.conll").read_bytes(), "own.conll")
     write("word[0].length\nword[0]\npos[0]\n", "t.txt")
 
@@ -54,9 +56,9 @@ def test_a_config_uses_a_plugins_study_task_rule_and_attribute(python, write, tm
     orders, runs = (
         pd.read_csv(tmp_path / f"results/c/tables/{n}.tsv", sep="\t") for n in ("orders", "runs")
     )
-    assert orders[["task", "order", "metric"]].to_numpy().tolist() == [
-        ["terms", 0, "f1"],
-        ["terms", 1, "f1"],
+    assert orders[["task", "variant", "metric"]].to_numpy().tolist() == [
+        ["terms", "base", "f1"],
+        ["terms", "trigrams", "f1"],
     ]
     last = runs.query("features == 't.txt' and weights == 'last'").set_index("learner")
     curves = [pd.read_csv(tmp_path / folder / "curve.tsv", sep="\t") for folder in last["folder"]]

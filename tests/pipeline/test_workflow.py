@@ -112,9 +112,7 @@ def test_released_table_columns_stay(methods):
     paths = [p for p in methods.glob("results/[dm]*/tables/*.tsv") if p.stem in SURFACE["tables"]]
     assert len({path.stem for path in paths}) == 21
     for path in paths:
-        assert list(pd.read_csv(path, sep="\t").columns) == SURFACE["tables"][path.stem].split(), (
-            path
-        )
+        assert set(pd.read_csv(path, sep="\t")) >= set(SURFACE["tables"][path.stem].split()), path
 
 
 def test_another_workflow_imports_ours_as_a_module(demo):

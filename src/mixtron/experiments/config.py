@@ -42,6 +42,6 @@ class Config(StrictModel):
     By default it is 10 on a cluster, and on one machine there is no limit.
     """
     plugins: Paths = ()
-    """Python files or modules that register token attributes, learners, tasks, methods or studies."""
+    """These files or modules register token attributes, learners, tasks, methods or studies."""
     keep_models: bool | None = None
     """Keep every run's models in its folder. By default a config that has sweeps does."""
