@@ -21,12 +21,12 @@ from pathlib import Path
 from peeking import inner
 
 import mixtron
+from mixtron.cli.inspect import summarise_file
 from mixtron.corpus.files import read_batches
-from mixtron.corpus.formats import READERS
+from mixtron.corpus.formats import FORMATS as FORMAT_NAMES
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.summary import summarise_file
 from mixtron.corpus.table import Column
-from mixtron.corpus.text import text_blocks
+from mixtron.corpus.text import open_text
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.tasks.annotation import annotated, text_frames
@@ -100,7 +100,7 @@ def fuzz_corpus(rng, path):
     path.write_bytes(mutated(rng, CORPORA))
     choices = {"encoding": ["latin-1", "utf-16"], "word_column": ["1", "-1", "3"]}
     choices |= {"label_column": ["0", "XPOS", "name", "10"], "separator": ["comma", "tab"]}
-    choices |= {"sentence_column": ["0"], "head_column": ["2"], "format": list(READERS)}
+    choices |= {"sentence_column": ["0"], "head_column": ["2"], "format": list(FORMAT_NAMES)}
     read_every_way(rng, path, {k: rng.choice(v) for k, v in choices.items() if rng.random() < 0.08})
 
 
@@ -129,7 +129,7 @@ def read_every_way(rng, path, options):
     summarise_file(str(path), ReadOptions(**options))
     with suppress(mixtron.InputError):
         for batch in read_batches(path, ReadOptions(**options), labelled=False):
-            parts = batch.sentences() if batch.reader.takes_comments else ()
+            parts = batch.sentences() if batch.parser.takes_comments else ()
             for _, part in [("", batch), *parts]:
                 part.written({"predicted": Column.of(["B-X"] * len(part.corpus.lines))})
     corpus, task = mixtron.read(path, **options), rng.choice(["pos", "ner", "parse"])
@@ -166,7 +166,7 @@ def fuzz_text(rng, path):
     """Whatever is accepted must also come back whole, and at the right offsets."""
     path.write_bytes(data := mutated(rng, TEXTS))
     encoding = rng.choice(["utf-8", "utf-8", "latin-1"])
-    blocks, model = list(text_blocks(path, encoding)), rng.choice(text_models())
+    blocks, model = list(open_text(path, encoding)[1]), rng.choice(text_models())
     text = data.decode("utf-8" if data.startswith(codecs.BOM_UTF8) else encoding)
     frames = text_frames(inner(model), blocks)
     found = [sentence for frame in frames for sentence in annotated(inner(model), frame)]

@@ -15,7 +15,6 @@ import mixtron
 from mixtron import InputError
 from mixtron.config.limits import MAX_LINE_CHARACTERS
 from mixtron.corpus.lines import Lines
-from mixtron.corpus.plain_lines import plain_lines
 from mixtron.corpus.text import line_blocks, read_text
 
 TEXT = "Coruña B-LOC\n€ O"
@@ -83,16 +82,16 @@ def test_misc_is_not_left_to_conllu_which_cuts_values(write):
 
 
 @pytest.mark.parametrize("separator", " \t")
-def test_plain_lines_are_cut_as_str_split_cuts_them(separator):
+def test_regular_rows_are_cut_as_str_split_cuts_them(separator):
     random, cells = np.random.default_rng(0), ["a", "é語", "", "#", "a b", " a", "x" * 8, "x" * 17]
     lines = [separator.join(random.choice(cells, random.integers(1, 5))) for _ in range(2000)]
-    table, indices = plain_lines(Lines.of(lines), separator, 3, ["語"])
+    table, indices = Lines.of(lines).regular_rows(separator, 3, ["語"])
     rows = {at: line.split(separator) for at, line in enumerate(lines) if "語" not in line}
     plain = {
         at: tuple(row)
         for at, row in rows.items()
         if len(row) == 3 and row[0] != "#" and all(cell and cell == cell.strip() for cell in row)
     }
-    found = zip(*(column.spelled_out().values() for column in table), strict=True)
+    found = zip(*([types[code] for code in codes] for types, codes in table), strict=True)
     assert dict(zip(indices.tolist(), found, strict=True)) == plain
-    assert all(len(set(column.types)) == len(column.types) for column in table)
+    assert all(len(set(types)) == len(types) for types, _ in table)

@@ -11,7 +11,7 @@ import mixtron
 from mixtron import InputError
 from mixtron.config.settings import Settings
 from mixtron.corpus.in_memory import from_trees
-from mixtron.corpus.treebank import arc_table, heads_of
+from mixtron.corpus.trees import arc_table, heads_of
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Perceptron
 from mixtron.structures import parsing

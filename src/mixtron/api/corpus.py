@@ -8,9 +8,9 @@ from typing import Any, overload
 import numpy as np
 
 from mixtron.corpus import table
+from mixtron.corpus.check import require_labels_of_task
 from mixtron.corpus.in_memory import Token, token_positions
 from mixtron.corpus.options import ReadOptions, read_options
-from mixtron.corpus.sense import require_labels_of_task
 from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
 from mixtron.tasks.task import Task

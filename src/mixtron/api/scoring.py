@@ -7,8 +7,8 @@ from typing import Any
 from mixtron.api.corpus import PATHS, Corpus, PathLike, reading_for
 from mixtron.corpus import table
 from mixtron.corpus.in_memory import as_lists
-from mixtron.corpus.labels import relabelled
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.relabel import relabelled
 from mixtron.errors import InputError
 from mixtron.evaluation.alignment import require_aligned
 from mixtron.evaluation.comparison import compared

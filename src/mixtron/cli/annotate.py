@@ -12,7 +12,7 @@ from mixtron.cli.writing import conllu_place
 from mixtron.corpus.context import BatchInContext
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.paths import corpus_files
-from mixtron.corpus.text import source_name, text_blocks
+from mixtron.corpus.text import open_text, source_name
 from mixtron.errors import InputError
 from mixtron.tasks.annotation import TextBatch, annotated, text_frames
 from mixtron.tasks.model import TrainedModel
@@ -37,7 +37,7 @@ def run(
         raise InputError(f"--{name.replace('_', '-')} is for corpus files, and not for --text")
     files, numbers = [file for path in paths for file in corpus_files(path)], count(1)
     for file in files:
-        blocks, source = text_blocks(file, reading.encoding), source_name(file)
+        blocks, source = open_text(file, reading.encoding)[1], source_name(file)
         frames = text_frames(model, blocks, source, lines=lines, each_sentence=each_sentence)
         shown = source if len(files) > 1 else None
         texts = _conllu(model, frames, shown, numbers) if as_conllu else _json(model, frames, shown)

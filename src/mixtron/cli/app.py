@@ -192,9 +192,9 @@ def predict(
       mixtron predict ner.model article.txt --text --pos-tagger pos.model
       mixtron predict parser.model a.txt b.txt --text --to conllu > parsed.conllu
     """
-    from mixtron.cli.predict import Asked, run
+    from mixtron.cli.predict import OutputOptions, run
 
-    asked = Asked(nbest, confidence, each_sentence, text, lines, to)
+    asked = OutputOptions(nbest, confidence, each_sentence, text, lines, to)
     run(model, file or ["-"], reading, asked, pos_taggers or [])
 
 

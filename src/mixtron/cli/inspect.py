@@ -1,15 +1,31 @@
-"""`mixtron inspect`: what a corpus or a model holds."""
+"""`mixtron inspect` says what a corpus or a model holds, and how a corpus was read."""
 
 import json
+import logging
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from mixtron.corpus import schemes
+from mixtron.corpus.check import check_roles, check_sentence_breaks, require_span_labels
+from mixtron.corpus.files import read_table
+from mixtron.corpus.layout import NUMBERING, SEPARATORS, Layout
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.summary import summarise_file
+from mixtron.corpus.partial_spans import cut_tokens, widened
+from mixtron.corpus.relabel import relabel
+from mixtron.corpus.sniff import sniff_roles
+from mixtron.corpus.table import Corpus
+from mixtron.corpus.trees import checked_trees
+from mixtron.errors import InputError
 from mixtron.storage.archive import is_archive
 
+log = logging.getLogger(__name__)
+
 _MOST_LISTED = 60
+_LONG_SENTENCE = 200
 
 
 def run(path: str, reading: ReadOptions, top: int, *, as_json: bool) -> None:
@@ -22,14 +38,84 @@ def run(path: str, reading: ReadOptions, top: int, *, as_json: bool) -> None:
     print(text if as_json else "\n".join(_as_text(summary)))
 
 
+def summarise_file(path: str, options: ReadOptions) -> dict[str, Any]:
+    """Describe a corpus, and only warn of what `train` would doubt."""
+    table, layout = read_table(path, options)
+    labelled = layout.width - len({layout.names.get(name) for name in NUMBERING} - {None}) > 1
+    layout = sniff_roles(table, layout, options, labelled=labelled)
+    corpus = relabel(table, layout, options)
+    if corpus.position("label") != corpus.position("head") and not layout.header:
+        corpus = checked_trees(corpus, ReadOptions(skip_malformed=True))  # only to count them
+    try:
+        check_roles(corpus, layout, options, labelled=labelled)
+        check_sentence_breaks(corpus, layout, options)
+    except InputError as doubt:
+        log.warning("%s", doubt)
+    return {"kind": "corpus", **_layout(layout), **_counts(corpus)}
+
+
+def _layout(layout: Layout) -> dict[str, Any]:
+    """Give a layout's fields, but for those that only repeat a part of the file."""
+    separators = {mark: name for name, mark in SEPARATORS.items() if layout.format != "jsonl"}
+    shown = {
+        "format": layout.format,
+        "separator": separators.get(layout.separator),
+        "columns": layout.width,
+        **{f"{role}_column": layout.roles.get(role) for role in ("word", "pos", "label")},
+    }
+    left_out = {*shown, "width", "roles", "headings", "header_line", "last_cells"}
+    return shown | {name: value for name, value in asdict(layout).items() if name not in left_out}
+
+
+def _counts(corpus: Corpus) -> dict[str, Any]:
+    """Count a corpus's sentences, words, labels, spans and oddities."""
+    words, lengths = corpus.column("word"), np.diff(corpus.offsets)
+    oddities = corpus.oddities | {
+        f"sentences of over {_LONG_SENTENCE} tokens": int((lengths > _LONG_SENTENCE).sum()),
+        "word types with a space or an invisible character": sum(
+            " " in word or not word.isprintable() for word in words.types
+        ),
+    }
+    summary: dict[str, Any] = {
+        "documents": len(np.unique(corpus.documents)),
+        "sentences": len(corpus),
+        "tokens": corpus.tokens,
+        "word_types": len(words.types),
+        "longest_sentence": corpus.longest,
+        "labels": {},
+        "scheme": None,
+    }
+    if "label" in corpus.names:
+        summary |= {"cut_tokens": cut} if (cut := cut_tokens(corpus)) else {}
+        labels = widened(corpus).column("label")
+        counts = zip(labels.types, np.bincount(labels.codes).tolist(), strict=True)
+        summary["labels"] = dict(sorted(counts, key=lambda pair: (-pair[1], pair[0])))
+        if _are_span_labels(corpus):
+            scheme = schemes.detect_scheme(labels, corpus.offsets)
+            spans = schemes.spans_of(labels, corpus.offsets)
+            summary |= {"scheme": scheme, "spans": len(spans)}
+            regular = schemes.well_formed(spans, labels, corpus.offsets, scheme)
+            oddities["ill-formed spans"] = int((~regular).sum())
+    return summary | {"oddities": {name: count for name, count in oddities.items() if count}}
+
+
+def _are_span_labels(corpus: Corpus) -> bool:
+    """Tell whether a span task would take a corpus's labels."""
+    try:
+        require_span_labels(corpus)
+    except InputError:
+        return False
+    return corpus.column("label").types != [schemes.UNLABELLED]
+
+
 def _model(path: Path, top: int, *, all_settings: bool) -> dict[str, Any]:
-    from mixtron.tasks.loading import load_model
+    from mixtron.tasks.loading import load_model  # slow to import, and a corpus needs no task
 
     model = load_model(path)
     card = model.card.stored()
     info = {key: card[key] for key in ("task", "epoch", "dev_score", "settings")}
-    idle = set() if all_settings else model.card.settings.unused(model.card.task)
-    info["settings"] = {name: own for name, own in card["settings"].items() if name not in idle}
+    unused = set() if all_settings else model.card.settings.unused(model.card.task)
+    info["settings"] = {name: own for name, own in card["settings"].items() if name not in unused}
     return {"kind": "model", **info, **model.summary(top)}
 
 
@@ -45,7 +131,7 @@ def _as_text(summary: dict[str, Any]) -> Iterator[str]:
 def _inline(value: Any) -> str:
     if isinstance(value, dict):
         value = [f"{name} {_inline(entry)}" for name, entry in value.items()]
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         more = f", and {len(value) - _MOST_LISTED:,} more" if len(value) > _MOST_LISTED else ""
         return ", ".join(map(str, value[:_MOST_LISTED])) + more or "none"
     return format(value, {int: ",", float: "g"}.get(type(value), ""))

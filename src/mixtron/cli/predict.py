@@ -12,8 +12,8 @@ from typing import Any
 from mixtron.cli.writing import Writer
 from mixtron.corpus.context import BatchInContext, with_context
 from mixtron.corpus.files import read_batches
-from mixtron.corpus.formats.reader import Batch
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.parse import Batch
 from mixtron.corpus.paths import corpus_files
 from mixtron.errors import InputError, unknown
 from mixtron.tasks import TASKS
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Asked:
+class OutputOptions:
     """The options that say what to print. Those that contradict each other are refused."""
 
     nbest: int | None
@@ -50,12 +50,16 @@ class Asked:
 
 
 def run(
-    model_path: str, paths: list[str], reading: ReadOptions, asked: Asked, pos_taggers: list[str]
+    model_path: str,
+    paths: list[str],
+    reading: ReadOptions,
+    asked: OutputOptions,
+    pos_taggers: list[str],
 ) -> None:
     """Label some files, which are corpus files or raw text."""
     model = with_named_taggers(load_model(Path(model_path)), pos_taggers)
     if asked.text:
-        from mixtron.cli import annotate
+        from mixtron.cli import annotate  # slow to import
 
         cutting = {"lines": asked.lines, "each_sentence": asked.each_sentence}
         annotate.run(model, paths, reading, as_conllu=asked.to == "conllu", **cutting)
@@ -64,7 +68,7 @@ def run(
 
 
 def _print_labelled(
-    model: TrainedModel, paths: list[str], reading: ReadOptions, asked: Asked
+    model: TrainedModel, paths: list[str], reading: ReadOptions, asked: OutputOptions
 ) -> None:
     """Print each file with its predictions, in the encoding that was named for the input."""
     encoder, ending = None, "\n\n"
@@ -79,7 +83,7 @@ def _print_labelled(
                 text = "".join(writer.candidates(asked.nbest))
             else:
                 text = writer.confidences() if asked.confidence else writer.predictions()
-            if not (number or ending == "\n\n" or frame.batch.reader.line_is_sentence):
+            if not (number or ending == "\n\n" or frame.batch.parser.line_is_sentence):
                 text = f"\n{text}"  # or the last file's last sentence would run on
             encoder = encoder or codecs.getincrementalencoder(reading.encoding)("backslashreplace")
             sys.stdout.buffer.write(encoder.encode(text))
@@ -93,7 +97,11 @@ def _frames(
     """Read a file's batches, each with as much of its neighbours as the model looks at."""
     batches = read_batches(file, reading, labelled=False)
     aligned = (_as_in_training(model, batch, reading) for batch in batches)
-    parts = (part for batch in aligned for part in batch.parted()) if model.reach else aligned
+    parts = (
+        (part for batch in aligned for part in batch.split_at_open_document())
+        if model.reach
+        else aligned
+    )
     return with_context(parts, model.reach, each_sentence=each_sentence)
 
 
@@ -104,7 +112,7 @@ def _splitter(model: TrainedModel) -> Any:
 
 
 def _as_in_training(model: TrainedModel, batch: Batch, reading: ReadOptions) -> Batch:
-    layout = batch.reader.layout
+    layout = batch.parser.layout
     if reading.word_column or reading.pos_column or reading.label_column or layout.header:
         return batch
     is_wider = layout.format == "columns" and layout.width > model.card.columns.width

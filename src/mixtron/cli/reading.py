@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import Any, get_args
+from typing import Any
 
 from typer import Option
 
-from mixtron.corpus.options import FormatName, ReadOptions, read_options
+from mixtron.corpus.formats import FORMATS
+from mixtron.corpus.options import ReadOptions, read_options
 from mixtron.errors import InputError
 
 # For each field of ReadOptions: its type on the command line, its placeholder and its help.
 _OPTIONS: dict[str, tuple[Any, str | None, str]] = {
-    "format": (str, "NAME", f"One of {', '.join(get_args(FormatName))}."),
+    "format": (str, "NAME", f"One of {', '.join(FORMATS)}."),
     "encoding": (str, "NAME", "Of the input; UTF-8 by default."),
     "word_column": (str, "COLUMN", "A position from 0, or a name such as FORM."),
     "label_column": (str, "COLUMN", "Likewise, or a key in MISC; by default the last, or UPOS."),

@@ -8,9 +8,9 @@ from conllu.parser import DEFAULT_FIELDS
 
 from mixtron.corpus.context import BatchInContext
 from mixtron.corpus.formats.conllu import is_plus
-from mixtron.corpus.formats.reader import Batch
-from mixtron.corpus.misc import SPAN_KEYS, key_in, with_items
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.parse import Batch
+from mixtron.corpus.relabel import SPAN_KEYS, misc_key
 from mixtron.corpus.table import Column
 from mixtron.errors import InputError
 from mixtron.tasks import TASKS
@@ -38,8 +38,8 @@ class Writer:
     def candidates(self, nbest: int) -> Iterator[str]:
         """Write each sentence once for each labelling, under comments that rank and score it."""
         batch = self.frame.batch
-        if not batch.reader.takes_comments:
-            cause = f"the format {batch.reader.layout.format} has no room for an n-best list"
+        if not batch.parser.takes_comments:
+            cause = f"the format {batch.parser.layout.format} has no room for an n-best list"
             raise InputError(f"{cause}; use a column file or CoNLL-U", batch.corpus.source)
         lists = self.model.predict_nbest(self.frame.corpus, nbest)[self.frame.sentences]
         for (before, sentence), found in zip(batch.sentences(), [*lists, []], strict=True):
@@ -59,20 +59,20 @@ class Writer:
         of_tokens = Column.of([f"{p:.4f}" for _, p, _ in tokens])
         if self._is_conllu:
             misc = placed.get("misc") or _misc(batch)
-            return batch.written(placed | {"misc": with_items(misc, "Confidence", of_tokens)})
+            return batch.written(placed | {"misc": _with_items(misc, "Confidence", of_tokens)})
         of_spans = Column.of(["-" if p is None else f"{p:.4f}" for _, _, p in tokens])
         return batch.written({"token_confidence": of_tokens, "span_confidence": of_spans} | placed)
 
     @property
     def _is_conllu(self) -> bool:
-        return self.frame.batch.reader.layout.format == "conllu"
+        return self.frame.batch.parser.layout.format == "conllu"
 
     def _placed(self, batch: Batch, labels: Column) -> dict[str, Column]:
         """Name the column that the labels become."""
         if not self._is_conllu:
             return {"predicted": labels}
         name, key = self._conllu_target
-        return {name: with_items(_misc(batch), key, labels) if key else labels}
+        return {name: _with_items(_misc(batch), key, labels) if key else labels}
 
     @cached_property
     def _conllu_target(self) -> tuple[str, str | None]:
@@ -82,11 +82,11 @@ class Writer:
             self.reading.label_column,
             TASKS[self.model.card.task],
         )
-        own, trained = batch.reader.layout.names, self.model.card.columns.names
+        own, trained = batch.parser.layout.names, self.model.card.columns.names
         learned = _learned_column(trained)
         if asked:
             name = _name_of(batch.corpus.names, "label")
-        elif learned in own or (learned and is_plus(batch.reader.layout)):
+        elif learned in own or (learned and is_plus(batch.parser.layout)):
             name = learned
         else:
             name = task.conllu_column or next(filter(self.reading.prefers, own), None)
@@ -100,7 +100,7 @@ class Writer:
         if asked and asked.lower() != "misc" and not asked.lstrip("-").isdecimal():
             return name, asked.upper() if asked.upper() in SPAN_KEYS else asked
         is_whole = learned == "misc" and task.name.upper() not in SPAN_KEYS
-        return name, key_in(trained) or (None if is_whole else task.name.upper())
+        return name, misc_key(trained) or (None if is_whole else task.name.upper())
 
 
 def conllu_place(model: TrainedModel) -> tuple[str, str]:
@@ -108,7 +108,7 @@ def conllu_place(model: TrainedModel) -> tuple[str, str]:
     task, trained = TASKS[model.card.task], model.card.columns.names
     learned = _learned_column(trained)
     name = learned if learned in DEFAULT_FIELDS else task.conllu_column or "misc"
-    return name, key_in(trained) or task.name.upper()
+    return name, misc_key(trained) or task.name.upper()
 
 
 def _learned_column(trained: dict[str, int]) -> str | None:
@@ -125,3 +125,13 @@ def _name_of(names: dict[str, int], role: str) -> str | None:
 def _misc(batch: Batch) -> Column:
     corpus = batch.corpus
     return corpus.column("misc") if "misc" in corpus.names else Column.blank(len(corpus.lines))
+
+
+def _with_items(cells: Column, key: str, values: Column) -> Column:
+    """End each cell with KEY=VALUE, in place of any earlier value."""
+
+    def others(cell: str) -> list[str]:
+        return [item for item in cell.split("|") if item != "_" and not item.startswith(f"{key}=")]
+
+    pairs = zip(cells.values(), values.values(), strict=True)
+    return Column.of(["|".join([*others(cell), f"{key}={value}"]) for cell, value in pairs])

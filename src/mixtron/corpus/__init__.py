@@ -1,5 +1,5 @@
-"""Corpora: their table in memory, their files and formats, and their tag schemes.
+"""This package holds corpora in memory, reads them from files, and knows their tag schemes.
 
-`files.read_corpus` goes from `paths` (which files) through `text` (their lines) and `formats`
-(their tokens) to `roles` (which column is which) and `labels` (mapping them).
+`files` calls the reader's stages in order: open (`paths`, `text`), `sniff`, which gives a `Layout`,
+`parse` (with a parser from `formats`), `relabel` and `check`. Only `sniff` chooses a layout.
 """

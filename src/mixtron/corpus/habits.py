@@ -4,8 +4,8 @@ from itertools import compress
 
 import numpy as np
 
-from mixtron.corpus.formats.offsets import without_a_model
-from mixtron.corpus.names import OFFSETS
+from mixtron.corpus.formats.jsonl import default_splitter
+from mixtron.corpus.layout import OFFSETS
 from mixtron.corpus.table import Column, Corpus
 from mixtron.text.forms import folded, plain
 from mixtron.text.habits import NUMBER, Habits, stem_key
@@ -36,7 +36,7 @@ def is_cut_by_us(corpus: Corpus) -> bool:
     """Tell whether a corpus is of records with offsets that brought no words of their own."""
     if OFFSETS not in corpus.names:
         return False
-    split = without_a_model().split  # which cuts a clitic otherwise when it stands alone
+    split = default_splitter().split  # which cuts a clitic otherwise when it stands alone
     is_coarser = corpus.column("word").where(
         lambda word: "'" not in plain(word) and sum(len(s.tokens) for s in split(word, "whole")) > 1
     )

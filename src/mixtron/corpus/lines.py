@@ -1,4 +1,4 @@
-"""Lines of text as one array of UTF-8, which become Python strings only when they are asked for."""
+"""Lines of text are kept as one array of UTF-8, and become Python strings only on demand."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from mixtron.jit.kernels import inline_kernel, kernel
 NEWLINE = ord("\n")
 _WORD = 8  # bytes; so many follow the last line, since kernels read and write by the word
 _FIRST_STEP = 20  # lines
+_SPACE, _COMMENT = b" #"
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,7 @@ class Lines(Sequence[str]):
 
     @cached_property
     def words(self) -> np.ndarray:
-        """The eight bytes from each byte on, as a number whose lowest byte is the first."""
+        """Give the eight bytes from each byte on, as a number whose lowest byte is the first."""
         return _words(self.utf8)
 
     def encoded(self, starts: np.ndarray, nexts: np.ndarray) -> tuple["Lines", np.ndarray]:
@@ -108,6 +109,23 @@ class Lines(Sequence[str]):
         utf8[own[1 : types + 1] - 1] = NEWLINE
         kept = np.frombuffer(utf8[: own[types] + _WORD].tobytes(), np.uint8)
         return Lines(kept, own[: types + 1].copy()), codes
+
+    def regular_rows(
+        self, separator: str, width: int, markers: list[str]
+    ) -> tuple[list[tuple["Lines", np.ndarray]], np.ndarray]:
+        """Split all the regular lines at once. Give each column, encoded, and those lines' indices.
+
+        A regular line has `width` cells, none of which is empty or has a space at an end. It does
+        not start with `#`, and holds none of the markers.
+        """
+        is_regular, (start, end) = np.ones(len(self), np.bool_), self.starts[[0, -1]]
+        for marker in markers:
+            is_regular[self.holding(marker)] = False
+        marks = np.append((self.utf8[start:end] == ord(separator)).nonzero()[0] + start, end)
+        starts = np.empty((width + 1, min(len(self), (end - start) // width) + 1), np.int64)
+        rows = _find_cells(self.utf8, self.starts, marks, is_regular, starts)
+        columns = [self.encoded(*starts[at : at + 2, :rows]) for at in range(width)]
+        return columns, is_regular.nonzero()[0]
 
     def with_endings(self, endings: "Lines", codes: np.ndarray) -> str:
         """Give the text in which line i goes on with endings[codes[i]]."""
@@ -188,3 +206,30 @@ def _encode(
             table[place], keys[types], own_starts[types] = types, key, written + 1
         codes[cell] = table[place] - 1
     return types
+
+
+@kernel
+def _find_cells(
+    text: np.ndarray,
+    lines: np.ndarray,
+    marks: np.ndarray,
+    is_regular: np.ndarray,
+    starts: np.ndarray,
+) -> int:
+    """Strike out the lines that are not regular, given where the separators are. Count the rest.
+
+    starts[column, row] is where a cell starts, and for one more column, the next line.
+    """
+    width, rows, mark = len(starts) - 1, 0, 0
+    for line in range(len(is_regular)):
+        start, end, first = lines[line], lines[line + 1], mark
+        while marks[np.uint64(mark)] < end:
+            mark += 1
+        fits = is_regular[line] & (mark - first == width - 1) & (text[np.uint64(start)] != _COMMENT)
+        for column in range(width * fits):
+            stop = min(marks[np.uint64(first + column)], end - 1)
+            fits &= (stop > start) & (text[start] != _SPACE) & (text[stop - 1] != _SPACE)
+            starts[column, rows], start = start, stop + 1
+        starts[width, rows], is_regular[line] = end, fits
+        rows += fits
+    return rows

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
 
 from mixtron.config.validation import Integer, StrictModel, explain
+from mixtron.corpus.formats import FORMATS
 from mixtron.errors import InputError
 
 
@@ -17,9 +18,7 @@ def _as_text(value: Any) -> Any:
 
 
 ColumnName = Annotated[str, BeforeValidator(_as_text)]
-FormatName = Literal[
-    "columns", "csv", "tsv", "conllu", "inline", "jsonl", "brackets", "fields", "field-lines"
-]
+FormatName = Literal[*FORMATS]  # type: ignore[valid-type]
 
 
 class ReadOptions(StrictModel):

@@ -50,7 +50,7 @@ class Column:
         codes = [merged.codes[at:][part.codes] for at, part in zip(starts, parts, strict=False)]
         return cls(merged.types, np.concatenate(codes))
 
-    def spelled_out(self) -> Self:
+    def decoded(self) -> Self:
         """Make Python strings of the types, if a reader has left them as `Lines`."""
         is_lazy = isinstance(self.types, Lines)
         return type(self)(cast(Lines, self.types).strings(), self.codes) if is_lazy else self

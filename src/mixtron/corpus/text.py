@@ -1,7 +1,8 @@
-"""The lines of a text file: decompressed, decoded, and refused early if they are past a limit."""
+"""This module opens a text file: it decompresses and decodes it, and refuses one past a limit."""
 
 import codecs
 import io
+import json
 import select
 import sys
 from collections.abc import Iterator
@@ -9,8 +10,6 @@ from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from mixtron.config import limits
 from mixtron.corpus.lines import Lines
@@ -21,6 +20,8 @@ _BLOCK_BYTES = 2 << 20
 # How long a pipe may pause within a block. The first block shows the format, so it is given longer.
 _FIRST_PAUSE_SECONDS, _PAUSE_SECONDS = 0.2, 0.005
 _COMPRESSED = b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd"  # gzip, bzip2, xz, zstd
+# The codec for each byte-order mark, by the name that `json.detect_encoding` gives it.
+_MARKED = {"utf-8-sig": "utf-8", "utf-16": "utf-16", "utf-32": "utf-32"}
 _BINARY = "binary data, not text (or UTF-16 that needs a byte-order mark or --encoding)"
 _CONVERT = "convert it, as by iconv -f latin1 -t utf-8"
 _NOT_TEXT = {
@@ -45,10 +46,10 @@ def read_text(path: str | Path) -> str:
     return text.removesuffix("\n")
 
 
-def text_blocks(
+def open_text(
     path: str | Path, encoding: str | None, *, keep_line_ends: bool = True
-) -> Iterator[str]:
-    """Yield a file's text, two megabytes or so at a time, as `bytes.decode` would give it.
+) -> tuple[str, Iterator[str]]:
+    """Give a file's encoding, and its text as `bytes.decode` would, two megabytes or so at a time.
 
     A file whose encoding no option can name, such as a lexicon, has None, and is UTF-8.
     """
@@ -58,30 +59,38 @@ def text_blocks(
         if first.startswith(magic):
             raise InputError(cause, source)
     advice = "name the file's encoding, as in --encoding latin-1" if encoding else _CONVERT
-    encoding = _marked_encoding(first) or encoding or "utf-8"
-    decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate=not keep_line_ends)
-    done = 0
-    for block in chain([first], blocks, [b""]):
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            raise _undecodable(error, encoding, advice, source, done) from error
-        if "\0" in text:
-            raise InputError(_BINARY, source, done + text.count("\n", 0, text.index("\0")) + 1)
-        done += text.count("\n")
-        yield text
+    codec = _MARKED.get(json.detect_encoding(first), encoding or "utf-8")
+    decoder = io.IncrementalNewlineDecoder(_decoder(codec), translate=not keep_line_ends)
+
+    def decode_blocks() -> Iterator[str]:
+        done = 0
+        for block in chain([first], blocks, [b""]):
+            try:
+                text = decoder.decode(block, final=not block)
+            except UnicodeError as error:
+                raise _undecodable(error, codec, advice, source, done) from error
+            if "\0" in text:
+                raise InputError(_BINARY, source, done + text.count("\n", 0, text.index("\0")) + 1)
+            done += text.count("\n")
+            yield text
+
+    return codec, decode_blocks()
 
 
 def line_blocks(path: str | Path, encoding: str | None = None) -> Iterator[Lines]:
     """Yield a file's lines, two megabytes or so at a time. Only LF, CRLF and CR end a line."""
-    source, done, unfinished = source_name(path), 0, ""
-    for block in text_blocks(path, encoding, keep_line_ends=False):
+    yield from split_lines(open_text(path, encoding, keep_line_ends=False)[1], source_name(path))
+
+
+def split_lines(blocks: Iterator[str], source: str) -> Iterator[Lines]:
+    """Cut blocks of text into whole lines, and refuse a line that is too long."""
+    done, unfinished = 0, ""
+    for block in blocks:
         text = unfinished + block
         if "\ufeff" in text:  # the mark itself, also where marked files were concatenated
             text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
         lines, unfinished = Lines.split(text), text[text.rfind("\n") + 1 :]
-        if len(text) > limits.MAX_LINE_CHARACTERS:
-            _refuse_long_line(lines, unfinished, source, done)
+        _refuse_long_line(text, source, done)
         done += len(lines)
         if lines:
             yield lines
@@ -89,23 +98,13 @@ def line_blocks(path: str | Path, encoding: str | None = None) -> Iterator[Lines
         yield Lines.of([unfinished.removesuffix("\x1a")])
 
 
-def _refuse_long_line(lines: Lines, unfinished: str, source: str, done: int) -> None:
-    limit = limits.MAX_LINE_CHARACTERS
-    suspects = {at: lines[at] for at in np.flatnonzero(np.diff(lines.starts) > limit).tolist()}
-    for at, line in (suspects | {len(lines): unfinished}).items():
-        if len(line) > limit:
-            raise InputError(f"a line of over {limit:,} characters", source, done + at + 1)
-
-
-def _marked_encoding(first: bytes) -> str | None:
-    """Name the codec that takes a text's byte-order mark, if it has one."""
-    if first[:1].isascii() and first[:1] != b"\0":
-        return None
-    # Not webencodings or w3lib: like browsers, they take the mark of UTF-32 for that of UTF-16.
-    from unicodec.bom_encoding import find_bom_encoding
-
-    marked = find_bom_encoding(first)[1]
-    return marked and codecs.lookup(marked).name[:6]  # without -le or -be
+def _refuse_long_line(text: str, source: str, done: int) -> None:
+    limit, start = limits.MAX_LINE_CHARACTERS, 0
+    while len(text) - start > limit:
+        if (end := text.rfind("\n", start, start + limit + 1)) < 0:
+            line = done + text.count("\n", 0, start) + 1
+            raise InputError(f"a line of over {limit:,} characters", source, line)
+        start = end + 1
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -130,10 +129,10 @@ def _undecodable(
 
 def _byte_blocks(path: str | Path) -> Iterator[bytes]:
     with nullcontext(sys.stdin.buffer) if str(path) == STDIN else open_file(Path(path)) as raw:
-        first = _what_is_there(raw, _FIRST_PAUSE_SECONDS)
+        first = _read_available(raw, _FIRST_PAUSE_SECONDS)
         if not first.startswith(_COMPRESSED):
             yield first
-            yield from iter(lambda: first and _what_is_there(raw, _PAUSE_SECONDS), b"")
+            yield from iter(lambda: first and _read_available(raw, _PAUSE_SECONDS), b"")
         elif raw.seekable():
             raw.seek(-len(first), io.SEEK_CUR)
             yield from _unpacked(raw, path)
@@ -159,7 +158,7 @@ def _unpacked(packed: Any, path: str | Path) -> Iterator[bytes]:
         yield from iter(lambda: stream.read(_BLOCK_BYTES), b"")
 
 
-def _what_is_there(stream: Any, pause: float) -> bytes:
+def _read_available(stream: Any, pause: float) -> bytes:
     """Read a full block, or from a pipe that has paused, all that has arrived."""
     if stream.seekable():
         return stream.read(_BLOCK_BYTES)

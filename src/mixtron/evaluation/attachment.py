@@ -6,7 +6,7 @@ import numpy as np
 
 from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Column, Corpus
-from mixtron.corpus.treebank import NO_HEAD, has, heads_of
+from mixtron.corpus.trees import NO_HEAD, has, heads_of
 from mixtron.errors import InputError
 from mixtron.evaluation.counts import agreement, percent, token_counts
 from mixtron.evaluation.units import token_units

@@ -3,25 +3,22 @@
 import logging
 from dataclasses import replace
 
-from mixtron.corpus.files import interpreted, read_table
-from mixtron.corpus.labels import relabelled
+from mixtron.corpus.files import read_table, with_roles
 from mixtron.corpus.layout import Layout
-from mixtron.corpus.misc import key_in
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.rows import LOWER_RANKS
+from mixtron.corpus.parse import NBEST_LISTS, parser_of
+from mixtron.corpus.relabel import misc_key, relabelled
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_FILLED_IN_PLACE = ("conllu", "inline", "fields", "field-lines", "brackets")
-
 
 def read_predicted_trees(path: str, reading: ReadOptions) -> Corpus:
     """Read a parser's output."""
     table, layout = _best_only(path, reading)
-    corpus = checked_trees(interpreted(table, layout, reading, labelled=False), reading)
+    corpus = checked_trees(with_roles(table, layout, reading, labelled=False), reading)
     return corpus if layout.format in ("conllu", "jsonl") else _added_trees(corpus)
 
 
@@ -36,13 +33,13 @@ def read_predicted_labels(path: str, reading: ReadOptions, gold: Corpus | None) 
             raise InputError("this holds only the words, and no predictions", table.source)
         return relabelled(replace(table, names={"label": 0}), reading)
     is_wider = gold is not None and layout.width > len(gold.table)
-    if "predicted" in layout.names or (is_wider and layout.format not in _FILLED_IN_PLACE):
+    if "predicted" in layout.names or (is_wider and parser_of(layout.format).keeps_gold):
         return _labelled_by(table, layout, reading, layout.names.get("predicted", -1))
-    corpus = interpreted(table, layout, reading, labelled=True)
+    corpus = with_roles(table, layout, reading, labelled=True)
     if "misc" in corpus.names and corpus.column("label").types == ["_"]:
         in_misc = reading.model_copy(update={"label_column": "misc"})  # where `predict` puts spans
-        spans = interpreted(table, layout, in_misc, labelled=True)
-        return spans if key_in(spans.names) else corpus
+        spans = with_roles(table, layout, in_misc, labelled=True)
+        return spans if misc_key(spans.names) else corpus
     if gold and "xpos" in gold.names and "xpos" in corpus.names and not reading.label_column:
         _warn_if_only_xpos_differs(gold, corpus)
     return corpus
@@ -51,11 +48,11 @@ def read_predicted_labels(path: str, reading: ReadOptions, gold: Corpus | None) 
 def read_both_labellings(path: str, reading: ReadOptions) -> tuple[Corpus, Corpus]:
     """Read one file that has the predictions last, and gold before them or under its own name."""
     table, layout = _best_only(path, reading)
-    if layout.format in _FILLED_IN_PLACE or layout.width < 2:
+    if not parser_of(layout.format).keeps_gold or layout.width < 2:
         cause = "it has no two last columns of gold and predicted labels; give a second file"
         raise InputError(cause, table.source)
     predicted = _labelled_by(table, layout, reading, layout.names.get("predicted", -1))
-    gold = interpreted(table, layout, reading, labelled=False)
+    gold = with_roles(table, layout, reading, labelled=False)
     is_named = "predicted" in layout.names and "label" in gold.names
     if not (reading.label_column or is_named):
         gold = _labelled_by(table, layout, reading, -2)
@@ -69,7 +66,7 @@ def read_both_trees(path: str, reading: ReadOptions) -> tuple[Corpus, Corpus]:
     table, layout = _best_only(path, reading)
     if layout.format in ("conllu", "jsonl"):
         raise InputError("it holds only one tree; give the predicted file too", table.source)
-    corpus = checked_trees(interpreted(table, layout, reading, labelled=False), reading)
+    corpus = checked_trees(with_roles(table, layout, reading, labelled=False), reading)
     predicted = _added_trees(corpus)
     if reading.head_column and "head" not in layout.names:
         return corpus, predicted
@@ -92,14 +89,14 @@ def _labelled_by(table: Corpus, layout: Layout, reading: ReadOptions, position: 
     """Take the labels from this column, and the words from where they are in the gold file."""
     if reading.label_column not in layout.names and layout.header:
         reading = reading.model_copy(update={"label_column": None})  # the text had no such column
-    corpus = interpreted(table, layout, reading, labelled=False)
+    corpus = with_roles(table, layout, reading, labelled=False)
     names = {"word": corpus.names["word"], "label": position % layout.width}
     return relabelled(replace(table, names=names), reading)
 
 
 def _best_only(path: str, reading: ReadOptions) -> tuple[Corpus, Layout]:
     table, layout = read_table(path, reading)
-    if table.oddities.get(LOWER_RANKS):
+    if table.oddities.get(NBEST_LISTS):
         cause = "this is an n-best list; score the output of plain `predict`"
         raise InputError(cause, table.source)
     return table, layout

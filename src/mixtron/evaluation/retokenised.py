@@ -13,11 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.corpus.schemes import spans_of
-from mixtron.corpus.spellings import standard
+from mixtron.corpus.schemes import spans_of, standard
 from mixtron.corpus.table import Corpus, offsets_of
 from mixtron.corpus.text import line_blocks
-from mixtron.corpus.treebank import has, heads_of
+from mixtron.corpus.trees import has, heads_of
 from mixtron.errors import InputError
 from mixtron.evaluation.attachment import universal_relations
 from mixtron.evaluation.scores import rates

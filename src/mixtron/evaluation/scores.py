@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.corpus.schemes import Spans, detect_scheme, spans_of, well_formed
-from mixtron.corpus.spellings import standard
+from mixtron.corpus.schemes import Spans, detect_scheme, spans_of, standard, well_formed
 from mixtron.corpus.table import Column
 from mixtron.evaluation.counts import agreement, percent, same_extent
 

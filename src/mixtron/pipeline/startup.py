@@ -18,7 +18,7 @@ from mixtron.pipeline.jobs import Jobs
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.pipeline.stale_locks import claim_folder
 from mixtron.runs.run import short_hash
-from mixtron.sources.fetch import allowed_sources
+from mixtron.sources.local import allowed_sources
 
 log = logging.getLogger(__name__)
 

@@ -6,13 +6,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from mixtron.errors import InputError
+from mixtron.errors import InputError, unknown
 from mixtron.sources.registry import SPLITS, CorpusSpec, in_split
 
 TRY_THE_DEMO = "To try mixtron without them, pass --configfile config/demo.yaml"
+_SOURCES = ("local", "url", "pip", "conda")
 _DEPTH = 6  # enough for LDC99T42/treebank_3/parsed/mrg/wsj/00
 # Names that redistributed copies often have. They count only in a folder named for the corpus.
 _OTHER_NAMES = {"train.txt": "eng.train", "valid.txt": "eng.testa", "test.txt": "eng.testb"}
+
+
+def allowed_sources() -> list[str]:
+    """List the sources that MIXTRON_SOURCES allows, in order."""
+    listed = os.environ.get("MIXTRON_SOURCES") or ",".join(_SOURCES)
+    sources = [source.strip() for source in listed.split(",") if source.strip()]
+    for source in sources:
+        if source not in _SOURCES:
+            raise InputError("MIXTRON_SOURCES: " + unknown("source", source, _SOURCES))
+    return sources
 
 
 def _listed(variable: str) -> list[Path]:

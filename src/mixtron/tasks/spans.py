@@ -10,11 +10,11 @@ from pydantic import PlainValidator
 
 from mixtron.config.validation import StrictModel
 from mixtron.corpus import schemes
-from mixtron.corpus.labels import labelled_tokens, require_span_labels
-from mixtron.corpus.names import CHUNKS, ENTITIES
+from mixtron.corpus.check import labelled_tokens, require_span_labels
+from mixtron.corpus.layout import CHUNKS, ENTITIES
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.partial_spans import widened
-from mixtron.corpus.spellings import standard
+from mixtron.corpus.schemes import standard
 from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.counts import span_counts
 from mixtron.evaluation.scores import score_spans

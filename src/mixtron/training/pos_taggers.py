@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mixtron.config.recipes import settings_for
-from mixtron.corpus.roles import ColumnPlan
+from mixtron.corpus.layout import ColumnPlan
 from mixtron.corpus.table import Corpus
-from mixtron.corpus.treebank import for_parsing, has
+from mixtron.corpus.trees import for_parsing, has
 from mixtron.tasks.model import TrainedModel
 from mixtron.tasks.pos_tags import PosTaggers, matched
 from mixtron.training.fit import fit

@@ -1,27 +1,26 @@
-"""Words and tags from the Penn Treebank's bracketed trees."""
+"""This format gives the words and tags of the Penn Treebank's bracketed trees."""
 
 import re
 
-from mixtron.corpus.cells import Dialect
-from mixtron.corpus.formats.reader import Batch, MalformedError, Predictions, Reader
-from mixtron.corpus.layout import Layout
 from mixtron.corpus.lines import Lines
+from mixtron.corpus.parse import Batch, MalformedError, Parser, Predictions
 from mixtron.errors import InputError
 
 _PIECE = re.compile(r"\(([^\s()]+)[ \t]+([^\s()]+)[ \t]*\)|[()]")
 _EMPTY_ELEMENT = "-NONE-"  # traces and null complementisers are not words
 
 
-class BracketReader(Reader):
-    """A reader of the leaves of trees like `(S (NP (NNP Al)) (VP (VBZ sings)))`."""
+class BracketParser(Parser):
+    """This parses the leaves of trees like `(S (NP (NNP Al)) (VP (VBZ sings)))`."""
 
     _depth = 0
     _opened = 0  # the line where the open tree began
 
-    def layout_of(self, sample: Lines) -> Layout:
-        return Layout("brackets", 2, skipped=self.options.skip_lines or 0, dialect=Dialect(" "))
+    @staticmethod
+    def is_declared(suffixes: set[str], first_row: str, sample: Lines) -> bool:
+        return ".mrg" in suffixes
 
-    def read_line(self, line: str, number: int) -> None:
+    def parse_line(self, line: str, number: int) -> None:
         for piece in _PIECE.finditer(line):
             if piece[0] == "(":
                 self._opened = self._opened if self._depth else number

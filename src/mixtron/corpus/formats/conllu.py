@@ -1,20 +1,24 @@
-"""CoNLL-U, CoNLL-X, and CoNLL-U Plus, whose `global.columns` names any columns in any order.
+"""This format is CoNLL-U, CoNLL-X or CoNLL-U Plus, whose `global.columns` names any columns.
 
 The conllu package reads the comments and the ids. Its parser of whole files cannot serve: it splits
 a form at two spaces, takes the form `#tag` for a comment, and keeps no line numbers.
 """
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_id_value
 
-from mixtron.corpus.cells import BLANKS
-from mixtron.corpus.formats.reader import Batch, MalformedError, Predictions, Reader
-from mixtron.corpus.layout import Layout, data_lines
+from mixtron.corpus.layout import (
+    BLANKS,
+    Layout,
+    data_lines,
+)
 from mixtron.corpus.lines import Lines
-from mixtron.corpus.plain_lines import plain_lines
+from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.parse import Batch, MalformedError, Parser, Predictions
 
 _DECLARATION = "global.columns"
 _ID = re.compile(r"[0-9]+([-.][0-9]+)?")
@@ -28,57 +32,61 @@ def declared_columns(line: str) -> list[str]:
     return (dict(comment).get(_DECLARATION) or "").lower().split()
 
 
-def is_conllu(sample: Lines) -> bool:
-    """Tell whether lines declare their columns, or mostly have ten cells, with an id and a head."""
-    if any(map(declared_columns, sample[:20])):
-        return True
-    rows = [line.strip(BLANKS).split("\t") for line in data_lines(sample[:300])]
-    full = [row for row in rows if len(row) == len(DEFAULT_FIELDS)]
-    fitting = sum(bool(_ID.fullmatch(row[0]) and _HEAD.fullmatch(row[6])) for row in full)
-    return 2 * fitting >= len(rows) > 0
-
-
 def is_plus(layout: Layout) -> bool:
     """Tell whether a file declares columns of its own, so that one more can be added."""
     return tuple(layout.names) != DEFAULT_FIELDS
 
 
-class ConlluReader(Reader):
-    """A reader that passes over ranges and empty nodes. Predictions fill their columns in place."""
+class ConlluParser(Parser):
+    """This parser passes over ranges and empty nodes. Predictions fill their columns in place."""
 
     takes_comments = True
 
-    def layout_of(self, sample: Lines) -> Layout:
-        skipped = self.options.skip_lines or 0
-        declared = filter(None, map(declared_columns, sample[skipped : skipped + 20]))
-        self._columns = next(declared, list(DEFAULT_FIELDS))
-        names = {name: at for at, name in enumerate(self._columns)}
-        self._id = names.get("id")
-        return Layout("conllu", len(self._columns), names, skipped=skipped)
+    def __init__(self, layout: Layout, options: ReadOptions, source: str) -> None:
+        super().__init__(layout, options, source)
+        self._id, self._columns = layout.names.get("id"), list(layout.headings)
 
-    def read_block(self, lines: Lines, first_line: int) -> None:
-        """Split the plain lines all at once, and take those whose id is one past the line above."""
-        table, plain = plain_lines(lines, "\t", self.rows.width, markers=[])
-        rows = self.rows.add_table(table)
+    @staticmethod
+    def is_declared(suffixes: set[str], first_row: str, sample: Lines) -> bool:
+        """Look for declared columns, the suffix, or rows of ten cells with an id and a head."""
+        is_named = ".conllu" in suffixes and len(first_row.split()) > 7
+        if is_named or any(map(declared_columns, sample[:20])):
+            return True
+        rows = [line.strip(BLANKS).split("\t") for line in data_lines(sample[:300])]
+        full = [row for row in rows if len(row) == len(DEFAULT_FIELDS)]
+        fitting = sum(bool(_ID.fullmatch(row[0]) and _HEAD.fullmatch(row[6])) for row in full)
+        return 2 * fitting >= len(rows) > 0
+
+    @staticmethod
+    def sniff(layout: Layout, sample: Lines, options: ReadOptions, source: str) -> Layout:
+        declared = filter(None, map(declared_columns, sample[layout.skipped_lines :][:20]))
+        columns = tuple(next(declared, DEFAULT_FIELDS))
+        names = {name: at for at, name in enumerate(columns)}
+        return replace(layout, separator="\t", width=len(columns), headings=columns, names=names)
+
+    def parse_block(self, lines: Lines, first_line: int) -> None:
+        """Split the regular lines at once, and take those whose id is one past the line above."""
+        columns, regular = lines.regular_rows("\t", self.rows.width, markers=[])
+        rows = self.rows.add_table(columns)
         if self._id is not None:
-            ids = table[self._id]
-            by_type = [int(cell) if _WORD_ID.fullmatch(cell) else -1 for cell in ids.types]
-            numbers = np.array(by_type, np.int64)[ids.codes]
-            follows = 1 + np.flatnonzero((np.diff(numbers) == 1) & (np.diff(plain) == 1))
-            plain, rows = plain[follows], rows[follows]
-        self.read_around(lines, first_line, plain, rows)
+            ids, codes = columns[self._id]
+            by_type = [int(cell) if _WORD_ID.fullmatch(cell) else -1 for cell in ids]
+            numbers = np.array(by_type, np.int64)[codes]
+            follows = 1 + np.flatnonzero((np.diff(numbers) == 1) & (np.diff(regular) == 1))
+            regular, rows = regular[follows], rows[follows]
+        self.parse_other_lines(lines, first_line, regular, rows)
 
-    def read_line(self, line: str, number: int) -> None:
+    def parse_line(self, line: str, number: int) -> None:
         rows, cells = self.rows, line.split("\t")
-        is_plain = len(cells) == rows.width and line[:1] not in "#\t" and " " not in line
-        if not (is_plain or (cells := self._cells_with_care(line))):
+        is_regular = len(cells) == rows.width and line[:1] not in "#\t" and " " not in line
+        if not (is_regular or (cells := self._irregular_cells(line))):
             return
         if self._id is None or cells[self._id] == str(rows.open_tokens + 1):
             rows.add_token(cells, number)
-        elif not rows.is_spoiled:
+        elif not rows.is_malformed:
             self._pass_over(cells[self._id])
 
-    def _cells_with_care(self, line: str) -> list[str]:
+    def _irregular_cells(self, line: str) -> list[str]:
         """Give a token's cells without the blanks round them, and none for any other line."""
         if not (text := line.strip(BLANKS)):
             self.rows.end_sentence()
@@ -111,7 +119,7 @@ class ConlluReader(Reader):
         added = [name for name in predictions if name not in self._columns]
         columns = [*self._columns, *added]
         values = {columns.index(name): column.values() for name, column in predictions.items()}
-        lines = list(batch.text)
+        lines, widened = list(batch.text), replace(self.layout, width=len(columns))
         for index, line in enumerate(lines if added else ()):
             if declared_columns(line):
                 lines[index] = " ".join([line.rstrip(), *map(str.upper, added)])
@@ -120,7 +128,7 @@ class ConlluReader(Reader):
         for token, index in enumerate((batch.corpus.lines - batch.first_line).tolist()):
             cells = lines[index].split("\t")
             if len(cells) != len(columns) or lines[index].endswith(" "):
-                cells = self.layout.dialect.split(lines[index], len(columns))
+                cells = widened.split(lines[index])
             for at, own in values.items():
                 cells[at] = own[token]
             lines[index] = "\t".join(cells)

@@ -1,18 +1,18 @@
-"""Records whose fields cover every token, such as citations and addresses. A field is a span."""
+"""In these formats, of citations or addresses, each token is in a field, which is a span."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from mixtron.corpus.cells import BLANKS, Dialect
-from mixtron.corpus.formats.reader import Batch, MalformedError, Predictions, Reader
-from mixtron.corpus.layout import Layout
-from mixtron.corpus.lines import Lines
+from mixtron.corpus.layout import (
+    BLANKS,
+    split_at_blanks,
+)
+from mixtron.corpus.parse import Batch, MalformedError, Parser, Predictions
 from mixtron.corpus.schemes import fields_of, span_tags
 from mixtron.corpus.table import Column
 
-_SPACES = Dialect(" ")
 _TAG = re.compile(r"<(/?)([^\W\d][\w.-]*|[0-9]+)>")
 
 
@@ -21,17 +21,14 @@ def _fields(words: list[str], labels: list[str]) -> Iterator[tuple[str, str]]:
         yield " ".join(words[first:end]), kind
 
 
-class FieldReader(Reader):
-    """A reader of a record on each line, as in `<author> A. Cau. </author> <title> ...`."""
+class FieldParser(Parser):
+    """This parses a record on each line, as in `<author> A. Cau. </author> <title> ...`."""
 
     line_is_sentence = True
 
-    def layout_of(self, sample: Lines) -> Layout:
-        return Layout("fields", 2, skipped=self.options.skip_lines or 0, dialect=_SPACES)
-
-    def read_line(self, line: str, number: int) -> None:
+    def parse_line(self, line: str, number: int) -> None:
         before, *pieces = _TAG.split(line)
-        words = _SPACES.split(before)
+        words = split_at_blanks(before)
         if words and pieces:
             raise MalformedError(f"{before.strip()!r:.40} stands outside any field")
         labels = ["_"] * len(words)  # a line without tags is text to be tagged
@@ -41,7 +38,7 @@ class FieldReader(Reader):
                 raise MalformedError(f"<{slash}{kind}> is not one of a pair round a field")
             if any(map(str.isalnum, closing[2])):  # a stray full stop goes with the field before
                 raise MalformedError(f"{closing[2].strip()!r:.40} stands outside any field")
-            own = _SPACES.split(f"{text} {closing[2]}")
+            own = split_at_blanks(f"{text} {closing[2]}")
             words += own
             labels += span_tags(kind, len(own))
         self.rows.add_sentence([words, labels], number)
@@ -54,15 +51,12 @@ class FieldReader(Reader):
         return "\n".join([*lines, ""])
 
 
-class FieldLineReader(Reader):
-    """A reader of a field on each line, as in `North Metro |3`. Blank lines part the records."""
+class FieldLineParser(Parser):
+    """This parses a field on each line, as in `North Metro |3`. Blank lines part the records."""
 
-    def layout_of(self, sample: Lines) -> Layout:
-        return Layout("field-lines", 2, skipped=self.options.skip_lines or 0, dialect=_SPACES)
-
-    def read_line(self, line: str, number: int) -> None:
+    def parse_line(self, line: str, number: int) -> None:
         text, bar, kind = line.strip(BLANKS).rpartition("|")
-        words = _SPACES.split(text if bar else kind)
+        words = split_at_blanks(text if bar else kind)
         if bar and not (words and kind):
             raise MalformedError("expected a field's text, a bar and its type")
         if not words:

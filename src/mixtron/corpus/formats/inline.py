@@ -1,40 +1,43 @@
-"""A sentence on each line, as `The/at jury/nn`. The tag follows the last separator."""
+"""A sentence is one line, as `The/at jury/nn`, and a tag follows its last separator."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
-from mixtron.corpus.cells import Dialect
-from mixtron.corpus.formats.reader import Batch, MalformedError, Predictions, Reader
-from mixtron.corpus.layout import Layout
+from mixtron.corpus.layout import (
+    Layout,
+    split_at_blanks,
+)
 from mixtron.corpus.lines import Lines
+from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.parse import Batch, MalformedError, Parser, Predictions
 from mixtron.errors import InputError
 
-_SPACES = Dialect(" ")
 _TOKEN = re.compile(r"[^ \t]+")
 
 
 def tagged_share(lines: Iterable[str], separator: str, tags: int = 1) -> float:
     """Give the share of tokens that have a word and so many tags, each after this separator."""
-    tokens = [token for line in lines for token in _SPACES.split(line)]
+    tokens = [token for line in lines for token in split_at_blanks(line)]
     return sum(token[1:-1].count(separator) >= tags for token in tokens) / max(len(tokens), 1)
 
 
-class InlineReader(Reader):
-    """A reader of `word/TAG`, `word/POS/TAG` or bare words. Predictions replace the last tag."""
+class InlineParser(Parser):
+    """This parses `word/TAG`, `word/POS/TAG` or bare words. Predictions replace the last tag."""
 
     line_is_sentence = True
 
-    def layout_of(self, sample: Lines) -> Layout:
-        skipped, separator = self.options.skip_lines or 0, self.options.tag_separator
-        tagged = tagged_share(sample[skipped:], separator) > 0.5
-        twice = tagged_share(sample[skipped : skipped + 100], separator, 2) > 0.95
-        return Layout("inline", 1 + tagged + twice, skipped=skipped, dialect=_SPACES)
+    @staticmethod
+    def sniff(layout: Layout, sample: Lines, options: ReadOptions, source: str) -> Layout:
+        lines, separator = sample[layout.skipped_lines :], options.tag_separator
+        tagged = tagged_share(lines, separator) > 0.5
+        return replace(layout, width=1 + tagged + (tagged_share(lines[:100], separator, 2) > 0.95))
 
-    def read_line(self, line: str, number: int) -> None:
-        if self.options.comments and line.startswith("#"):
+    def parse_line(self, line: str, number: int) -> None:
+        if self.layout.comments and line.startswith("#"):
             self.rows.note_comment(line)
             return
-        columns, separator = [_SPACES.split(line)], self.options.tag_separator
+        columns, separator = [split_at_blanks(line)], self.options.tag_separator
         while len(columns) < self.layout.width:
             tokens = columns[0]
             # The tag may be the separator itself, as in `///`.

@@ -11,7 +11,7 @@ import numpy as np
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.table import concatenate, offsets_of
-from mixtron.corpus.treebank import NO_HEAD, for_parsing, heads_of
+from mixtron.corpus.trees import NO_HEAD, for_parsing, heads_of
 from mixtron.learners.online import Pass
 from mixtron.methods.reranking.dual import DualRanking
 from mixtron.methods.reranking.entity_lists import jackknifed_lists

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mixtron.corpus.schemes import spans_of
-from mixtron.corpus.spellings import standard
+from mixtron.corpus.schemes import spans_of, standard
 from mixtron.corpus.table import Corpus
 from mixtron.evaluation.counts import same_extent
 from mixtron.methods.reranking.entity_lists import Lists

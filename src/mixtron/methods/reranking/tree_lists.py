@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from mixtron.corpus.treebank import for_parsing
+from mixtron.corpus.trees import for_parsing
 from mixtron.methods.tagging_data import HELD_OUT
 from mixtron.runs.inputs import load_splits
 from mixtron.runs.run import Run

@@ -13,8 +13,7 @@ from mixtron.corpus.in_memory import from_trees
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Corpus
-from mixtron.corpus.treebank import NO_HEAD, heads_of
-from mixtron.corpus.trees import checked_trees
+from mixtron.corpus.trees import NO_HEAD, checked_trees, heads_of
 from mixtron.errors import InputError
 from mixtron.evaluation import predictions
 from mixtron.evaluation.attachment import (

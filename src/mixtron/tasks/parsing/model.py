@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from mixtron.config.limits import MAX_PARSED_WORDS
 from mixtron.corpus.table import Column, Corpus
-from mixtron.corpus.treebank import arc_table, as_column, for_parsing, has
+from mixtron.corpus.trees import arc_table, as_column, for_parsing, has
 from mixtron.errors import InputError
 from mixtron.features.arcs import ArcTemplates
 from mixtron.features.templates import TemplateSet, parse_templates

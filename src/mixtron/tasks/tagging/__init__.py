@@ -11,10 +11,10 @@ import numpy as np
 
 from mixtron.config.limits import MANY_LABELS, SPARSE_LABELS
 from mixtron.config.validation import StrictModel
+from mixtron.corpus.check import labelled_tokens
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
-from mixtron.corpus.labels import labelled_tokens
-from mixtron.corpus.names import POS_TAGS
+from mixtron.corpus.layout import POS_TAGS
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.partial_spans import widened
 from mixtron.corpus.schemes import Spans

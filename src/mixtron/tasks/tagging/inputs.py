@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mixtron.corpus.table import Column, Corpus
-from mixtron.corpus.treebank import UNKNOWN
+from mixtron.corpus.trees import UNKNOWN
 from mixtron.errors import InputError
 from mixtron.structures.tagging import Tagging
 from mixtron.tasks.pos_tags import TAG_COLUMNS, how_to_get_tags

@@ -8,7 +8,7 @@ import numpy as np
 
 from mixtron.config.limits import MAX_LABELS
 from mixtron.corpus import schemes
-from mixtron.corpus.spellings import Spelling, spelling_of
+from mixtron.corpus.schemes import Spelling, spelling_of
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 

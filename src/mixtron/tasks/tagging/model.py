@@ -8,7 +8,7 @@ import numpy as np
 from mixtron.config.limits import MAX_LABELS, MAX_NBEST
 from mixtron.corpus.schemes import Spans, convert, spans_of
 from mixtron.corpus.table import Column, Corpus
-from mixtron.corpus.treebank import UNKNOWN
+from mixtron.corpus.trees import UNKNOWN
 from mixtron.errors import InputError
 from mixtron.features.extractor import KINDS, Extractor
 from mixtron.features.keys import ABSENT

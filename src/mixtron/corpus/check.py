@@ -1,18 +1,27 @@
-"""Checking that the columns which were taken by default make sense in their roles."""
+"""This stage of the reader refuses columns and labels that make no sense in their roles.
+
+It changes nothing. Each refusal names the option that settles the doubt.
+"""
 
 import logging
 import re
+import shlex
+from difflib import get_close_matches
 from unicodedata import normalize
 
 import numpy as np
 
 from mixtron.config.limits import MANY_LABELS
-from mixtron.corpus.layout import PLAIN_TEXT, Layout
-from mixtron.corpus.misc import key_in
-from mixtron.corpus.names import ANY_LABELS, role_of
+from mixtron.corpus.layout import ANY_LABELS, NUMBERING, PLAIN_TEXT, Layout, role_of
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.roles import label_choices, other_columns
-from mixtron.corpus.schemes import marks_spans
+from mixtron.corpus.relabel import misc_key, span_keys
+from mixtron.corpus.schemes import (
+    UNLABELLED,
+    Spelling,
+    has_mostly_span_labels,
+    marks_spans,
+    spelling_of,
+)
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 
@@ -22,9 +31,13 @@ _ENOUGH_TOKENS = 20  # below which any shares may come about by chance
 _LONG_SENTENCE, _MOST_STOPS = 200, 3  # with more tokens and more full stops, it is several
 _ENDLESS_SENTENCE = 1000  # and with so many tokens, even without them
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z-]+)?:(?!//)")
+_LEAST_OUTSIDE = 0.25  # of the tokens, for bare types; a tag set may have a rare tag O
+_UNCAPITALISED = re.compile("o|[bieslumw]-.+")
+_MOST_MENDED = 10  # labels, in one message
+_MOST_CHOICES = 4
 
 
-def require_sense(corpus: Corpus, layout: Layout, options: ReadOptions, *, labelled: bool) -> None:
+def check_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labelled: bool) -> None:
     """Refuse roles that are very likely wrong, and name the option that settles them."""
     words, doubt = corpus.column("word"), None
     is_bare = layout.format == "columns" and not layout.header
@@ -63,18 +76,18 @@ def require_labels_of_task(corpus: Corpus, options: ReadOptions) -> None:
     named = {at for name, at in corpus.names.items() if options.prefers(name)}
     if (label := corpus.position("label")) is None or label in named:
         return
-    rivals = [at for at in other_columns(corpus) if at in named or not options.prefers("ner")]
+    rivals = [at for at in _other_columns(corpus) if at in named or not options.prefers("ner")]
     if not (rivals and marks_spans(corpus.column("label"))):
         return
     if rivals := [at for at in rivals if marks_spans(corpus.table[at]) != options.prefers("pos")]:
         cause = f"columns {rivals[0]} and {label} both hold span labels"
         if options.prefers("pos"):
             cause = f"column {label} holds span labels, where POS tags were expected"
-        choices = label_choices(corpus, [*rivals, label])
+        choices = _label_choices(corpus, [*rivals, label])
         raise InputError(f"{cause}; pass {choices}", *corpus.place(0))
 
 
-def require_breaks(corpus: Corpus, layout: Layout, options: ReadOptions) -> None:
+def check_sentence_breaks(corpus: Corpus, layout: Layout, options: ReadOptions) -> None:
     """Refuse a file or document that is read as one sentence, and is too long to be one."""
     is_declared = options.sentence_column or "sentence" in layout.names
     if layout.format != "columns" or is_declared or corpus.longest <= _LONG_SENTENCE:
@@ -121,7 +134,7 @@ def _warn_of_twin_labels(corpus: Corpus) -> None:
 def _warn_of_joined_items(corpus: Corpus) -> None:
     """Point out a span label in MISC that runs into the next item, for want of a `|`."""
     labels = corpus.column("label")
-    if key_in(corpus.names) and marks_spans(labels):
+    if misc_key(corpus.names) and marks_spans(labels):
         for label in [label for label in labels.types if "=" in label][:1]:
             cause = f"the label {label!r:.40} runs into another item; --label-map can rename it"
             log.warning("%s:%d: %s", *corpus.first_place(labels, label), cause)
@@ -159,11 +172,11 @@ def _remarks_as_labels(corpus: Corpus) -> str | None:
     label, labels = corpus.names["label"], corpus.column("label")
     if corpus.tokens < 2 or _repeats(labels) <= 0.6 or marks_spans(labels):
         return None
-    if not (spans := [at for at in other_columns(corpus) if marks_spans(corpus.table[at])]):
+    if not (spans := [at for at in _other_columns(corpus) if marks_spans(corpus.table[at])]):
         return None
     return (
         f"column {label} stays the same from row to row, and holds no span labels;"
-        f" pass {label_choices(corpus, [*spans, label])}"
+        f" pass {_label_choices(corpus, [*spans, label])}"
     )
 
 
@@ -213,3 +226,110 @@ def _labels_first(corpus: Corpus) -> str | None:
     first = corpus.names["word"]
     word = max(range(first + 1, len(corpus.table))[:2], key=lambda at: len(corpus.table[at].types))
     return f"{cause}; if the label comes first, pass --label-column {first} --word-column {word}"
+
+
+def _other_columns(corpus: Corpus) -> list[int]:
+    """List the columns that could be the labels in place of those that are."""
+    taken = {
+        at
+        for name, at in corpus.names.items()
+        if name in ("word", "label", "predicted") or role_of(name) in NUMBERING
+    }
+    return [at for at, each in enumerate(corpus.table) if at not in taken and each.types != ["_"]]
+
+
+def _label_choices(corpus: Corpus, positions: list[int]) -> str:
+    """Word the option for the first few columns and the last, each with a common value."""
+
+    def choice(at: int) -> str:
+        column = corpus.table[at]
+        counts = np.bincount(column.codes, weights=column.where("O".__ne__))
+        return f"--label-column {at} (as {column.types[counts.argmax()]!r:.20})"
+
+    return " or ".join(map(choice, [*positions[:-1][:_MOST_CHOICES], positions[-1]]))
+
+
+def require_span_labels(corpus: Corpus, *, like: Corpus | None = None) -> None:
+    """Refuse, by line, a label that marks no span. Predictions may be bare types `like` gold's."""
+    labels = corpus.column("label")
+    spelling = spelling_of(labels)
+    if spelling.is_bare:
+        gold = (like or corpus).column("label")
+        outside = gold.where("O".__eq__)
+        too_few = outside.sum() < max(2, _LEAST_OUTSIDE * len(outside))
+        has_positions = any(label.startswith(("B-", "I-")) for label in labels.types)
+        if not spelling_of(gold).is_bare or too_few or has_positions:
+            spelling = Spelling()
+    given = [label for label in labels.types if label != UNLABELLED or like is not None]
+    if strays := [label for label in given if not spelling.fits(label)]:
+        advice = _advice(corpus, strays, spelling)
+        cause = f"{strays[0]!r:.40} is not a span label like O, B-PER or I-PER; {advice}"
+        raise InputError(cause, *corpus.first_place(labels, strays[0]))
+    if spelling.is_bracketed:
+        _require_balanced(corpus, labels)
+    elif UNLABELLED in labels.types and spelling.outside not in labels.types:
+        cause = "there is no label O; if `_` or an empty cell stands for it, pass --label-map _=O"
+        raise InputError(cause, *corpus.first_place(labels, UNLABELLED))
+
+
+def _advice(corpus: Corpus, strays: list[str], spelling: Spelling) -> str:
+    """Say how to mend some labels that mark no span, or else which columns hold spans."""
+    labels = corpus.column("label")
+    if 2 * labels.where(str.isdecimal).sum() > corpus.tokens:
+        return "say what numbers stand for, as in --label-names O,B-PER,I-PER"
+    is_uncapitalised = _UNCAPITALISED.fullmatch(strays[0])
+    if is_uncapitalised or 2 * labels.where(spelling.fits).sum() > corpus.tokens:
+        known = [label for label in labels.types if spelling.fits(label)]
+        pairs = (f"{x}={_mended(x, known)}" for x in strays[:_MOST_MENDED])
+        maps = " ".join(f"--label-map {shlex.quote(pair):.100}" for pair in pairs)
+        more = f" (and {len(strays) - _MOST_MENDED} more)" * (len(strays) > _MOST_MENDED)
+        skip = ", or --skip-malformed" * has_mostly_span_labels(labels)
+        return "prefixes are capitals; " * bool(is_uncapitalised) + f"pass {maps}{more}{skip}"
+    if spans := [at for at in _other_columns(corpus) if marks_spans(corpus.table[at])]:
+        return f"pass {_label_choices(corpus, spans)}"
+    if "misc" in corpus.names and (keys := span_keys(corpus.column("misc"))):
+        return f"for the span labels in MISC, pass --label-column {shlex.quote(keys[0]):.40}"
+    return "check --task and --label-column"
+
+
+def _mended(stray: str, known: list[str]) -> str:
+    """Suggest a label. Even the type X is near enough to B-X, since X=O would drop its spans."""
+    if _UNCAPITALISED.fullmatch(stray):
+        return stray[0].upper() + stray[1:]
+    return [*get_close_matches(stray, known, 1, cutoff=0.5), "O"][0]
+
+
+def _require_balanced(corpus: Corpus, labels: Column) -> None:
+    opens, shuts = labels.where(lambda x: x[0] == "("), labels.where(lambda x: x[-1] == ")")
+    depth = np.cumsum(opens.astype(int) - shuts)
+    wrong = (depth < 0) | (depth + shuts > 1)
+    wrong[corpus.offsets[1:] - 1] |= depth[corpus.offsets[1:] - 1] > 0
+    if wrong.any():
+        cause = "the brackets of these spans do not pair up within the sentence, or they nest"
+        raise InputError(cause, *corpus.place(int(wrong.argmax())))
+
+
+def labelled_tokens(corpus: Corpus, *, whole_sentences: bool) -> np.ndarray:
+    """Mark the tokens whose label is known, or whose sentence's all are. Warn of the others.
+
+    In CoNLL-U's FEATS and MISC, `_` is itself a value: that there are no items.
+    """
+    labels, names = corpus.column("label"), corpus.names
+    is_value = names["label"] in (names.get("feats"), names.get("misc"))
+    known = labels.where(lambda label: label != UNLABELLED)
+    if known.all() or (is_value and not any(name.startswith("misc:") for name in names)):
+        return np.ones(corpus.tokens, bool)
+    if not known.any():
+        raise InputError("the label column holds only _; see --label-column", corpus.source)
+    sentence = np.repeat(np.arange(len(corpus)), np.diff(corpus.offsets))
+    lacking = np.unique(sentence[~known])
+    place = corpus.place(int(known.argmin()))
+    if whole_sentences and not (known := ~np.isin(sentence, lacking)).any():
+        cause = "every sentence has a label `_`; if that is a label, name it as in --label-map _=O"
+        raise InputError(cause, *place)
+    log.warning(
+        "%s:%d: left out %s tokens in %s of the %s sentences, for a label that is `_` or skipped",
+        *place,
+        *(f"{count:,}" for count in ((~known).sum(), len(lacking), len(corpus))),
+    )
+    return known
