@@ -146,6 +146,7 @@ json_keys:
   score tags: tokens accuracy precision recall f1 correct found gold types confusions
   score trees: tokens uas las
   inspect a corpus: kind format separator columns word_column pos_column label_column skipped_lines
+    encoding header names comments quoted sentence_ids blank_lines_split first_id_splits variable_width
     documents sentences tokens word_types longest_sentence labels scheme spans oddities
   inspect a tagger: kind task epoch dev_score settings labels scheme output_scheme templates predicates
     hashing weights weights_sha256 features

@@ -131,6 +131,14 @@ def test_a_server_that_keeps_failing_is_asked_three_times(fetched, server):
     assert answers == [503]
 
 
+def test_a_transfer_that_keeps_breaking_is_tried_three_times(fetched, server):
+    url, answers = server
+    answers += [(zipped()[:20], 500)] * 4
+    with pytest.raises(InputError, match="Connection broken"):
+        fetched("url", toy=dataset(url + "toy.zip"))
+    assert len(answers) == 1
+
+
 @pytest.mark.skipif(not shutil.which("openssl"), reason="no openssl")
 def test_an_untrusted_certificate_is_named_as_the_cause(fetched, tmp_path, pauses):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"

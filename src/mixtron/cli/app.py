@@ -194,8 +194,8 @@ def predict(
     """
     from mixtron.cli.predict import OutputOptions, run
 
-    asked = OutputOptions(nbest, confidence, each_sentence, text, lines, to)
-    run(model, file or ["-"], reading, asked, pos_taggers or [])
+    output = OutputOptions(nbest, confidence, each_sentence, text, lines, to)
+    run(model, file or ["-"], reading, output, pos_taggers or [])
 
 
 @app.command()

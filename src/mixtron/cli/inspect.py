@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator
-from dataclasses import asdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,12 @@ import numpy as np
 from mixtron.corpus import schemes
 from mixtron.corpus.check import check_roles, check_sentence_breaks, require_span_labels
 from mixtron.corpus.files import read_table
-from mixtron.corpus.layout import NUMBERING, SEPARATORS, Layout
+from mixtron.corpus.layout import SEPARATORS, Layout
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.parse import parser_of
 from mixtron.corpus.partial_spans import cut_tokens, widened
 from mixtron.corpus.relabel import relabel
+from mixtron.corpus.roles import NUMBERING
 from mixtron.corpus.sniff import sniff_roles
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.trees import checked_trees
@@ -26,6 +28,8 @@ log = logging.getLogger(__name__)
 
 _MOST_LISTED = 60
 _LONG_SENTENCE = 200
+_OF_ALL_FORMATS = "skipped_lines", "encoding", "header", "names", "comments"
+_OF_COLUMNS = "quoted", "sentence_ids", "blank_lines_split", "first_id_splits", "variable_width"
 
 
 def run(path: str, reading: ReadOptions, top: int, *, as_json: bool) -> None:
@@ -55,16 +59,17 @@ def summarise_file(path: str, options: ReadOptions) -> dict[str, Any]:
 
 
 def _layout(layout: Layout) -> dict[str, Any]:
-    """Give a layout's fields, but for those that only repeat a part of the file."""
+    """Give a layout's fields. Those that its format has no use for are None."""
     separators = {mark: name for name, mark in SEPARATORS.items() if layout.format != "jsonl"}
-    shown = {
+    is_columns = parser_of(layout.format) is parser_of("columns")
+    return {
         "format": layout.format,
         "separator": separators.get(layout.separator),
         "columns": layout.width,
         **{f"{role}_column": layout.roles.get(role) for role in ("word", "pos", "label")},
+        **{name: getattr(layout, name) for name in _OF_ALL_FORMATS},
+        **{name: getattr(layout, name) if is_columns else None for name in _OF_COLUMNS},
     }
-    left_out = {*shown, "width", "roles", "headings", "header_line", "last_cells"}
-    return shown | {name: value for name, value in asdict(layout).items() if name not in left_out}
 
 
 def _counts(corpus: Corpus) -> dict[str, Any]:
@@ -90,22 +95,15 @@ def _counts(corpus: Corpus) -> dict[str, Any]:
         labels = widened(corpus).column("label")
         counts = zip(labels.types, np.bincount(labels.codes).tolist(), strict=True)
         summary["labels"] = dict(sorted(counts, key=lambda pair: (-pair[1], pair[0])))
-        if _are_span_labels(corpus):
-            scheme = schemes.detect_scheme(labels, corpus.offsets)
-            spans = schemes.spans_of(labels, corpus.offsets)
-            summary |= {"scheme": scheme, "spans": len(spans)}
-            regular = schemes.well_formed(spans, labels, corpus.offsets, scheme)
-            oddities["ill-formed spans"] = int((~regular).sum())
+        with suppress(InputError):  # since a span task would refuse these labels
+            require_span_labels(corpus)
+            if labels.types != [schemes.UNLABELLED]:
+                scheme = schemes.detect_scheme(labels, corpus.offsets)
+                spans = schemes.spans_of(labels, corpus.offsets)
+                summary |= {"scheme": scheme, "spans": len(spans)}
+                regular = schemes.well_formed(spans, labels, corpus.offsets, scheme)
+                oddities["ill-formed spans"] = int((~regular).sum())
     return summary | {"oddities": {name: count for name, count in oddities.items() if count}}
-
-
-def _are_span_labels(corpus: Corpus) -> bool:
-    """Tell whether a span task would take a corpus's labels."""
-    try:
-        require_span_labels(corpus)
-    except InputError:
-        return False
-    return corpus.column("label").types != [schemes.UNLABELLED]
 
 
 def _model(path: Path, top: int, *, all_settings: bool) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`mixtron predict`: labelling files as they stream in, and writing them back."""
+"""`mixtron predict` labels files as they stream in, and writes them back."""
 
 import codecs
 import logging
@@ -6,15 +6,17 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from mixtron.cli.writing import Writer
+from mixtron.cli.writing import Writer, as_conllu, as_json_lines
 from mixtron.corpus.context import BatchInContext, with_context
 from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.parse import Batch
 from mixtron.corpus.paths import corpus_files
+from mixtron.corpus.text import open_text, source_name
 from mixtron.errors import InputError, unknown
 from mixtron.tasks import TASKS
 from mixtron.tasks.loading import load_model, with_named_taggers
@@ -25,7 +27,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class OutputOptions:
-    """The options that say what to print. Those that contradict each other are refused."""
+    """These options say what to print. Those that contradict each other are refused."""
 
     nbest: int | None
     confidence: bool
@@ -38,13 +40,11 @@ class OutputOptions:
         if self.confidence and self.nbest is not None:
             raise InputError("give --nbest or --confidence, not both")
         if self.text and (self.confidence or self.nbest is not None):
-            raise InputError(
-                "--text gives one labelling, so it takes neither --nbest nor --confidence"
-            )
+            cause = "--text gives one labelling, so it takes neither --nbest nor --confidence"
+            raise InputError(cause)
         if (self.lines or self.to) and not self.text:
-            raise InputError(
-                f"{'--lines' if self.lines else '--to'} is for raw text; pass --text too"
-            )
+            option = "--lines" if self.lines else "--to"
+            raise InputError(f"{option} is for raw text; pass --text too")
         if self.to not in (None, "json", "conllu"):
             raise InputError(f"--to: {unknown('format', self.to, ['json', 'conllu'])}")
 
@@ -53,41 +53,56 @@ def run(
     model_path: str,
     paths: list[str],
     reading: ReadOptions,
-    asked: OutputOptions,
-    pos_taggers: list[str],
+    output: OutputOptions,
+    taggers: list[str],
 ) -> None:
-    """Label some files, which are corpus files or raw text."""
-    model = with_named_taggers(load_model(Path(model_path)), pos_taggers)
-    if asked.text:
-        from mixtron.cli import annotate  # slow to import
+    """Label some files, and print each batch at once. Raw text is always answered in UTF-8."""
+    model, encoder = with_named_taggers(load_model(Path(model_path)), taggers), None
+    for name in sorted(reading.model_fields_set - {"encoding"}) if output.text else ():
+        raise InputError(f"--{name.replace('_', '-')} is for corpus files, and not for --text")
+    files = [file for path in paths for file in corpus_files(path)]
+    label, encoding = (_raw_text, "utf-8") if output.text else (_corpora, reading.encoding)
+    for text in label(model, files, reading, output):
+        encoder = encoder or codecs.getincrementalencoder(encoding)("backslashreplace")
+        sys.stdout.buffer.write(encoder.encode(text))
+        sys.stdout.buffer.flush()
 
-        cutting = {"lines": asked.lines, "each_sentence": asked.each_sentence}
-        annotate.run(model, paths, reading, as_conllu=asked.to == "conllu", **cutting)
-    else:
-        _print_labelled(model, paths, reading, asked)
+
+def _raw_text(
+    model: TrainedModel, files: list[Path], reading: ReadOptions, output: OutputOptions
+) -> Iterator[str]:
+    """Yield the sentences of plain text files, as JSON lines or CoNLL-U."""
+    from mixtron.tasks.annotation import annotated, text_frames  # slow to import
+
+    numbers, cutting = count(1), {"lines": output.lines, "each_sentence": output.each_sentence}
+    for file in files:
+        blocks, source = open_text(file, reading.encoding)[1], source_name(file)
+        frames = text_frames(model, blocks, source, **cutting)
+        name = source if len(files) > 1 else None
+        if output.to == "conllu":
+            yield from as_conllu(model, frames, name, numbers)
+        else:
+            yield from (as_json_lines(annotated(model, frame), name) for frame in frames)
 
 
-def _print_labelled(
-    model: TrainedModel, paths: list[str], reading: ReadOptions, asked: OutputOptions
-) -> None:
-    """Print each file with its predictions, in the encoding that was named for the input."""
-    encoder, ending = None, "\n\n"
-    task = TASKS[model.card.task]
+def _corpora(
+    model: TrainedModel, files: list[Path], reading: ReadOptions, output: OutputOptions
+) -> Iterator[str]:
+    """Yield the text of corpus files, with the predictions in it."""
+    task, ending = TASKS[model.card.task], "\n\n"
     reading = reading.preferring(task.column_names).cutting_with(cache(lambda: _splitter(model)))
     if task.target != "label":
         reading = reading.model_copy(update={"label_column": None})
-    for file in [file for path in paths for file in corpus_files(path)]:
-        for number, frame in enumerate(_frames(model, file, reading, asked.each_sentence)):
+    for file in files:
+        for number, frame in enumerate(_frames(model, file, reading, output.each_sentence)):
             writer = Writer(model, frame, reading)
-            if asked.nbest is not None:
-                text = "".join(writer.candidates(asked.nbest))
+            if output.nbest is not None:
+                text = "".join(writer.candidates(output.nbest))
             else:
-                text = writer.confidences() if asked.confidence else writer.predictions()
+                text = writer.confidences() if output.confidence else writer.predictions()
             if not (number or ending == "\n\n" or frame.batch.parser.line_is_sentence):
                 text = f"\n{text}"  # or the last file's last sentence would run on
-            encoder = encoder or codecs.getincrementalencoder(reading.encoding)("backslashreplace")
-            sys.stdout.buffer.write(encoder.encode(text))
-            sys.stdout.buffer.flush()
+            yield text
             ending = (ending + text[-2:])[-2:]
 
 

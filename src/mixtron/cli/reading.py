@@ -1,4 +1,4 @@
-"""The options that say how to read a corpus, which every command that reads one shares."""
+"""Every command that reads a corpus shares these options, which say how to read it."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -1,8 +1,11 @@
-"""Putting a model's predictions into the text that they are about."""
+"""This module writes predictions: into a corpus's own text, or as JSON lines or CoNLL-U."""
 
-from collections.abc import Iterator
+import json
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from conllu.parser import DEFAULT_FIELDS
 
@@ -16,10 +19,16 @@ from mixtron.errors import InputError
 from mixtron.tasks import TASKS
 from mixtron.tasks.model import TrainedModel
 
+if TYPE_CHECKING:  # it is slow to import
+    from mixtron.tasks.annotation import TextBatch
+
+# JSON lets these stand in a string, but many readers of JSON Lines would end the line there.
+_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+
 
 @dataclass(frozen=True)
 class Writer:
-    """A writer of one batch's predictions, as text in the batch's own format."""
+    """A writer gives one batch's predictions as text in the batch's own format."""
 
     model: TrainedModel
     frame: BatchInContext[Batch]
@@ -76,13 +85,9 @@ class Writer:
 
     @cached_property
     def _conllu_target(self) -> tuple[str, str | None]:
-        """The column to fill, and the key, if the labels are to be items of MISC."""
-        batch, asked, task = (
-            self.frame.batch,
-            self.reading.label_column,
-            TASKS[self.model.card.task],
-        )
-        own, trained = batch.parser.layout.names, self.model.card.columns.names
+        """Name the column to fill, and the key, if the labels are to be items of MISC."""
+        batch, asked, card = self.frame.batch, self.reading.label_column, self.model.card
+        own, trained, task = batch.parser.layout.names, card.columns.names, TASKS[card.task]
         learned = _learned_column(trained)
         if asked:
             name = _name_of(batch.corpus.names, "label")
@@ -101,14 +106,6 @@ class Writer:
             return name, asked.upper() if asked.upper() in SPAN_KEYS else asked
         is_whole = learned == "misc" and task.name.upper() not in SPAN_KEYS
         return name, misc_key(trained) or (None if is_whole else task.name.upper())
-
-
-def conllu_place(model: TrainedModel) -> tuple[str, str]:
-    """Name the column of a new CoNLL-U file that takes a tagger's labels, and their key in MISC."""
-    task, trained = TASKS[model.card.task], model.card.columns.names
-    learned = _learned_column(trained)
-    name = learned if learned in DEFAULT_FIELDS else task.conllu_column or "misc"
-    return name, misc_key(trained) or task.name.upper()
 
 
 def _learned_column(trained: dict[str, int]) -> str | None:
@@ -135,3 +132,57 @@ def _with_items(cells: Column, key: str, values: Column) -> Column:
 
     pairs = zip(cells.values(), values.values(), strict=True)
     return Column.of(["|".join([*others(cell), f"{key}={value}"]) for cell, value in pairs])
+
+
+def as_json_lines(sentences: Iterable[dict[str, Any]], name: str | None) -> str:
+    """Write labelled sentences of raw text, with their file's name if one is given."""
+    named = {"file": name} if name else {}
+    text = "".join(f"{json.dumps(named | each, ensure_ascii=False)}\n" for each in sentences)
+    return _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", text)
+
+
+def as_conllu(
+    model: TrainedModel,
+    frames: Iterator[BatchInContext["TextBatch"]],
+    name: str | None,
+    numbers: Iterator[int],
+) -> Iterator[str]:
+    """Yield each batch of raw text as CoNLL-U. A given name is that of its first document."""
+    document, identity = None, f" id = {_one_line(name)}" if name else ""
+    for frame in frames:
+        parts = []
+        for sentence, rows in zip(frame.batch.sentences, _rows(model, frame), strict=True):
+            if sentence.document != document:
+                parts.append(f"# newdoc{identity}\n")
+                document, identity = sentence.document, ""
+            said = _one_line(sentence.text(0, len(sentence.tokens) - 1))
+            parts.append(f"# sent_id = {next(numbers)}\n# text = {said}\n{rows}\n")
+        yield "".join(parts)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _rows(model: TrainedModel, frame: BatchInContext["TextBatch"]) -> Iterator[str]:
+    """Label a batch, and yield each sentence's rows of CoNLL-U."""
+    predicted = model.predicted_columns(frame.corpus)
+    task, trained = TASKS[model.card.task], model.card.columns.names
+    learned, key = _learned_column(trained), misc_key(trained) or task.name.upper()
+    column = learned if learned in DEFAULT_FIELDS else task.conllu_column or "misc"
+    names = {"label": column, "pos": "upos"}
+    cells = {names.get(n, n): iter(own.values()[frame.tokens]) for n, own in predicted.items()}
+    for sentence in frame.batch.sentences:
+        rows: list[str] = []
+        after = [*sentence.spaces[1:], sentence.has_space_after]
+        for at, token in enumerate(sentence.tokens):
+            # The UD scorer refuses a sentence with no tree, so a tagger's is a bare chain.
+            row = {"id": str(len(rows) + 1), "form": token.strip() or "_", "head": str(len(rows))}
+            row |= {name: next(own) for name, own in cells.items()}
+            if token.isspace() and "head" not in cells:
+                continue  # CoNLL-U has no such word
+            has_space = after[at] or "".join(sentence.tokens[at + 1 : at + 2]).isspace()
+            items = [f"{key}={row['misc']}"] if "misc" in row else []
+            row["misc"] = "|".join(items + ["SpaceAfter=No"] * (not has_space)) or "_"
+            rows.append("\t".join(row.get(name, "_") for name in DEFAULT_FIELDS) + "\n")
+        yield "".join(rows)

@@ -6,15 +6,17 @@ It changes nothing. Each refusal names the option that settles the doubt.
 import logging
 import re
 import shlex
+from collections.abc import Iterator
 from difflib import get_close_matches
 from unicodedata import normalize
 
 import numpy as np
 
 from mixtron.config.limits import MANY_LABELS
-from mixtron.corpus.layout import ANY_LABELS, NUMBERING, PLAIN_TEXT, Layout, role_of
+from mixtron.corpus.layout import PLAIN_TEXT, Layout
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.relabel import misc_key, span_keys
+from mixtron.corpus.roles import ANY_LABELS, NUMBERING, role_of
 from mixtron.corpus.schemes import (
     UNLABELLED,
     Spelling,
@@ -39,31 +41,40 @@ _MOST_CHOICES = 4
 
 def check_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labelled: bool) -> None:
     """Refuse roles that are very likely wrong, and name the option that settles them."""
-    words, doubt = corpus.column("word"), None
-    is_bare = layout.format == "columns" and not layout.header
-    if layout.format == "columns" and options.format not in ("columns", "tsv"):
-        doubt = _sentences_in_cells(
-            corpus, corpus.table if is_bare and not options.word_column else [words]
-        )
-    if layout.format == "columns" and words.types == ["_"] and corpus.tokens > 1:
-        doubt = "the column of words is empty; see --word-column"
-    if is_bare and not options.word_column:
-        doubt = doubt or _ids_as_words(corpus)
-    if labelled and not options.label_column:
-        doubt = doubt or _two_label_columns(corpus, layout, options)
-        if is_bare and not options.word_column:
-            doubt = doubt or _labels_first(corpus)
-        if is_bare:
-            doubt = doubt or _remarks_as_labels(corpus)
-    if labelled and layout.format == "jsonl":
-        doubt = doubt or _unnamed_tags(corpus)
-    if doubt:
+    for doubt in _doubts(corpus, layout, options, labelled):
         raise InputError(doubt, *corpus.place(0))
     if labelled:
         require_labels_of_task(corpus, options)
         _warn_of_twin_labels(corpus)
         _warn_of_joined_items(corpus)
-    _warn_of_odd_words(corpus)
+    words = corpus.column("word")
+    prefix = _LANGUAGE.match(words.types[0])
+    if prefix and len(words.types) > 2 and all(map(_LANGUAGE.match, words.types)):
+        cause = "so affixes and shapes will be useless; remove it"
+        log.warning("%s: every word has a prefix like %r, %s", corpus.source, prefix[0], cause)
+
+
+def _doubts(corpus: Corpus, layout: Layout, options: ReadOptions, labelled: bool) -> Iterator[str]:
+    """Yield the reasons to doubt the columns that were taken by default, the best first."""
+    words, is_columns = corpus.column("word"), layout.format == "columns"
+    is_unnamed = is_columns and not layout.header
+    words_are_guessed = is_unnamed and not options.word_column
+    if is_columns and words.types == ["_"] and corpus.tokens > 1:
+        yield "the column of words is empty; see --word-column"
+    if is_columns and options.format not in ("columns", "tsv"):
+        yield from _sentences_in_cells(corpus, corpus.table if words_are_guessed else [words])
+    if words_are_guessed:
+        yield from _ids_as_words(corpus)
+    if labelled and not options.label_column:
+        yield from _two_label_columns(corpus, layout, options)
+        if words_are_guessed:
+            yield from _labels_first(corpus)
+        if is_unnamed:
+            yield from _remarks_as_labels(corpus)
+    has_tags = labelled and corpus.position("head") != corpus.position("label")
+    tags = corpus.column("label").types if has_tags and layout.format == "jsonl" else ()
+    if tags and all(tag.lstrip("-").isdecimal() for tag in tags):
+        yield "the tags are numbers; give their names, as in --label-names O,B-PER,I-PER"
 
 
 def require_labels_of_task(corpus: Corpus, options: ReadOptions) -> None:
@@ -97,11 +108,8 @@ def check_sentence_breaks(corpus: Corpus, layout: Layout, options: ReadOptions) 
     _, firsts, sentences = np.unique(corpus.documents, return_index=True, return_counts=True)
     alone, lengths = firsts[sentences == 1], np.diff(corpus.offsets)
     is_stop = regex.compile(r"\p{Sentence_Terminal}+").fullmatch
-    stops = np.add.reduceat(
-        corpus.column("word").where(lambda word: bool(is_stop(word))),
-        corpus.offsets[:-1],
-        dtype=int,
-    )
+    are_stops = corpus.column("word").where(lambda word: bool(is_stop(word)))
+    stops = np.add.reduceat(are_stops, corpus.offsets[:-1], dtype=int)
     has_many = (lengths > _LONG_SENTENCE) & (stops > _MOST_STOPS) & (len(alone) == len(corpus))
     for sentence in alone[(has_many | (lengths > _ENDLESS_SENTENCE))[alone]][:1]:
         raise InputError(
@@ -110,14 +118,6 @@ def check_sentence_breaks(corpus: Corpus, layout: Layout, options: ReadOptions) 
             " as one sequence pass --sentence-column none",
             *corpus.place(int(corpus.offsets[sentence])),
         )
-
-
-def _warn_of_odd_words(corpus: Corpus) -> None:
-    words = corpus.column("word")
-    prefix = _LANGUAGE.match(words.types[0])
-    if prefix and len(words.types) > 2 and all(map(_LANGUAGE.match, words.types)):
-        cause = "so affixes and shapes will be useless; remove it"
-        log.warning("%s: every word has a prefix like %r, %s", corpus.source, prefix[0], cause)
 
 
 def _warn_of_twin_labels(corpus: Corpus) -> None:
@@ -140,102 +140,88 @@ def _warn_of_joined_items(corpus: Corpus) -> None:
             log.warning("%s:%d: %s", *corpus.first_place(labels, label), cause)
 
 
-def _sentences_in_cells(corpus: Corpus, suspects: list[Column]) -> str | None:
+def _sentences_in_cells(corpus: Corpus, suspects: list[Column]) -> Iterator[str]:
     """Doubt rows that are whole sentences, whether in one cell or with a word in each."""
     if len(suspects) > 3 and all(cell[-1] in ".!?" for cell in corpus.table[-1].types):
-        return PLAIN_TEXT
+        yield PLAIN_TEXT
     spaced = [c for c in corpus.table if " " in "".join(c.types)]
     spaced = [c for c in spaced if c.where(lambda cell: " " in cell[1:]).mean() > 0.5]
     long = [c for c in spaced if c.where(lambda cell: cell.count(" ") > 1).mean() > 0.5]
     if any(column in long or (column in spaced and len(spaced) > 1) for column in suspects):
-        return (
+        yield (
             "each row holds a whole sentence in a cell, where one token was expected; put a token"
             " on each row, or use JSON lines, or to tag plain text `predict --text`"
             " (--format columns reads these as tokens)"
         )
-    return None
 
 
-def _unnamed_tags(corpus: Corpus) -> str | None:
-    are_numbers = all(label.lstrip("-").isdecimal() for label in corpus.column("label").types)
-    if are_numbers and corpus.position("head") != corpus.position("label"):
-        return "the tags are numbers; give their names, as in --label-names O,B-PER,I-PER"
-    return None
-
-
-def _repeats(column: Column) -> float:
+def _share_repeated(column: Column) -> float:
     return float(np.mean(column.codes[1:] == column.codes[:-1]))
 
 
-def _remarks_as_labels(corpus: Corpus) -> str | None:
+def _remarks_as_labels(corpus: Corpus) -> Iterator[str]:
     """Doubt a last column that seldom changes, as an annotator's name does, after span labels."""
     label, labels = corpus.names["label"], corpus.column("label")
-    if corpus.tokens < 2 or _repeats(labels) <= 0.6 or marks_spans(labels):
-        return None
-    if not (spans := [at for at in _other_columns(corpus) if marks_spans(corpus.table[at])]):
-        return None
-    return (
-        f"column {label} stays the same from row to row, and holds no span labels;"
-        f" pass {_label_choices(corpus, [*spans, label])}"
-    )
+    is_remark = corpus.tokens > 1 and _share_repeated(labels) > 0.6 and not marks_spans(labels)
+    if is_remark and (spans := _other_span_columns(corpus)):
+        cause = f"column {label} stays the same from row to row, and holds no span labels"
+        yield f"{cause}; pass {_label_choices(corpus, [*spans, label])}"
 
 
-def _ids_as_words(corpus: Corpus) -> str | None:
+def _ids_as_words(corpus: Corpus) -> Iterator[str]:
     if corpus.tokens < _ENOUGH_TOKENS or len(corpus.table) < 3:
-        return None
+        return
     words = corpus.column("word")
-    if _repeats(words) > 0.6 and any(len(c.types) > 7 and _repeats(c) < 0.5 for c in corpus.table):
-        return (
+    varied = (column for column in corpus.table if len(column.types) > 7)
+    if _share_repeated(words) > 0.6 and any(_share_repeated(column) < 0.5 for column in varied):
+        yield (
             f"column {corpus.names['word']} ({words.types[0]!r:.30}) stays the same from row to"
             " row, as ids do; pass --word-column, and --sentence-column if it names the sentences"
         )
-    return None
 
 
-def _two_label_columns(corpus: Corpus, layout: Layout, options: ReadOptions) -> str | None:
+def _two_label_columns(corpus: Corpus, layout: Layout, options: ReadOptions) -> Iterator[str]:
     """Doubt a second column of span labels, unless POS tags precede it or names tell them apart."""
     word, label = corpus.names["word"], corpus.names["label"]
     if layout.format == "conllu" or not marks_spans(corpus.table[label]):
-        return None
+        return
     others = {word + 1} - {layout.width}
     if layout.header:
-        labels = {
-            at for n, at in layout.names.items() if role_of(n) == "label" or options.prefers(n)
-        }
-        plain = {at for name, at in layout.names.items() if re.fullmatch(ANY_LABELS, name)}
+        names = layout.names.items()
+        labels = {at for name, at in names if role_of(name) == "label" or options.prefers(name)}
+        plain = {at for name, at in names if re.fullmatch(ANY_LABELS, name)}
         others = plain - {layout.names["label"]} if label in labels else set(range(layout.width))
     for at in sorted(others - {word, label}):
         if marks_spans(corpus.table[at]):
             cause = f"columns {at} and {label} both hold span labels"
-            return f"{cause}; say which to use, as in --label-column {at}"
-    return None
+            yield f"{cause}; say which to use, as in --label-column {at}"
 
 
-def _labels_first(corpus: Corpus) -> str | None:
+def _labels_first(corpus: Corpus) -> Iterator[str]:
     words, labels = corpus.column("word"), corpus.column("label")
     counts = np.bincount(labels.codes)
     is_open_class = len(counts) > max(len(words.types), 12) and (counts == 1).mean() > 0.3
     if marks_spans(words) and not marks_spans(labels):
         cause = f"the words ({words.types[0]!r:.20}, ...) are span labels"
     elif is_open_class and corpus.tokens >= _ENOUGH_TOKENS:
-        cause = (
-            f"the {corpus.tokens:,} tokens have {len(counts):,} labels, more than they have words"
-        )
+        cause = f"the {corpus.tokens:,} tokens have {len(counts):,} labels"
+        cause += ", more than they have words"
     else:
-        return None
+        return
     first = corpus.names["word"]
     word = max(range(first + 1, len(corpus.table))[:2], key=lambda at: len(corpus.table[at].types))
-    return f"{cause}; if the label comes first, pass --label-column {first} --word-column {word}"
+    yield f"{cause}; if the label comes first, pass --label-column {first} --word-column {word}"
 
 
 def _other_columns(corpus: Corpus) -> list[int]:
     """List the columns that could be the labels in place of those that are."""
-    taken = {
-        at
-        for name, at in corpus.names.items()
-        if name in ("word", "label", "predicted") or role_of(name) in NUMBERING
-    }
+    names, roles = corpus.names, ("word", "label", "predicted")
+    taken = {names[name] for name in names if name in roles or role_of(name) in NUMBERING}
     return [at for at, each in enumerate(corpus.table) if at not in taken and each.types != ["_"]]
+
+
+def _other_span_columns(corpus: Corpus) -> list[int]:
+    return [at for at in _other_columns(corpus) if marks_spans(corpus.table[at])]
 
 
 def _label_choices(corpus: Corpus, positions: list[int]) -> str:
@@ -285,7 +271,7 @@ def _advice(corpus: Corpus, strays: list[str], spelling: Spelling) -> str:
         more = f" (and {len(strays) - _MOST_MENDED} more)" * (len(strays) > _MOST_MENDED)
         skip = ", or --skip-malformed" * has_mostly_span_labels(labels)
         return "prefixes are capitals; " * bool(is_uncapitalised) + f"pass {maps}{more}{skip}"
-    if spans := [at for at in _other_columns(corpus) if marks_spans(corpus.table[at])]:
+    if spans := _other_span_columns(corpus):
         return f"pass {_label_choices(corpus, spans)}"
     if "misc" in corpus.names and (keys := span_keys(corpus.column("misc"))):
         return f"for the span labels in MISC, pass --label-column {shlex.quote(keys[0]):.40}"
@@ -315,9 +301,9 @@ def labelled_tokens(corpus: Corpus, *, whole_sentences: bool) -> np.ndarray:
     In CoNLL-U's FEATS and MISC, `_` is itself a value: that there are no items.
     """
     labels, names = corpus.column("label"), corpus.names
-    is_value = names["label"] in (names.get("feats"), names.get("misc"))
+    is_value = names["label"] in (names.get("feats"), names.get("misc")) and misc_key(names) is None
     known = labels.where(lambda label: label != UNLABELLED)
-    if known.all() or (is_value and not any(name.startswith("misc:") for name in names)):
+    if known.all() or is_value:
         return np.ones(corpus.tokens, bool)
     if not known.any():
         raise InputError("the label column holds only _; see --label-column", corpus.source)

@@ -1,4 +1,4 @@
-"""Giving each batch of a stream the sentences around it, for features that look beyond one."""
+"""Each batch of a stream gets the sentences around it, for features that look beyond one."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ class _Sentences(Protocol):
 
     @property
     def open_document(self) -> int:
-        """The document that the stream is in after this batch. All earlier ones have ended."""
+        """Give the document that the stream is in after this batch. Earlier ones have ended."""
 
 
 Batch = TypeVar("Batch", bound=_Sentences)
@@ -24,7 +24,7 @@ Batch = TypeVar("Batch", bound=_Sentences)
 
 @dataclass(frozen=True)
 class BatchInContext(Generic[Batch]):
-    """A batch, and a corpus that holds its sentences among their neighbours."""
+    """This holds a batch, and a corpus that has its sentences among their neighbours."""
 
     batch: Batch
     corpus: Corpus  # the batch's sentences, and at least `reach` tokens on each side that has them
@@ -32,7 +32,7 @@ class BatchInContext(Generic[Batch]):
 
     @property
     def tokens(self) -> slice:
-        """Where the batch's own tokens are."""
+        """Give the place of the batch's own tokens."""
         return slice(*self.corpus.offsets[[self.sentences.start, self.sentences.stop]])
 
 

@@ -87,13 +87,11 @@ def _decoded(corpus: Corpus) -> Corpus:
 
 
 def _whole_file(path: Path, options: ReadOptions) -> tuple[Corpus, Layout]:
-    parts = []
-    for batch in _batches(path, options):
-        parts.append(batch.corpus)
-    corpus, reader = concatenate(parts, separate_documents=False), batch.parser
+    parts = [(batch.corpus, batch.parser.layout) for batch in _batches(path, options)]
+    corpus = concatenate([corpus for corpus, _ in parts], separate_documents=False)
     if not len(corpus):
         raise InputError("there are no sentences in this file", corpus.source)
-    return corpus, reader.layout
+    return corpus, parts[0][1]
 
 
 def _shared_layout(parts: Sequence[Corpus], layouts: Sequence[Layout]) -> Layout:

@@ -1,11 +1,11 @@
-"""Reading from a corpus how its text was cut into sentences and tokens."""
+"""This module finds from a corpus how its text was cut into sentences and tokens."""
 
 from itertools import compress
 
 import numpy as np
 
 from mixtron.corpus.formats.jsonl import default_splitter
-from mixtron.corpus.layout import OFFSETS
+from mixtron.corpus.roles import OFFSETS
 from mixtron.corpus.table import Column, Corpus
 from mixtron.text.forms import folded, plain
 from mixtron.text.habits import NUMBER, Habits, stem_key

@@ -1,4 +1,4 @@
-"""A corpus from Python lists."""
+"""This module makes a corpus from Python lists."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

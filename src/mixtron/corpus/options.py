@@ -1,4 +1,4 @@
-"""What a user can say about a corpus, in the same words in a command, in Python and in a config."""
+"""A user says how to read a corpus in the same words in a command, in Python and in a config."""
 
 import re
 from collections.abc import Callable
@@ -22,40 +22,40 @@ FormatName = Literal[*FORMATS]  # type: ignore[valid-type]
 
 
 class ReadOptions(StrictModel):
-    """How to read a corpus. What is left out is taken from the file, or has a default."""
+    """These options say how to read a corpus. The rest is taken from the file, or has a default."""
 
     format: FormatName | None = None
-    """Of the files. By default what they declare, or else `columns`."""
+    """The files' format is by default what they declare, or else `columns`."""
     encoding: str = "utf-8"
-    """Of the files. A byte-order mark overrides it."""
+    """The files have this encoding, unless a byte-order mark says otherwise."""
     word_column: ColumnName | None = None
-    """A position from 0, or a name that the file gives. By default the first column, or FORM."""
+    """The words are at this position from 0, or under this name; by default first, or FORM."""
     label_column: ColumnName | None = None
-    """Likewise, or a key in MISC. By default the one named for the task, or else the last."""
+    """The labels are in this column or key of MISC; by default the task's, or else the last."""
     pos_column: ColumnName | None = None
-    """The tags that features may use, or `none`. By default the column after the word."""
+    """POS tags come from this column, or from `none`; by default from the one after the word."""
     head_column: ColumnName | None = None
-    """The heads, in a file that does not name them."""
+    """The heads are in this column, in a file that does not name them."""
     deprel_column: ColumnName | None = None
-    """The labels of the arcs, likewise."""
+    """The labels of the arcs are in this column, in a file that does not name them."""
     sentence_column: ColumnName | None = None
-    """Ids, where a change starts a sentence; or `none`, where only blank lines do, however few."""
+    """A change in this column starts a sentence. With `none` only blank lines do, however few."""
     separator: Literal["tab", "space", "comma", "semicolon"] | None = None
-    """Between columns."""
+    """This stands between columns."""
     tag_separator: str = Field("/", pattern=r"^\S$")
-    """Between a word and its tag, in the format `inline`."""
+    """This stands between a word and its tag, in the format `inline`."""
     comments: bool | None = None
-    """Whether a line that starts with `#`, before a sentence, is a comment, unless it is a row."""
+    """If true, a line that starts with `#`, before a sentence, is a comment, unless it is a row."""
     skip_lines: Integer | None = Field(None, ge=0)
-    """How many lines of title or header come before the data."""
+    """So many lines of title or header come before the data."""
     skip_malformed: bool = False
     """Leave out a malformed sentence and count it, where otherwise the file is refused."""
     label_names: tuple[str, ...] = ()
-    """What the labels 0, 1, 2 and so on stand for."""
+    """The labels 0, 1, 2 and so on stand for these."""
     label_cut: str | None = None
-    """A regular expression, whose matches are cut out of each label."""
+    """The matches of this regular expression are cut out of each label."""
     label_map: Annotated[dict[str, str], BeforeValidator(_as_text)] = Field(default_factory=dict)
-    """New names for labels or span types. `O` drops a type, and `_` the sentences with a label."""
+    """This renames labels or span types. `O` drops a type, and `_` the sentences with a label."""
 
     _column_names: str = ""  # a task's say: the pattern of the names that its labels go by
     _splitter: Callable[[], Any] | None = None  # a model's say: how it cuts text
@@ -83,12 +83,12 @@ class ReadOptions(StrictModel):
 
     @property
     def is_for_a_model(self) -> bool:
-        """Whether the file is read only to be labelled."""
+        """Tell whether the file is read only to be labelled."""
         return self._splitter is not None
 
     @property
     def splitter(self) -> Any:
-        """The `Splitter` of a model that is to label the file, or None."""
+        """Give the `Splitter` of a model that is to label the file, or None."""
         return self._splitter and self._splitter()
 
     def prefers(self, name: str) -> bool:

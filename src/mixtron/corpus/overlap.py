@@ -1,4 +1,4 @@
-"""Finding what a dev or test set has in common with the training set."""
+"""This module finds what a dev or test set has in common with the training set."""
 
 from collections.abc import Iterator
 from itertools import pairwise

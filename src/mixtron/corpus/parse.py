@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain, pairwise
 from pkgutil import resolve_name
 from typing import ClassVar, cast
@@ -34,6 +35,7 @@ class MalformedError(Exception):
     """A line spoils its sentence. The message gives the cause."""
 
 
+@cache
 def parser_of(name: str | None) -> type["Parser"]:
     """Give the parser of a format. Any other layout, such as word-tag-head, is one of columns."""
     return resolve_name(f"mixtron.corpus.formats.{FORMATS.get(name or '', FORMATS['columns'])}")
@@ -96,7 +98,7 @@ class Parser(ABC):
         """Keep a long block's open sentence for the next block, since whole ones read faster."""
         held, may_wait = (
             Lines.of([]),
-            self.layout.split_at_blank_lines and not self.line_is_sentence,
+            self.layout.blank_lines_split and not self.line_is_sentence,
         )
         for block in blocks:
             lines = Lines.joined([held, block])
@@ -140,7 +142,7 @@ class Parser(ABC):
                 self._parse_or_skip(lines[index], first_line + index)
 
     def finish(self) -> None:
-        """Read the end of the file."""
+        """Parse the end of the file."""
         self.rows.end_sentence()
 
     def skip_or_refuse(self, cause: str, number: int) -> None:
@@ -171,15 +173,14 @@ class Batch:
     open_document: int = 0  # the one that the file is in after these lines
 
     def split_at_open_document(self) -> list["Batch"]:
-        """Part the documents that have ended from the one that has not."""
+        """Separate the documents that have ended from the one that has not."""
         corpus = self.corpus
         ended = int(corpus.documents.searchsorted(self.open_document))
         if ended in (0, len(corpus)):
             return [self]
         last, first = corpus.lines[corpus.offsets[ended] + np.array([-1, 0])] - self.first_line
-        cut = int(
-            next((at for at in range(last + 1, first) if not self.text[at].strip()), last) + 1
-        )
+        blanks = (at for at in range(last + 1, first) if not self.text[at].strip())
+        cut = int(next(blanks, last)) + 1
         before, after = map(corpus.select, np.split(np.arange(len(corpus)), [ended]))
         return [
             replace(self, corpus=before, text=self.text[:cut]),
@@ -276,9 +277,8 @@ class Rows:
 
     def _encode_cells(self) -> None:
         if self.cells:
-            self.tables.append(
-                [Column.of(self.cells[at :: self.width]) for at in range(self.width)]
-            )
+            table = [Column.of(self.cells[at :: self.width]) for at in range(self.width)]
+            self.tables.append(table)
             self.encoded_rows += len(self.cells) // self.width
             self.cells = []
 

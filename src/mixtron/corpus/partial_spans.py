@@ -1,4 +1,4 @@
-"""Gold spans that begin or end within a token, which no labelling of the tokens can get right.
+"""A partial span begins or ends within a token, so no labelling of the tokens gets it right.
 
 Such a span covers the whole token, and its type is marked. Training drops the mark, and so learns
 the wider span. Scoring keeps it, and so counts a miss, as the offsets themselves would.
@@ -46,9 +46,8 @@ def cut_tokens(corpus: Corpus) -> list[str]:
     """List the place and the tokens of each partial span."""
     labels, words = corpus.column("label").values(), corpus.column("word").values()
     found: list[str] = []
-    for token in np.flatnonzero(
-        corpus.column("label").where(lambda label: bool(_mark(label)))
-    ).tolist():
+    is_marked = corpus.column("label").where(lambda label: bool(_mark(label)))
+    for token in np.flatnonzero(is_marked).tolist():
         is_first = not (found and labels[token].startswith("I-"))
         found += ["{}:{}".format(*corpus.place(token))] * is_first
         found[-1] += f" {words[token]}"

@@ -1,4 +1,4 @@
-"""From a corpus argument, which is a file, a folder, a glob or an archive, to its files.
+"""This module finds and opens the files of a corpus: a file, a folder, a glob or an archive.
 
 A zip or tar counts as a folder, so `corpus.zip/train/a.txt` is the path of a member.
 """
@@ -58,19 +58,16 @@ def corpus_files(argument: str | Path, *, quiet: bool = False) -> list[Path]:
         more = f" and {len(left_out) - _MOST_NAMED:,} more" * (len(left_out) > _MOST_NAMED)
         log.warning("%s: left out %s%s", argument, names, more)
     if not files:
-        cause = (
-            "no file matches this" if pattern else "there is no corpus in this folder or archive"
-        )
-        raise InputError(cause, argument)
+        empty = "there is no corpus in this folder or archive"
+        raise InputError("no file matches this" if pattern else empty, argument)
     return files
 
 
 def names_files(argument: Path) -> bool:
     """Tell whether a path exists, or is a glob or a part of a zip that matches something."""
     with suppress(InputError):
-        return os.path.lexists(argument) or os.path.lexists(
-            on_disk(corpus_files(argument, quiet=True)[0])
-        )
+        exists = os.path.lexists
+        return exists(argument) or exists(on_disk(corpus_files(argument, quiet=True)[0]))
     return False
 
 
@@ -99,10 +96,13 @@ def open_file(path: Path) -> Iterator[Any]:
         raise InputError(f"cannot be taken from its zip ({error})", path) from error
 
 
-def sha256_of(path: str) -> bytes:
-    """Hash the bytes of a file, or of a member of an archive."""
-    with open_file(Path(path)) as stream:
-        return hashlib.file_digest(stream, "sha256").digest()
+def sha256_of(*paths: str | Path) -> bytes:
+    """Hash the bytes of some files, or members of archives, one after another."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with open_file(Path(path)) as stream:
+            hashlib.file_digest(stream, lambda: digest)
+    return digest.digest()
 
 
 def _matches(

@@ -37,7 +37,7 @@ _MISSPELLED = re.compile(r"[o0]|[bies](\W|_).+|.+(\W|_)[bies]|.*[()*].*|.*\s", r
 
 @dataclass(frozen=True)
 class Spelling:
-    """How a corpus writes a span label, and the label of a token outside all spans."""
+    """A spelling is how a corpus writes a span label, and the label outside all spans."""
 
     example: str = "B-PER"
     outside: str = "O"
@@ -48,12 +48,12 @@ class Spelling:
 
     @property
     def is_bare(self) -> bool:
-        """Whether a label is only a type, as in the scheme IO without its `I-`."""
+        """Tell whether a label is only a type, as in the scheme IO without its `I-`."""
         return self.example == _BARE
 
     @property
     def is_bracketed(self) -> bool:
-        """Whether brackets open and close the spans."""
+        """Tell whether brackets open and close the spans."""
         return self.example.startswith("(")
 
     def fits(self, label: str) -> bool:
@@ -145,7 +145,7 @@ class Spans:
 
 
 class Legality(NamedTuple):
-    """Which sequences of labels a scheme allows."""
+    """This says which sequences of labels a scheme allows."""
 
     follows: np.ndarray  # [labels + 1, labels]; the last row is the start of the sentence
     closes: np.ndarray  # [labels], whether a sentence may end with it

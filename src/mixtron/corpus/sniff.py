@@ -12,21 +12,11 @@ from pathlib import PurePath
 
 from mixtron.corpus.formats import FORMATS
 from mixtron.corpus.formats.inline import tagged_share
-from mixtron.corpus.layout import (
-    ANY_LABELS,
-    BLANKS,
-    CONLLX_NAMES,
-    ENTITIES,
-    NUMBERING,
-    TREE_ROLES,
-    Layout,
-    data_lines,
-    position_of,
-    role_of,
-)
+from mixtron.corpus.layout import BLANKS, Layout, data_lines
 from mixtron.corpus.lines import Lines
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.parse import SAMPLE_LINES, parser_of
+from mixtron.corpus.roles import ANY_LABELS, CONLLX_NAMES, ENTITIES, NUMBERING, position_of, role_of
 from mixtron.corpus.schemes import marks_spans
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.trees import NO_HEADS
@@ -129,7 +119,7 @@ def sniff_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labelle
             name = name if name.lower() in (*own, *CONLLX_NAMES) else "misc"  # then it is a key
         return position_of(name, role, own, width, source)
 
-    for role in sorted(TREE_ROLES - own.keys()):
+    for role in sorted({"head", "deprel"} - own.keys()):
         if (position := given(role)) is not None:
             own[role] = position
     numbering = {at for name, at in own.items() if role_of(name) in NUMBERING}

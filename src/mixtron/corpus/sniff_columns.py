@@ -9,7 +9,6 @@ from typing import Literal
 
 from mixtron.config.limits import MAX_COLUMNS
 from mixtron.corpus.layout import (
-    ANY_IDS,
     BLANKS,
     DOCUMENT_START,
     PLAIN_TEXT,
@@ -21,12 +20,10 @@ from mixtron.corpus.layout import (
     data_lines,
     filled,
     is_filled,
-    position_of,
-    positions_by_name,
-    role_of,
     trimmed,
 )
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.roles import ANY_IDS, position_of, positions_by_name, role_of
 from mixtron.corpus.trees import cycle_in
 from mixtron.errors import InputError
 
@@ -221,8 +218,8 @@ def _with_numbering(
         format=own_format,
         names=names,
         sentence_ids=tuple(ids),
-        split_at_blank_lines=not (inner_changes and "sentence" in names),
-        split_at_first_id=any(b <= min(a, 1) for each in numbers or () for a, b in pairwise(each)),
+        blank_lines_split=not (inner_changes and "sentence" in names),
+        first_id_splits=any(b <= min(a, 1) for each in numbers or () for a, b in pairwise(each)),
     )
 
 

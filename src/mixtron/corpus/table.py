@@ -1,4 +1,4 @@
-"""A corpus in memory: one integer array per column, cut into sentences by offsets."""
+"""A corpus in memory is one integer array per column, cut into sentences by offsets."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -86,7 +86,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Sentences of tokens. Users hold it inside a `mixtron.Corpus`."""
+    """A corpus is a table of tokens, in sentences. Users hold it inside a `mixtron.Corpus`."""
 
     table: list[Column]
     names: dict[str, int]  # "word", "pos", "label" and the file's own names, to positions
@@ -102,17 +102,17 @@ class Corpus:
 
     @property
     def tokens(self) -> int:
-        """How many tokens there are."""
+        """Count the tokens."""
         return int(self.offsets[-1])
 
     @property
     def longest(self) -> int:
-        """How many tokens the longest sentence has."""
+        """Count the tokens of the longest sentence."""
         return int(np.diff(self.offsets).max(initial=0))
 
     @property
     def document_numbers(self) -> np.ndarray:
-        """Which document each sentence is in, counting from 0."""
+        """Give the document that each sentence is in, counting from 0."""
         return np.cumsum(np.diff(self.documents, prepend=self.documents[:1]) != 0)
 
     def position(self, name: str) -> int | None:

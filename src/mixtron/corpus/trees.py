@@ -59,11 +59,12 @@ def checked_trees(corpus: Corpus, options: ReadOptions | None = None) -> Corpus:
         if "_" in cells[start:end]:
             oddities["sentences with missing heads"] += 1
         elif fault := _fault(cells[start:end]):
-            error = InputError(fault[1], *corpus.place(start + fault[0]))
+            cause, place = fault[1], corpus.place(start + fault[0])
             if not (options and options.skip_malformed):
                 advice = "; --skip-malformed leaves such trees out" if options else ""
-                raise InputError(fault[1] + advice, *corpus.place(start + fault[0]))
-            cells[start:end], first_skipped = ["_"] * (end - start), first_skipped or error
+                raise InputError(cause + advice, *place)
+            first_skipped = first_skipped or InputError(cause, *place)
+            cells[start:end] = ["_"] * (end - start)
             oddities[_SKIPPED] += 1
         else:
             heads = list(map(int, cells[start:end]))
@@ -104,9 +105,7 @@ def heads_of(corpus: Corpus) -> np.ndarray:
 
 def as_column(numbers: np.ndarray) -> Column:
     """Make a column of whole numbers from 0."""
-    return Column(
-        [str(number) for number in range(numbers.max(initial=0) + 1)], numbers.astype(np.int32)
-    )
+    return Column(list(map(str, range(numbers.max(initial=0) + 1))), numbers.astype(np.int32))
 
 
 def for_parsing(corpus: Corpus) -> Corpus:

@@ -1,1 +1,1 @@
-"""Getting the corpora: the registry, local copies, downloads, and the splits made from them."""
+"""This package gets the corpora: it has the registry, finds or downloads files, and splits them."""

@@ -1,4 +1,4 @@
-"""Toy text from a small grammar, for the demo, the tests and the benchmarks. It is not real text.
+"""A small grammar generates toy text for the demo, the tests and the benchmarks. It is not real.
 
 Words are invented and Zipf-distributed, so the vocabulary keeps growing. Nouns and verbs share
 stems, and names share spellings across types, so context is needed to label them.
@@ -21,7 +21,7 @@ _TYPE_AFTER = {"in": "LOC", "near": "LOC", "for": "ORG", "with": "PER"}
 
 
 class Row(NamedTuple):
-    """One generated token, with a label for each task."""
+    """A row is one generated token, with a label for each task."""
 
     word: str
     pos: str

@@ -1,4 +1,4 @@
-"""Holding parts of a corpus out for scoring: a drawn dev or test set, or cross-validation's folds.
+"""This module holds parts of a corpus out: a drawn dev or test set, or cross-validation's folds.
 
 The sentences of a document share their names and topics, so a model that has seen some of them
 scores too well on the others. Documents therefore stay whole.

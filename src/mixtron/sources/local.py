@@ -1,4 +1,4 @@
-"""Looking for corpora on this machine."""
+"""This module looks for corpora on this machine, where the environment says that they are."""
 
 import os
 import sys
@@ -34,14 +34,9 @@ def _expanded(path: str) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises for a user with no home
 
 
-def data_folders() -> list[Path]:
-    """Return the folders that MIXTRON_DATA names."""
-    return _listed("MIXTRON_DATA")
-
-
 def where_to_put_files() -> str:
     """Return the end of the advice "Put these files in ..."."""
-    return str(next(iter(data_folders()), "a folder, and name it in MIXTRON_DATA"))
+    return str(next(iter(_listed("MIXTRON_DATA")), "a folder, and name it in MIXTRON_DATA"))
 
 
 def nltk_folders() -> list[Path]:
@@ -53,12 +48,9 @@ def nltk_folders() -> list[Path]:
 
 def candidates(dataset: str) -> Iterator[Path]:
     """Yield the folders and zips that may hold a public dataset."""
-    for top in data_folders() + nltk_folders():
-        places = [
-            top / folder / name
-            for folder in ("", "corpora")
-            for name in (dataset, f"{dataset}.zip")
-        ]
+    for top in _listed("MIXTRON_DATA") + nltk_folders():
+        names = dataset, f"{dataset}.zip"
+        places = [folder / name for folder in (top, top / "corpora") for name in names]
         yield from filter(os.path.exists, [*places, top])
 
 
@@ -70,7 +62,7 @@ def licensed_files(spec: CorpusSpec) -> dict[str, list[Path]] | None:
     """
     nltk = [top / "corpora" / str(spec.dataset) for top in nltk_folders()]
     needed = {"train", "test"} if spec.dev_last else set(SPLITS)
-    for top in data_folders() + nltk:
+    for top in _listed("MIXTRON_DATA") + nltk:
         found = _files_by_split_and_folder(spec, top)
         if not needed <= found.keys():
             continue
@@ -86,7 +78,7 @@ def licensed_files(spec: CorpusSpec) -> dict[str, list[Path]] | None:
 
 
 def _files_by_split_and_folder(spec: CorpusSpec, top: Path) -> dict[str, dict[Path, list[Path]]]:
-    """A numbered folder, such as a section of the Penn Treebank, counts as its parent."""
+    """Find a corpus's files. A numbered folder, such as a section, counts as its parent."""
     found: dict[str, dict[Path, list[Path]]] = defaultdict(lambda: defaultdict(list))
     for path in sorted(_walk(top), key=lambda path: path.name.lower()):
         name, folder = path.name.lower().removesuffix(".gz"), path.parent

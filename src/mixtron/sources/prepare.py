@@ -1,6 +1,5 @@
-"""From a corpus's files to its train, dev and test sets."""
+"""This module turns a corpus's files into its train, dev and test sets."""
 
-import hashlib
 import logging
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -12,7 +11,7 @@ import numpy as np
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.overlap import require_apart, shared_sentences
 from mixtron.corpus.partial_spans import keeping_marks
-from mixtron.corpus.paths import corpus_files, open_file
+from mixtron.corpus.paths import corpus_files, sha256_of
 from mixtron.corpus.schemes import keep_types
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
@@ -34,7 +33,7 @@ def files_of(spec: CorpusSpec, downloads: Path) -> Files:
             split: [file for path in paths for file in corpus_files(path, quiet=True)]
             for split, paths in entries.items()
         }
-    if registry().datasets[spec.dataset].kind == "licensed":
+    if (dataset := registry().datasets[spec.dataset]).kind == "licensed":
         if (copy := licensed_files(spec)) is None:
             raise InputError(f"{spec.title} is no longer in the MIXTRON_DATA folders")
         return copy
@@ -43,10 +42,7 @@ def files_of(spec: CorpusSpec, downloads: Path) -> Files:
     if not fetched:
         cause = f"its files are gone; delete {spec.dataset}.verified to fetch them again"
         raise InputError(cause, folder)
-    copies = registry().datasets[spec.dataset].copies
-    fetched = {
-        name: path for name, path in fetched.items() if path.is_file() and name not in copies
-    }
+    fetched = {n: path for n, path in fetched.items() if path.is_file() and n not in dataset.copies}
     for entry in (entry for names in entries.values() for entry in names):
         if not any(in_split(name, entry) for name in fetched):
             cause = f"{entry} matches none of these files, such as {next(iter(fetched))}"
@@ -85,7 +81,7 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
         log.info("%s: %s", spec.title, told)
     record = {
         "sizes": {split: [len(splits[split]), splits[split].tokens] for split in SPLITS},
-        "sha256": {split: _digest(paths) for split, paths in files.items() if paths},
+        "sha256": {split: sha256_of(*paths).hex() for split, paths in files.items() if paths},
         "original": spec.original and as_published,
         "notes": notes,
         "tests": {name: len(corpus) for name, corpus in named.items()},  # sentences, in turn
@@ -121,12 +117,3 @@ def _wrong_size(spec: CorpusSpec, split: str, corpus: Corpus) -> str | None:
     if not spec.counts_may_differ:
         raise InputError(f"this is not {spec.title}: {cause}", corpus.source)
     return cause
-
-
-def _digest(paths: Sequence[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        with open_file(path) as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()

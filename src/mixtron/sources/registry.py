@@ -1,4 +1,4 @@
-"""The descriptions of corpora: those in config/corpora.yaml, and a user's own."""
+"""These records describe corpora: those in config/corpora.yaml, and a user's own."""
 
 from fnmatch import fnmatchcase
 from functools import cache
@@ -16,7 +16,7 @@ SPLITS = ("train", "dev", "test")
 
 
 class Dataset(StrictModel):
-    """Files that are distributed together. Several corpora may be read from one."""
+    """A dataset is files that are distributed together. Several corpora may be read from one."""
 
     kind: Literal["public", "licensed", "generated"] = "public"
     terms: str
@@ -30,7 +30,7 @@ class Dataset(StrictModel):
 
 
 class PublicLexicon(StrictModel):
-    """Word clusters or vectors that a config may name in place of a file."""
+    """These are word clusters or vectors that a config may name in place of a file."""
 
     kind: Literal["clusters", "vectors"]
     dataset: str
@@ -38,28 +38,28 @@ class PublicLexicon(StrictModel):
 
 
 class OwnCorpus(ReadOptions):
-    """A user's corpus: its task, its files, and how to read them."""
+    """A user's corpus has a task, its files, and the options to read them by."""
 
     task: TaskName
-    """What the labels are."""
+    """The task says what the labels are."""
     train: Names = Field(min_length=1)
-    """Files, folders, zips or globs, relative to the config file or to the working directory."""
+    """These are files, folders, zips or globs, relative to the config or the working directory."""
     dev: Names = ()
     """If there is none, a tenth of train is drawn for it, in whole documents or long stretches."""
     test: Names = ()
-    """Likewise."""
+    """If there is none, it is drawn from train as dev is."""
     split_seed: Seed = 1
-    """Of that draw."""
+    """This seeds the draw of dev and test."""
     types: Names = ()
     """Keep only spans of these types."""
     features: str | None = None
-    """A preset or template file for every study to use on it, in place of the study's own."""
+    """Every study uses this preset or template file on it, in place of its own."""
     tests: dict[
         Annotated[str, Field(pattern=r"^\w[\w-]{0,39}$")], Annotated[Names, Field(min_length=1)]
     ] = Field(default_factory=dict)
-    """Several test sets by name, in place of `test`. Sweeps score each, and all together."""
+    """These named test sets replace `test`. Sweeps score each, and all together."""
     dataset: str | None = None
-    """A built-in dataset to fetch. The splits are then names or globs among its files."""
+    """This built-in dataset is fetched. The splits are then names or globs among its files."""
 
     @model_validator(mode="after")
     def _refuse_two_kinds_of_test(self) -> Self:
@@ -69,19 +69,19 @@ class OwnCorpus(ReadOptions):
 
     @property
     def parts(self) -> dict[str, tuple[str, ...]]:
-        """What it says of its files: by split, and for a named test set under test:NAME."""
+        """Give what it says of its files: by split, and for a named test set under test:NAME."""
         named = {f"test:{name}": entries for name, entries in self.tests.items()}
         return {split: getattr(self, split) for split in SPLITS} | named
 
     @property
     def reading(self) -> ReadOptions:
-        """The options with which its files are read."""
+        """Give the options with which its files are read."""
         given = {name: getattr(self, name) for name in ReadOptions.model_fields}
         return TASKS[self.task].reading(ReadOptions(**given))
 
 
 class CorpusSpec(OwnCorpus):
-    """A corpus as the pipeline knows it, whether registered or a user's own."""
+    """This is a corpus as the pipeline knows it, whether registered or a user's own."""
 
     title: str
     dev_last: Integer = 0
@@ -94,12 +94,12 @@ class CorpusSpec(OwnCorpus):
 
     @property
     def draws_a_split(self) -> bool:
-        """Whether its dev or test set is drawn from train."""
+        """Tell whether its dev or test set is drawn from train."""
         return not ((self.dev or self.dev_last) and (self.test or self.tests))
 
 
 class Registry(StrictModel):
-    """The contents of config/corpora.yaml."""
+    """The registry holds the contents of config/corpora.yaml."""
 
     datasets: dict[str, Dataset]
     corpora: dict[str, CorpusSpec]

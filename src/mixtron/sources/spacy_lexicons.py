@@ -1,10 +1,11 @@
-"""Reading the word clusters and word vectors that spaCy's data packages hold."""
+"""This module reads the word clusters and word vectors that spaCy's data packages hold."""
 
 import gzip
 import json
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgpack
 import numpy as np
 
 _MULTIPLIER, _SHIFT, _MASK = 0xC6A4A7935BD1E995, 47, 2**64 - 1
@@ -23,8 +24,6 @@ def read_clusters(path: Path) -> Iterator[tuple[str, str]]:
 
 def read_vectors(folder: Path) -> tuple[list[str], np.ndarray, np.ndarray]:
     """Give a model's words, the row of each, and the rows."""
-    import msgpack
-
     row_of = msgpack.unpackb((folder / "key2row").read_bytes(), strict_map_key=False)
     keys = {word: string_key(word) for word in json.loads((folder / "strings.json").read_bytes())}
     rows = {word: row_of[key] for word, key in keys.items() if key in row_of}

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from mixtron import __version__
 from mixtron.config.settings import Settings, checked_settings, plugins_behind
-from mixtron.corpus.layout import ColumnPlan
+from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.schemes import Spans, has_span_labels
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from mixtron.corpus.layout import ColumnPlan
+from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.tasks import TASKS

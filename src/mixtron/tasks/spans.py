@@ -11,9 +11,9 @@ from pydantic import PlainValidator
 from mixtron.config.validation import StrictModel
 from mixtron.corpus import schemes
 from mixtron.corpus.check import labelled_tokens, require_span_labels
-from mixtron.corpus.layout import CHUNKS, ENTITIES
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.partial_spans import widened
+from mixtron.corpus.roles import CHUNKS, ENTITIES
 from mixtron.corpus.schemes import standard
 from mixtron.corpus.table import Column, Corpus
 from mixtron.evaluation.counts import span_counts

@@ -1,1 +1,1 @@
-"""Cutting text into sentences and tokens, and the forms in which words are compared."""
+"""This package cuts text into sentences and tokens, and has the forms for comparing words."""

@@ -1,4 +1,4 @@
-"""How a model's training corpus cut and spelled its words, judged by the words that it knows.
+"""The words that a model knows show how its training corpus cut and spelled its words.
 
 Without evidence to the contrary, words are cut as in the Penn Treebank and spelled as they are.
 The thresholds lie between the shares that models of EWT, the WSJ, Brown, WNUT-17 and the CoNLL
@@ -39,7 +39,7 @@ CLITIC = regex.compile(r"(?i)(?<=[\w.])(n't|'(s|re|ve|ll|d|m))$")
 
 
 class Conventions:
-    """What a corpus with these words and habits splits off, and what it writes.
+    """Conventions say what a corpus with these words and habits splits off, and what it writes.
 
     A corpus that came as text with offsets was cut before any word was known. It is cut finely,
     since a span can only be learned if tokens begin and end where it does.

@@ -1,4 +1,4 @@
-"""The forms in which words are compared. Output keeps the input's own spelling."""
+"""Words are compared in these forms. Output keeps the input's own spelling."""
 
 from functools import partial
 from unicodedata import normalize

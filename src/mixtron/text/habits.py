@@ -1,4 +1,4 @@
-"""What a model records of how its training corpus was cut, beyond the words that it knows."""
+"""A model records these habits of its training corpus, beyond the words that it knows."""
 
 from dataclasses import dataclass, replace
 
@@ -7,7 +7,7 @@ NUMBER = "0"  # among the abbreviations: any number short enough to be an ordina
 
 @dataclass(frozen=True)
 class Habits:
-    """How a corpus's text was cut. The defaults say nothing."""
+    """Habits say how a corpus's text was cut. The defaults say nothing."""
 
     abbreviations: tuple[str, ...] = ()  # stems after whose period a sentence mostly goes on
     is_of_records: bool = False  # such as addresses, whose every token is in a field

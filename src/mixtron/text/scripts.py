@@ -1,4 +1,4 @@
-"""Characters as readers see them, and the scripts that put no spaces between words."""
+"""These patterns find characters as readers see them, and the scripts without spaces."""
 
 from collections.abc import Iterable, Sequence
 

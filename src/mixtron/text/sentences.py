@@ -1,4 +1,4 @@
-"""Cutting a stream of text into sentences of tokens.
+"""This module cuts a stream of text into sentences of tokens.
 
 Whether a sentence ends is decided from the two runs of characters beside each gap. So time is
 linear, only one sentence is held, and it makes no difference how the text was cut into blocks.
@@ -55,7 +55,7 @@ Unit = Literal["sentences", "lines", "whole"]  # what is given out as one senten
 
 @dataclass
 class Sentence:
-    """A sentence as the text has it."""
+    """This holds a sentence as the text has it."""
 
     line: int
     document: int
@@ -83,7 +83,7 @@ Segmenter = Callable[[list[Sentence]], list[Sentence]]  # it joins characters in
 
 
 class Splitter:
-    """The rules for one corpus: its tokens, and Punkt (Kiss and Strunk 2006) for its sentences."""
+    """A splitter cuts tokens as a corpus does, and sentences by Punkt (Kiss and Strunk 2006)."""
 
     def __init__(self, conventions: Conventions, segmenter: Segmenter | None = None) -> None:
         self.conventions, self.segmenter = conventions, segmenter
@@ -131,7 +131,7 @@ class Splitter:
 
 
 class SentenceStream:
-    """Takes a text block by block, and gives each sentence as soon as its end is certain."""
+    """A stream takes a text block by block, and gives each sentence once its end is certain."""
 
     def __init__(self, splitter: Splitter, unit: Unit = "sentences") -> None:
         self._splitter = splitter

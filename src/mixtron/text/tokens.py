@@ -1,4 +1,4 @@
-"""Cutting a run of characters without white space into tokens, by a corpus's conventions.
+"""This module cuts a run of characters without white space into tokens, as a corpus would.
 
 Ready-made tokenisers follow one corpus's conventions, whatever the model was trained on. Even on
 EWT, those of NLTK, Moses, syntok, BlingFire and SoMaJo all scored below benchmarks/raw_text.py.
@@ -62,7 +62,7 @@ def _piece(apart: str) -> regex.Pattern[str]:
 
 
 class Tokeniser:
-    """Finds tokens where a corpus with these conventions would have them.
+    """A tokeniser finds tokens where a corpus with these conventions would have them.
 
     For a segmenter, which joins them into words, it cuts unspaced text only into `units`:
     addresses and characters.

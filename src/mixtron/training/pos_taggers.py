@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mixtron.config.recipes import settings_for
-from mixtron.corpus.layout import ColumnPlan
+from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Corpus
 from mixtron.corpus.trees import for_parsing, has
 from mixtron.tasks.model import TrainedModel

@@ -37,7 +37,7 @@ class ColumnParser(Parser):
     def parse_block(self, lines: Lines, first_line: int) -> None:
         """Split the regular lines all at once, and go through only the others."""
         layout = self.layout
-        needs_order = layout.sentence_ids or layout.split_at_first_id or layout.variable_width
+        needs_order = layout.sentence_ids or layout.first_id_splits or layout.variable_width
         if needs_order or layout.separator not in BLANKS:
             super().parse_block(lines, first_line)
             return
@@ -49,7 +49,7 @@ class ColumnParser(Parser):
     def parse_line(self, line: str, number: int) -> None:
         layout, rows = self.layout, self.rows
         if not (line and (cells := layout.split(line))):
-            if layout.split_at_blank_lines:
+            if layout.blank_lines_split:
                 rows.end_sentence()
             if line:
                 rows.oddities["separator lines that are not empty"] += 1
@@ -76,7 +76,7 @@ class ColumnParser(Parser):
                     self.rows.document += at == names.get("document")
                     self._ids[at] = cells[at]
                 cells[at] = self._ids[at]
-        if self.layout.split_at_first_id and self.rows.open_tokens and names["id"] < len(cells):
+        if self.layout.first_id_splits and self.rows.open_tokens and names["id"] < len(cells):
             first = self.rows.rows[self.rows.ends[-1]] * self.layout.width + names["id"]
             if cells[names["id"]] == self.rows.cells[first]:
                 self.rows.end_sentence()

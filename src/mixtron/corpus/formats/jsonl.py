@@ -15,17 +15,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from mixtron.corpus.layout import (
-    BLANKS,
-    OFFSETS,
-    Layout,
-    positions_by_name,
-    role_of,
-)
+from mixtron.corpus.layout import BLANKS, Layout
 from mixtron.corpus.lines import Lines
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.parse import Batch, MalformedError, Parser, Predictions
 from mixtron.corpus.partial_spans import CUTTING_SPANS, marked
+from mixtron.corpus.roles import OFFSETS, positions_by_name, role_of
 from mixtron.corpus.schemes import fields_of, span_tags, spelling_of
 from mixtron.corpus.table import Column
 from mixtron.errors import InputError, unknown

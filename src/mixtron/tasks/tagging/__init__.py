@@ -14,9 +14,9 @@ from mixtron.config.validation import StrictModel
 from mixtron.corpus.check import labelled_tokens
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
-from mixtron.corpus.layout import POS_TAGS
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.partial_spans import widened
+from mixtron.corpus.roles import POS_TAGS
 from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError

@@ -8,7 +8,7 @@ import numpy as np
 
 from mixtron.config.settings import Settings
 from mixtron.corpus.habits import habits_of
-from mixtron.corpus.layout import ColumnPlan
+from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, hashed
