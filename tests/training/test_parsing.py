@@ -10,7 +10,7 @@ from udtools import udeval
 import mixtron
 from mixtron import InputError
 from mixtron.corpus.in_memory import from_trees
-from mixtron.corpus.treebank import arc_table, heads_of
+from mixtron.corpus.trees import arc_table, heads_of
 from mixtron.learners.online import OnlineLearner
 from mixtron.learners.rules import Perceptron
 from mixtron.settings import Settings

@@ -179,10 +179,10 @@ def predict(
       mixtron predict ner.model article.txt --text --pos-tagger pos.model
       mixtron predict parser.model a.txt b.txt --text --to conllu > parsed.conllu
     """
-    from mixtron.cli.predict import Asked, run
+    from mixtron.cli.predict import OutputOptions, run
 
-    asked = Asked(nbest, confidence, each_sentence, text, lines, to)
-    run(model, file or ["-"], reading, asked, pos_taggers or [])
+    output = OutputOptions(nbest, confidence, each_sentence, text, lines, to)
+    run(model, file or ["-"], reading, output, pos_taggers or [])
 
 
 @app.command()

@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mixtron.corpus.schemes import spans_of
-from mixtron.corpus.spellings import standard
+from mixtron.corpus.schemes import spans_of, standard
 from mixtron.corpus.table import Corpus
 from mixtron.evaluation.counts import same_extent, score_of
 from mixtron.learners.online import Pass

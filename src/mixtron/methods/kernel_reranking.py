@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 import numpy as np
 
 from mixtron.corpus.table import concatenate, offsets_of
-from mixtron.corpus.treebank import NO_HEAD, for_parsing, heads_of
+from mixtron.corpus.trees import NO_HEAD, for_parsing, heads_of
 from mixtron.methods.entity_lists import jackknifed_lists
 from mixtron.methods.fragments import Forests, gram, tagging_nodes, tree_nodes
 from mixtron.methods.tagging_data import HELD_OUT, logging_trainer

@@ -9,7 +9,7 @@ import numpy as np
 from mixtron.config.limits import MANY_LABELS, MAX_LABELS
 from mixtron.corpus import schemes
 from mixtron.corpus.partial_spans import widened
-from mixtron.corpus.spellings import Spelling, spelling_of
+from mixtron.corpus.schemes import Spelling, spelling_of
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.inference.forward_backward import segment_probability

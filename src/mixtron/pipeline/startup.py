@@ -22,7 +22,7 @@ from mixtron.pipeline.snapshot import Snapshot, stored_at
 from mixtron.pipeline.workers import Workers
 from mixtron.runs.folders import PACKS
 from mixtron.runs.run import Run, short_hash
-from mixtron.sources.fetch import allowed_sources
+from mixtron.sources.local import allowed_sources
 
 log = logging.getLogger(__name__)
 

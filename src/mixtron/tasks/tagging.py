@@ -9,8 +9,8 @@ import numpy as np
 from mixtron.config.validation import StrictModel
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
-from mixtron.corpus.labels import labelled_tokens
-from mixtron.corpus.names import POS_TAGS
+from mixtron.corpus.check import labelled_tokens
+from mixtron.corpus.roles import POS_TAGS
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Column, Corpus

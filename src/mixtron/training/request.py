@@ -8,7 +8,7 @@ from typing import Any
 from mixtron.corpus.overlap import require_apart, shared_sentences
 from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Corpus
-from mixtron.corpus.treebank import for_parsing, has
+from mixtron.corpus.trees import for_parsing, has
 from mixtron.errors import InputError
 from mixtron.features.lexicons.settings import LexiconSettings
 from mixtron.learners.catalogue import LEARNERS
