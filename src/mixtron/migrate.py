@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from mixtron.config.limits import MANY_LABELS
 from mixtron.corpus.table import Corpus
 from mixtron.errors import InputError
 from mixtron.features.template_files import preset_names
-from mixtron.features.templates import TemplateSet, parse_templates
+from mixtron.features.templates import parse_templates
 from mixtron.settings import Settings
 from mixtron.storage import atomic
 from mixtron.storage.archive import Arrays, Format, is_archive, prefixed, with_prefix
@@ -59,31 +59,7 @@ _MODULES = {
 _TRIALS = {"classify-tokens": "voting", "train-dual": "kernels", "count-mistakes": "theorems"}
 _SPLITS = ("train", "dev", "test")
 
-
-class PlannedRun(Protocol):
-    """A migration needs to know these things about a run."""
-
-    @property
-    def corpus(self) -> str: ...
-    @property
-    def task(self) -> str: ...
-    @property
-    def settings(self) -> Any: ...
-    @property
-    def fold(self) -> Any: ...
-    @property
-    def method(self) -> str: ...
-    @property
-    def options(self) -> str: ...
-    @property
-    def needs(self) -> Sequence["PlannedRun"]: ...
-    @property
-    def base_name(self) -> str: ...
-    @property
-    def folder(self) -> Path: ...
-    @property
-    def templates(self) -> TemplateSet: ...
-    def name_on(self, corpus: str) -> str: ...
+PlannedRun = Any  # a `Run`, whose package lies above this one
 
 
 def stored_corpus_key(name: str, key: str) -> str:

@@ -6,7 +6,7 @@ from scipy.special import log_softmax, softmax
 
 import mixtron
 from mixtron.learners.online import OnlineLearner
-from mixtron.learners.rules import Descent
+from mixtron.methods.hindsight import Descent
 from mixtron.parallel.shards import visiting_order
 from mixtron.parallel.systems import online_trainer
 from mixtron.settings import Settings

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from choices import Choices
 
-from mixtron.learners.rules import Descent, Perceptron
+from mixtron.learners.rules import Perceptron
+from mixtron.methods.hindsight import Descent
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.shards import visiting_order
 from mixtron.parallel.systems import schedule

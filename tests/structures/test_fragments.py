@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mixtron.inference.kbest_trees import best_trees
 from mixtron.methods.dual import DualClassifying, Similarity, compare_all
 from mixtron.methods.fragments import Forests, gram, tagging_nodes, tree_nodes
+from mixtron.methods.kbest_trees import best_trees
 from mixtron.methods.kernel_reranking import DualRanking
 from mixtron.methods.ranking import Ranking
 from mixtron.methods.voting import RankingVoters

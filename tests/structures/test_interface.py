@@ -11,7 +11,7 @@ from mixtron.corpus.in_memory import from_sentences, from_trees
 from mixtron.features.arcs import ArcTemplates
 from mixtron.features.templates import parse_templates
 from mixtron.learners.online import OnlineLearner
-from mixtron.learners.rules import Descent
+from mixtron.methods.hindsight import Descent
 from mixtron.methods.ranking import Ranking
 from mixtron.methods.skip_chain import SkipTagging, windows_of
 from mixtron.settings import Settings

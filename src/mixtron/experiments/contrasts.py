@@ -40,10 +40,8 @@ def with_differences(results: DataFrame, differences: Sequence[Difference]) -> D
 
 
 def _from_their_bases(group: DataFrame, own: Difference) -> list[tuple[DataFrame, Estimate]]:
-    found = []
-    for part in groups(
-        group[group[own.on].notna()] if own.on in group else group[:0], "group", *own.within
-    ):
+    found, scored = [], group[group[own.on].notna()] if own.on in group else group[:0]
+    for part in groups(scored, "group", *own.within):
         if (bases := where(part, own.against)).empty:
             continue
         base = next(groups(bases, *own.by))

@@ -34,9 +34,8 @@ class Design:
         for corpus in corpora:
             study = design.studies[corpus.name] = own.get(corpus.name, design.study)
             has_test = corpus.spec.test or corpus.spec.tests
-            corpus = replace(
-                corpus, folds=study.folds or (not has_test and study.folds_without_test) or 0
-            )
+            folds = study.folds or (None if has_test else study.folds_without_test)
+            corpus = replace(corpus, folds=folds or 0)
             if blocks := study.arms.get(study.kind_of(corpus.task) or ""):
                 design._add(blocks, corpus, study)
             else:

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from mixtron.errors import InputError, unknown
 from mixtron.evaluation.counts import score_of
 from mixtron.experiments.arms import Arm, StudyCorpus, describe, text_of
 from mixtron.experiments.values import listed
@@ -24,12 +25,13 @@ from mixtron.runs.stored import (
     stored_run,
     trained_settings,
 )
-from mixtron.tasks import TASKS
 from mixtron.tasks.task import METRIC_TITLES
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
+Frame: TypeAlias = "DataFrame"
+Options = dict[str, Any]  # of a study
 SHORTFALL = 1.0  # "reaching" a dev score is coming this near to it
 
 
@@ -70,9 +72,8 @@ def results_frame(
         kept = chosen_on_dev(candidates)
         results.loc[candidates.index.difference(kept.index), "chosen"] = False
     for flag in {"capped", "chosen_at_cap"}.intersection(results):  # of any replicate
-        results[flag] = (
-            results[flag].eq(True).groupby([results["row"], results["chosen"]]).transform("any")
-        )
+        rows_of_an_arm = results[flag].eq(True).groupby([results["row"], results["chosen"]])
+        results[flag] = rows_of_an_arm.transform("any")
     return results
 
 
@@ -80,15 +81,12 @@ def run_row(run: Run, weights: str) -> Row:
     """Give an ordinary run's settings, and its scores with one kind of weights."""
     stored, settings = stored_run(run.folder).scores, trained_settings(run).model_dump()
     scores = stored["weights"][weights]
-    details = (*(f"test_{name}" for name in DETAILS), "colliding_percent")
+    keys = ("dev", "test", *(f"test_{name}" for name in DETAILS), "colliding_percent")
     return {
         **{key: text_of(own) if isinstance(own, tuple) else own for key, own in settings.items()},
         "weights": weights,
         "chosen_epoch": scores["epoch"],
-        **{
-            key: np.nan if scores.get(key) is None else scores[key]
-            for key in ("dev", "test", *details)
-        },
+        **{key: np.nan if scores.get(key) is None else scores[key] for key in keys},
         "epochs_run": stored["epochs"],
         "converged": stored["converged"],
         "folder": str(run.folder),
@@ -121,24 +119,20 @@ def _of_corpus(corpus: StudyCorpus | None, arm: Arm) -> Row:
 
 def _of_training(run: Run, arm: Arm, metric: str) -> Row:
     row, unused = run_row(run, arm.weights), run.settings.unused(run.task)
-    scores = {f"{split}_score": row[split] for split in ("dev", "test")}  # higher is better
+    for split in ("dev", "test"):  # a higher `_score` is better, whatever the metric
+        row |= {f"{split}_score": row[split], split: in_metric(row[split], metric)}
     for name in named_tests(run.corpus) if not run.fold else ():
         counts = stored_run(run.folder).chosen_counts(f"test.{arm.weights}")
         row[name] = in_metric(score_of(counts[named_tests(run.corpus)[name]]), metric)
-    return (
-        row
-        | scores
-        | {
-            **{split: in_metric(row[split], metric) for split in ("dev", "test")},
-            "capped": row["epochs_run"] >= row["epochs"] and not row["converged"],
-            "chosen_at_cap": row["chosen_epoch"] == row["epochs"] and "epochs" not in unused,
-            "unused": unused,
-            "lexicons": tuple(source.path for source in run.settings.lexicons()),
-            "is_online": run.settings.online,
-            "deterministic": "seed" in unused and not run.settings.online,
-            "workers": 1 if row["system"] == "subsample" else row["shards"],
-        }
-    )
+    return row | {
+        "capped": row["epochs_run"] >= row["epochs"] and not row["converged"],
+        "chosen_at_cap": row["chosen_epoch"] == row["epochs"] and "epochs" not in unused,
+        "unused": unused,
+        "lexicons": tuple(source.path for source in run.settings.lexicons()),
+        "is_online": run.settings.online,
+        "deterministic": "seed" in unused and not run.settings.online,
+        "workers": 1 if row["system"] == "subsample" else row["shards"],
+    }
 
 
 def _of_method(run: Run) -> Iterator[Row]:
@@ -174,11 +168,18 @@ def chosen_on_dev(rows: DataFrame) -> DataFrame:
     return rows[rows["arm"] == rows.groupby("arm")["dev_score"].mean().idxmax()]
 
 
+def column(frame: DataFrame, key: str) -> Series[Any]:
+    """Give a column that a study has named."""
+    if key not in frame:
+        raise InputError(unknown("column", key, frame.columns))
+    return frame[key]
+
+
 def matching(frame: DataFrame, wanted: Mapping[str, Any]) -> Series[bool]:
     """Say of each row whether some columns have the wanted values, or one of a list of them."""
     matches = frame.index.to_series().notna()
     for key, values in wanted.items():
-        matches &= frame[key].isin(listed(values))
+        matches &= column(frame, key).isin(listed(values))
     return matches
 
 
@@ -200,10 +201,8 @@ def summarised(frame: DataFrame, by: Sequence[str]) -> DataFrame:
     """
     frame = frame.infer_objects()
     grouped = frame.groupby(frame.groupby(list(by), sort=False, dropna=False).ngroup())
-    numbers, flags = (
-        [str(key) for key in frame.select_dtypes(kind) if key not in by]
-        for kind in ("number", "bool")
-    )
+    numbers = [str(key) for key in frame.select_dtypes("number") if key not in by]
+    flags = [str(key) for key in frame.select_dtypes("bool") if key not in by]
     summary, spreads = grouped.first(), grouped[numbers].std()
     summary[numbers], summary[flags] = grouped[numbers].mean(), grouped[flags].all()
     if "deterministic" in flags:
@@ -230,22 +229,16 @@ def counts_of(rows: DataFrame, on: str) -> list[np.ndarray]:
         return list(rows[f"{on}_counts"])
     split, _, name = on.partition("_")
     part = named_tests(rows["corpus_key"].iloc[0])[on] if name else slice(None)
-    return [
-        stored_run(r["folder"]).chosen_counts(f"{split}.{r['weights']}")[part]
-        for r in records(rows)
-    ]
+    runs = zip(map(stored_run, rows["folder"]), rows["weights"], strict=True)
+    return [run.chosen_counts(f"{split}.{weights}")[part] for run, weights in runs]
 
 
 def with_precision_and_recall(results: DataFrame, split: str) -> DataFrame:
     """Add the two parts of F on dev or test, which are blank where the metric is another."""
     right, found, wanted = np.array([own.sum(axis=0) for own in counts_of(results, split)]).T
-    percent = np.where(
-        [TASKS[task].metric == "f1" for task in results["task"]], 100 * right, np.nan
-    )
-    parts = {"precision": found, "recall": wanted}
-    return results.assign(
-        **{f"{split}_{k}": percent / np.maximum(of, 1) for k, of in parts.items()}
-    )
+    percent = np.where(results["metric"] == "f1", 100 * right, np.nan)
+    precision, recall = percent / np.maximum([found, wanted], 1)
+    return results.assign(**{f"{split}_precision": precision, f"{split}_recall": recall})
 
 
 def curve_of(row: Row) -> dict[str, np.ndarray]:

@@ -14,7 +14,7 @@ from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 from mixtron.experiments.arms import GENERATED, Block, Call, text_of
 from mixtron.experiments.study import Claim, Study
-from mixtron.experiments.values import Folds, Name, NameList, Seeds
+from mixtron.experiments.values import Folds, Name, NameList, Seeds, listed
 from mixtron.experiments.views import CurvesView, Difference, TableView
 from mixtron.tasks import TASKS, TaskName
 
@@ -64,9 +64,7 @@ class Option(StrictModel):
 
     @property
     def _item(self) -> Any:
-        example = (
-            self.default[0] if isinstance(self.default, list) and self.default else self.default
-        )
+        example = next(iter(listed(self.default)), None)
         if self.choices:
             return Literal[self.choices]
         if isinstance(example, bool | str):

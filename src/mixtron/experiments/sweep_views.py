@@ -1,18 +1,14 @@
 """The views of a study that names none: its scores, their differences from the base, and a plot."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mixtron.experiments.arms import Arm, StudyCorpus, describe, text_of
+from mixtron.experiments.results import Frame, Options
 from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import BASE, GRID
 from mixtron.experiments.views import CurvesView, Difference, ForestView, Layer, Panel, TableView
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _MOST_LINES = 8
 _INTERVAL = ("difference", "low", "high")
@@ -27,15 +23,10 @@ def with_sweep_views(
     named = list(dict.fromkeys(named))
     has_unnamed = not named or not all(corpus.spec.tests for corpus in corpora)
     prefixes = {"dev": "dev_", "test": ""} | {test: f"{test}_" for test in named}
-    from_base = partial(
-        Difference, against={"variant": BASE}, simultaneous=True, zero_for_base=True
-    )
+    compared = partial(Difference, simultaneous=True)
+    from_base = partial(compared, against={"variant": BASE}, zero_for_base=True)
     differences = [from_base(on=on, prefix=prefix) for on, prefix in prefixes.items()]
-    differences.append(
-        from_base(
-            against={"variant": [BASE, GRID]}, within=axes, prefix="variant_", zero_for_base=False
-        )
-    )
+    differences.append(compared(against={"variant": [BASE, GRID]}, within=axes, prefix="variant_"))
     shown = {on: prefix for on, prefix in prefixes.items() if on != "test" or has_unnamed}
     title = f"Sweep {name}"
     table = partial(TableView, by=("corpus", "task", "variant", *axes), where={"listed": True})
@@ -108,24 +99,18 @@ def _differences(axes: list[str], named: list[str], shown: dict[str, str]) -> di
     """Say what the table of differences holds."""
     titles = {prefix: on.replace("_", " ", 1) for on, prefix in shown.items()}
     titles |= {"variant_": "variant's effect"} if axes else {}
-    intervals = (
-        {
-            title: f"{{{p}difference:+.2f}}",
-            f"{title} interval": f"[{{{p}low:+.2f}}, {{{p}high:+.2f}}]",
-        }
-        for p, title in titles.items()
-    )
+    shown_as = {"": "{P_difference:+.2f}", " interval": "[{P_low:+.2f}, {P_high:+.2f}]"}
+    intervals = {
+        title + ending: template.replace("P_", prefix)
+        for prefix, title in titles.items()
+        for ending, template in shown_as.items()
+    }
+    prefixes = ["", "dev_", "variant_", *(f"{test}_" for test in named)]
+    p_values = ["p_holm", *(f"{test}_p_holm" for test in named)]
     note = "A variant's effect is on test, against the base at the same point of the grid."
     return {
-        "columns": (
-            *(
-                "metric",
-                *(p + key for p in ("", "dev_", "variant_") for key in _INTERVAL),
-                "p_holm",
-            ),
-            *(f"{test}_{key}" for test in named for key in (*_INTERVAL, "p_holm")),
-        ),
-        "show": (*({key: key} for key in ("corpus", "variant", *axes, "metric")), *intervals),
+        "columns": ("metric", *(own + key for own in prefixes for key in _INTERVAL), *p_values),
+        "show": ({key: key for key in ("corpus", "variant", *axes, "metric")}, intervals),
         "notes": [note + "{variant_difference:-}"] * bool(axes),
     }
 
@@ -166,8 +151,8 @@ def _base_notes(arms: Sequence[Arm], searched: list[str]) -> dict[str, str]:
 
 
 def _tidy(
-    results: DataFrame, _: Any, axes: list[str], searched: list[str], notes: dict[str, str]
-) -> DataFrame:
+    results: Frame, _: Options, axes: list[str], searched: list[str], notes: dict[str, str]
+) -> Frame:
     """Mark the rows that are listed: a point of the grid that is the base is not."""
     results = results.assign(**{axis: None for axis in axes if axis not in results})
     points = results[["corpus", *axes]].map(text_of).apply(tuple, axis=1)

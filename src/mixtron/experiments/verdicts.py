@@ -54,9 +54,8 @@ def _finding(claim: Claim, a: DataFrame, b: DataFrame, first: Row) -> Row | None
     if claim.measure in ("epochs", "time"):
         replicates = min(len(own) for side in (a, b) for own in groups(side, "row"))
         a, b = (side[side["replicate"] < replicates] for side in (a, b))
-        found = contrasts.of_costs(
-            a, b, "epoch" if claim.measure == "epochs" else "modelled_seconds"
-        )
+        cost = "epoch" if claim.measure == "epochs" else "modelled_seconds"
+        found = contrasts.of_costs(a, b, cost)
     else:
         a, b = chosen_on_dev(a), chosen_on_dev(b)
     if claim.measure == "score":
@@ -73,13 +72,11 @@ def _finding(claim: Claim, a: DataFrame, b: DataFrame, first: Row) -> Row | None
     is_cut = claim.measure != "mistakes" and any(cut_short(rows, task.negligible) for rows in arms)
     margin = 0.0 if claim.expect == "better" else margin
     on_dev = by_split.get("dev", found)
-    return judged_alone(claim, found, margin, is_cut) | {
+    row = judged_alone(claim, found, margin, is_cut)
+    for split, own in by_split.items():
+        row |= {f"{split}_{key}": value for key, value in own.interval()._asdict().items()}
+    return row | {
         "measure": measure,
-        **{
-            f"{s}_{k}": v
-            for s, own in by_split.items()
-            for k, v in own.interval()._asdict().items()
-        },
         "dev_sentence_sd": on_dev.sentence_sd,
         "dev_replicate_sd": on_dev.replicate_sd,
         "runs": [(row["folder"], row["weights"]) for rows in arms for row in records(rows)],

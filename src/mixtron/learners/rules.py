@@ -6,7 +6,6 @@ in the catalogue names the function that makes its rule from the settings and th
 training examples.
 """
 
-import math
 from collections.abc import Callable
 from functools import singledispatch
 from typing import Any, NamedTuple, Protocol
@@ -156,24 +155,6 @@ def _unit_step(
     rule: Pegasos, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
 ) -> float:
     return 1.0
-
-
-class Descent(NamedTuple):
-    """Online gradient descent, w += (rate / sqrt(t)) d, whose regret Zinkevich 2003 bounds."""
-
-    rate: float
-
-
-@implements(margin, Descent)
-def _plain_margin(rule: Descent, clock: int) -> float:
-    return 1.0
-
-
-@implements(step_size, Descent)
-def _falling_step(
-    rule: Descent, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
-) -> float:
-    return rule.rate / math.sqrt(clock + 1)
 
 
 @inline_kernel

@@ -12,15 +12,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixtron.jit.kernels import kernel
+from mixtron.jit.kernels import implements, kernel
 from mixtron.learners.online import OnlineLearner
-from mixtron.learners.rules import Descent
+from mixtron.learners.rules import margin, step_size
 from mixtron.structures.interface import Problem, decode, difference, prefetch_example
 from mixtron.structures.weights import UPDATE, Weights, apply, project, snapshot, zero_weights
 
 _RATE = (
     0.2  # a weight's first step, as a share of the bound: it affects only how soon the gap shuts
 )
+
+
+class Descent(NamedTuple):
+    """Online gradient descent, w += (rate / sqrt(t)) d, whose regret Zinkevich 2003 bounds."""
+
+    rate: float
+
+
+@implements(margin, Descent)
+def _plain_margin(rule: Descent, clock: int) -> float:
+    return 1.0
+
+
+@implements(step_size, Descent)
+def _falling_step(
+    rule: Descent, clock: int, loss: float, difference: np.ndarray, spare: np.ndarray
+) -> float:
+    return rule.rate / math.sqrt(clock + 1)
 
 
 class Interval(NamedTuple):

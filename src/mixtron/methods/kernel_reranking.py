@@ -16,6 +16,7 @@ from mixtron.corpus.table import concatenate, offsets_of
 from mixtron.corpus.trees import NO_HEAD, for_parsing, heads_of
 from mixtron.methods.entity_lists import jackknifed_lists
 from mixtron.methods.fragments import Forests, gram, tagging_nodes, tree_nodes
+from mixtron.methods.kbest_trees import best_parses
 from mixtron.methods.tagging_data import HELD_OUT, logging_trainer
 from mixtron.methods.voting import RankingVoters
 from mixtron.runs.inputs import load_splits
@@ -96,7 +97,7 @@ def list_trees(run: Run, fold: int, nbest: int) -> Iterator[Row]:
     design = parser.design
     for split, corpus in parts.items():
         parsing = design.parsing_of(design.tagged(corpus, design.tags_of(for_parsing(corpus))))
-        yield {"split": split, "lists": list(parsing.predict_k_best(parser.weights, nbest))}
+        yield {"split": split, "lists": list(best_parses(parsing, parser.weights, nbest))}
 
 
 if TYPE_CHECKING:

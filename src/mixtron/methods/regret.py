@@ -21,8 +21,7 @@ from mixtron.features.extractor import Extractor
 from mixtron.features.keys import ABSENT
 from mixtron.features.templates import parse_templates
 from mixtron.learners.online import OnlineLearner, UpdateOptions
-from mixtron.learners.rules import Descent
-from mixtron.methods.hindsight import least_loss
+from mixtron.methods.hindsight import Descent, least_loss
 from mixtron.methods.tagging_data import TaggingData
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row

@@ -1,6 +1,8 @@
 """The view `curves`: lines of one column of the results against another, in one or more panels."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +17,12 @@ from mixtron.report.cells import filled
 from mixtron.report.figures import COLOURS, drawing, log_axis
 
 _MARKERS, _DASHES, _GREY = "osD^v<>P", ("-", "--", ":", "-."), COLOURS[-1]
+_STYLES: dict[str, dict[str, Any]] = {
+    "line": {},
+    "points": {"ls": "", "mfc": "none", "ms": 6},
+    "dotted": {"ls": ":", "marker": "", "lw": 1},
+    "level": {"ls": "--", "marker": "", "lw": 1},
+}
 _NUDGE_POINTS = 2
 _REPLICATES = (
     " Lines are means over replicates, and bands span them. A line ends in a dot where training"
@@ -26,12 +34,8 @@ _Part = TypeVar("_Part", bound=Layer)
 def draw_curves(path: Path, view: CurvesView, rows: DataFrame) -> str:
     """Draw a view of some rows, and return its caption."""
     first, panels = records(rows[:1])[0], list(_panels(view, rows))
-    grid: dict[str, Any] = {
-        "nrows": view.panel_rows,
-        "ncols": len(panels) // view.panel_rows,
-        "squeeze": False,
-    }
-    grid |= {"sharex": "x" in view.shared, "sharey": "y" in view.shared}
+    grid: dict[str, Any] = {"nrows": view.panel_rows, "ncols": len(panels) // view.panel_rows}
+    grid |= {"sharex": "x" in view.shared, "sharey": "y" in view.shared, "squeeze": False}
     with drawing(path, filled(view.heading, first), view.height, **grid) as all_axes:
         plot = _Plot(view)
         for axes, (panel, own) in zip(all_axes.flat, panels, strict=True):
@@ -57,7 +61,9 @@ class _Plot:
     """A figure that is being drawn, in which a line looks the same in every panel."""
 
     def __init__(self, view: CurvesView) -> None:
-        self._view, self._colours, self._dashes = view, dict[str, int](), dict[str, int]()
+        self._view = view
+        self._colours: dict[str, int] = defaultdict(count().__next__)  # numbered as they come
+        self._dashes: dict[str, int] = defaultdict(count().__next__)
         self.in_view: list[float] = []
 
     def draw(self, axes: Any, panel: Panel, rows: DataFrame) -> None:
@@ -71,9 +77,8 @@ class _Plot:
         axes.tick_params(labelbottom=True)
         xs, ys = np.unique(points[0]), points[1][np.isfinite(points[1])]
         if "x" in panel.log and len(xs):
-            log_axis(
-                axes.xaxis, None if self._view.per_epoch else _spaced(xs, axes.get_gridspec().ncols)
-            )
+            ticks = None if self._view.per_epoch else _spaced(xs, axes.get_gridspec().ncols)
+            log_axis(axes.xaxis, ticks)
         elif np.all(xs % 1 == 0):
             axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         if "y" in panel.log and len(ys) and ys.max() > 3 * ys.min() > 0:
@@ -91,28 +96,20 @@ class _Plot:
         lines = list(groups(rows.assign(line=names), "line"))
         for number, own in enumerate(lines):
             row = records(own[:1])[0]
-            index = self._colours.setdefault(
-                filled(layer.colour, row) or row["line"], len(self._colours)
-            )
-            dash = (
-                self._dashes.setdefault(filled(layer.dash, row), len(self._dashes))
-                if layer.dash
-                else 0
-            )
+            index = self._colours[filled(layer.colour, row) or row["line"]]
+            dash = self._dashes[filled(layer.dash, row)] if layer.dash else 0
             look = {"c": COLOURS[index % len(COLOURS)], "ls": _DASHES[dash % len(_DASHES)]}
             look["label"] = "" if layer.legend or layer.style == "band" else row["line"]
             if self._view.per_epoch:
                 points.append(_draw_epochs(axes, layer, own, look))
-                self.in_view += [
-                    *points[-1][1, min(self._view.skipped_points, points[-1].shape[1] - 1) :]
-                ]
+                scores = points[-1][1].tolist()
+                self.in_view += scores[self._view.skipped_points :] or scores[-1:]
             else:
                 look["marker"] = _MARKERS[(index + 4 * dash) % len(_MARKERS)]
                 points.append(_draw_means(axes, layer, own, look, number - (len(lines) - 1) / 2))
         if layer.legend and lines:
-            axes.plot(
-                [], [], **{"c": _GREY, "label": layer.legend, "marker": "o"} | _STYLES[layer.style]
-            )
+            look = {"c": _GREY, "label": layer.legend, "marker": "o"}
+            axes.plot([], [], **look | _STYLES[layer.style])
         return np.hstack(points)
 
 
@@ -122,14 +119,6 @@ def _spaced(xs: np.ndarray, panels: int) -> list[float]:
     for x in xs[1:]:
         ticks += [x] * bool(np.log(x / ticks[-1]) > np.log(xs[-1] / xs[0]) * panels / 16)
     return ticks
-
-
-_STYLES: dict[str, dict[str, Any]] = {
-    "line": {},
-    "points": {"ls": "", "mfc": "none", "ms": 6},
-    "dotted": {"ls": ":", "marker": "", "lw": 1},
-    "level": {"ls": "--", "marker": "", "lw": 1},
-}
 
 
 def _draw_means(
@@ -144,11 +133,10 @@ def _draw_means(
     if layer.style == "band":
         axes.fill_between(x, y, means[layer.up_to], color=look["c"], alpha=0.25, lw=0)
     elif layer.style == "line" and np.any(spread > 0):
+        # Lines are shifted sideways, so that their bars do not hide each other.
+        shifted = offset_copy(axes.transData, axes.figure, _NUDGE_POINTS * shift, units="points")
         for artist in axes.errorbar(x, y, spread, capsize=2, **look).get_children():
-            # Lines are shifted sideways, so that their bars do not hide each other.
-            artist.set_transform(
-                offset_copy(axes.transData, axes.figure, _NUDGE_POINTS * shift, units="points")
-            )
+            artist.set_transform(shifted)
     else:
         axes.plot(x, y, **look | _STYLES[layer.style])
     return np.array([x, y])

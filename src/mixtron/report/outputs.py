@@ -30,13 +30,10 @@ def write_outputs(whole: Plan) -> str:
     plan, gaps = _finished_part(whole)
     if not plan.designs:
         return "too few runs are done to make any table"
-    writer, sections, found = (
-        TableWriter(plan.folder / "tables", plan.corpora, gaps),
-        [],
-        list[Row](),
-    )
+    writer = TableWriter(plan.folder / "tables", plan.corpora, gaps)
+    sections, found = list[Section](), list[Row]()
     for name, design in plan.designs.items():
-        results = study_results(plan, design)
+        results = _results(plan, design)
         sections.append(_section(plan, design, results, writer))
         if design.study.claims:
             texts = shared_texts({corpus: plan.corpora[corpus] for corpus in design.corpora})
@@ -51,7 +48,7 @@ def write_outputs(whole: Plan) -> str:
     return " ".join([*gaps, f"The rest is in {plan.folder / 'report.html'}"])
 
 
-def study_results(plan: Plan, design: Design) -> DataFrame:
+def _results(plan: Plan, design: Design) -> DataFrame:
     """Make a study's frame of results, with its own columns and its differences."""
     study = design.study
     results = results_frame(design.arms, plan.corpora, study.published)
@@ -68,7 +65,8 @@ def _section(plan: Plan, design: Design, results: DataFrame, writer: TableWriter
             if (rows := _rows(view, results, plan, design)).empty and writer.gaps:
                 continue
             if isinstance(view, TableView):
-                section.tables += [writer.write(view, rows)][: view.in_report]
+                table = writer.write(view, rows)
+                section.tables += [table] if view.in_report else []
                 continue
             draw = draw_curves if isinstance(view, CurvesView) else draw_differences
             for own in groups(rows, "group") if "{group}" in view.name else [rows]:
@@ -92,10 +90,9 @@ def _finished_part(whole: Plan) -> tuple[Plan, list[str]]:
     missing = {name for name, run in whole.runs.items() if not is_done(run)}
     plan, lacking = copy(whole), []
     plan.runs = {name: run for name, run in whole.runs.items() if name not in missing}
-    prepared = (
-        own for own in whole.corpora.values() if (CORPORA / own.key / "corpus.json").exists()
-    )
-    plan.corpora, plan.designs = {corpus.name: corpus for corpus in prepared}, {}
+    prepared = {key for key in whole.by_key if (CORPORA / key / "corpus.json").exists()}
+    plan.corpora = {name: own for name, own in whole.corpora.items() if own.key in prepared}
+    plan.designs = {}
     for name, design in whole.designs.items():
         probes = (folder for corpus in design.probes for folder in whole.probes(corpus).values())
         is_timed, arms = all((folder / "scores.json").exists() for folder in probes), []
@@ -103,12 +100,8 @@ def _finished_part(whole: Plan) -> tuple[Plan, list[str]]:
             designed = [arm for arm in design.arms if arm.group == group]
             done = [arm for arm in designed if missing.isdisjoint(run.name for run in arm.runs)]
             kept = done if len(done) == len(designed) else list(_comparable(design, done))
-            lacking += [f"{name} on {group}"] * (not kept)
-            lacking += [
-                f"{name} on {group}, {describe(a.label)}"
-                for a in designed
-                if kept and a not in done
-            ]
+            failed = [f", {describe(arm.label)}" for arm in designed if arm not in done]
+            lacking += [f"{name} on {group}{which}" for which in (failed if kept else [""])]
             arms += kept
         if arms and is_timed:
             plan.designs[name] = replace(design, arms=arms)

@@ -7,9 +7,8 @@ from typing import Any
 
 from pandas import DataFrame, isna
 
-from mixtron.errors import InputError, unknown
 from mixtron.experiments.arms import StudyCorpus, text_of
-from mixtron.experiments.results import groups, matching, records, summarised, where
+from mixtron.experiments.results import column, groups, matching, records, summarised, where
 from mixtron.experiments.texts import overlap_notes
 from mixtron.experiments.views import TableView
 from mixtron.report.cells import FIELD, filled, note
@@ -22,7 +21,7 @@ _SPREAD = "Scores are means over replicates, ± their standard deviation."
 
 @dataclass(frozen=True)
 class TableWriter:
-    """Writes tables into a folder, each with the notes that its corpora call for."""
+    """A writer puts tables into a folder, each with the notes that its corpora call for."""
 
     folder: Path
     corpora: Mapping[str, StudyCorpus]
@@ -30,18 +29,17 @@ class TableWriter:
 
     def write(self, view: TableView, rows: DataFrame) -> Table:
         """Write a view of some rows in every format, and return it as people read it."""
-        rows = rows.assign(**{new: _column(rows, old) for new, old in view.aliases.items()})
-        labels = {key: _column(rows, key).map(_label, na_action="ignore") for key in view.by}
+        rows = rows.assign(**{new: column(rows, old) for new, old in view.aliases.items()})
+        labels = {key: column(rows, key).map(_label, na_action="ignore") for key in view.by}
         summary = summarised(rows.assign(**labels), view.by)
         numbers = summary.select_dtypes(float)
-        summary = summary.astype(
-            dict.fromkeys(numbers.columns[(numbers % 1 == 0).all()], int)
-        ).copy()
+        whole = numbers.columns[(numbers % 1 == 0).all()]
+        summary = summary.astype(dict.fromkeys(whole, int)).copy()  # which joins its many blocks
         table = _shown(view, where(summary, view.show_where))
         spread = [_SPREAD for line in table.rows for cell in line if " ± " in cell]
         own = [note(text, row) for text in view.notes for row in records(summary)]
         table.notes = list(filter(None, dict.fromkeys([*spread, *own, *self._notes(rows)])))
-        stored = DataFrame({key: _column(summary, key) for key in (*view.by, *view.columns)})
+        stored = DataFrame({key: column(summary, key) for key in (*view.by, *view.columns)})
         write_table(self.folder, records(stored), table)
         return table
 
@@ -73,14 +71,8 @@ def _beside_the_papers(corpus: StudyCorpus, row: Row) -> str:
     }[row["corpus_status"]]
 
 
-def _column(rows: DataFrame, key: str) -> Any:
-    if key not in rows:
-        raise InputError(unknown("column", key, rows.columns))
-    return rows[key]
-
-
 def _label(value: Any) -> Any:
-    """Keep a number that says what a row is, and write anything else as a config would."""
+    """Write a flag that says what a row is as a config would."""
     return text_of(value) if isinstance(value, bool) else value
 
 
@@ -102,20 +94,14 @@ def _shown(view: TableView, summary: DataFrame) -> Table:
     kept = [at for at in range(len(header)) if any(line[at][0] for line in cells)]
     headings, scores = list(header), list(header.values())
     best = [
-        (line, column)
-        for column, at in enumerate(kept)
+        (line, place)
+        for place, at in enumerate(kept)
         if scores[at]
         for line in _best([own[at][1] for own in cells], scores[at], view.rivals_within)
     ]
     body = [[line[at][0] for at in kept] for line in cells]
-    return Table(
-        view.name,
-        view.caption,
-        [headings[at] for at in kept],
-        body,
-        best=best,
-        detail=[*view.detail],
-    )
+    shown = [headings[at] for at in kept]
+    return Table(view.name, view.caption, shown, body, best=best, detail=[*view.detail])
 
 
 def _templates(view: TableView) -> dict[str, str]:
@@ -123,9 +109,8 @@ def _templates(view: TableView) -> dict[str, str]:
     default = [key for key in (*view.by, *view.columns) if key != "task" and key[-3:] != "_sd"]
     templates = {}
     for item in view.show or default:
-        for heading, text in (
-            {item.replace("_", " "): item} if isinstance(item, str) else item
-        ).items():
+        entries = {item.replace("_", " "): item} if isinstance(item, str) else item
+        for heading, text in entries.items():
             form = ":text" if text in view.by else ":±" if f"{text}_sd" in view.columns else ""
             templates[heading] = text if FIELD.search(text) else f"{{{text}{form}}}"
     return templates

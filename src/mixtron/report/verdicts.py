@@ -79,27 +79,25 @@ def write_claims(
 ) -> list[Table]:
     """Write the table of verdicts, and that of the findings that they rest on."""
     by_corpus = [dict.fromkeys(_BY_SPLIT, math.nan) | row | _sizes(row) for row in findings]
-    pooled = [
-        row
-        | _sizes(row)
-        | {
-            "heading": heading_of(row),
-            "few": not row["generalises"],
-            "p_shown": f"{row['p_holm']:.3f}" if row["p_holm"] >= 0.001 else "<0.001",
-            "needed": _needed(row),
-            "without": row["left_out"].replace(",", ", ") or None,
-            "with_all": f"{size_of(row, 'all_difference')} {interval_of(row, 'all_')}".strip(),
-            "generated": any(own["corpus_status"] == "generated" for own in row["findings"]),
-        }
-        for row in verdicts
-    ]
-    return [writer.write(VERDICTS, DataFrame(pooled)), writer.write(CLAIMS, DataFrame(by_corpus))]
+    pooled = DataFrame(row | _sizes(row) | _remarks(row) for row in verdicts)
+    return [writer.write(VERDICTS, pooled), writer.write(CLAIMS, DataFrame(by_corpus))]
+
+
+def _remarks(row: Row) -> Row:
+    return {
+        "heading": heading_of(row),
+        "few": not row["generalises"],
+        "p_shown": f"{row['p_holm']:.3f}" if row["p_holm"] >= 0.001 else "<0.001",
+        "needed": _needed(row),
+        "without": row["left_out"].replace(",", ", ") or None,
+        "with_all": f"{size_of(row, 'all_difference')} {interval_of(row, 'all_')}".strip(),
+        "generated": any(own["corpus_status"] == "generated" for own in row["findings"]),
+    }
 
 
 def heading_of(row: Row) -> str:
     """Say whose claim a verdict is on."""
-    is_beside_a_paper = row["origin"] == "ours" and row["statement"].ours
-    return f"Ours, after {row['title']}" if is_beside_a_paper else str(row["title"])
+    return f"Ours, after {row['title']}" if row["statement"].ours else str(row["title"])
 
 
 def _sizes(row: Row) -> Row:

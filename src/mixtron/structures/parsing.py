@@ -1,6 +1,5 @@
 """Sentences to parse, as a `Problem` over trees."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,12 +9,11 @@ from mixtron.corpus.table import tokens_of
 from mixtron.features.arcs import ArcFeatures
 from mixtron.inference.arborescence import new_graph
 from mixtron.inference.eisner import new_chart
-from mixtron.inference.kbest_trees import best_trees
 from mixtron.jit.primitives import LANES
 from mixtron.jit.threads import ONE_THREAD, Threads
 from mixtron.structures.arc_scores import new_scorer
 from mixtron.structures.interface import decoding_reads
-from mixtron.structures.tree import Tree, parse, parse_all
+from mixtron.structures.tree import Tree, parse_all
 from mixtron.structures.weights import Shape, Weights
 
 
@@ -84,13 +82,6 @@ class Parsing:
 
         threads.on_sentences(parse_some, self.features.offsets)
         return np.delete(heads, self._roots)
-
-    def predict_k_best(self, weights: Weights, k: int) -> Iterator[list[tuple[list[int], float]]]:
-        """Yield each sentence's k best trees by their arcs alone, crossing or not, with scores."""
-        tree = self.structure()
-        for sentence in range(len(self)):
-            nodes = parse(tree, weights, sentence, 0.0) + 1
-            yield list(best_trees(tree.arcs[:nodes, :nodes], k))
 
 
 @decoding_reads.register

@@ -1,25 +1,19 @@
 """The candidates of the study `best`, and the words in which its table describes them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
 from mixtron.errors import ConfigError, InputError
 from mixtron.experiments.arms import Block, StudyCorpus
-from mixtron.experiments.results import records
+from mixtron.experiments.results import Frame, Options, records
 from mixtron.recipes import BEST
 from mixtron.runs.stored import Row
 from mixtron.sources.registry import registry
 from mixtron.tasks import TASKS
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 _SHOWN = ("features", "order", "scheme", "projective", "learner", "c", "refit", "outside_bias")
 
 
-def arms(corpus: StudyCorpus, options: dict[str, Any]) -> Iterator[Block]:
+def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
     """Yield a block for each candidate of the two tracks. A dev set that we drew is refitted on."""
     fixed = {"recipe": BEST, "refit": not corpus.spec.dev}
     tracks = {"candidates": corpus.spec.task, "outside": corpus.name}
@@ -37,7 +31,7 @@ def arms(corpus: StudyCorpus, options: dict[str, Any]) -> Iterator[Block]:
             )
 
 
-def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+def tidy(results: Frame, options: Options) -> Frame:
     """Add each candidate's settings and outside resources in words, and their credits."""
     rows = records(results)
     return results.assign(

@@ -1,55 +1,42 @@
 """The arms of Collins's figure 4, and the columns that its table adds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mixtron.experiments.arms import Block, StudyCorpus
-from mixtron.experiments.results import with_precision_and_recall
+from mixtron.experiments.results import Frame, Options, with_precision_and_recall
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
+_CODES = {"averaged": "avg", "last": "last"}
 _DEV_SCORES = 20  # how often in its course a batch learner is scored
 
 
-def arms(corpus: StudyCorpus, options: dict[str, Any]) -> Iterator[Block]:
+def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
     """Yield the paper's six methods, MaxEnt with a prior, and a perceptron with its cut-off."""
     recipe = "collins" if options["protocol"] == "published" else "collins-ours"
-    shared, prior_cutoff = (
-        {"recipe": recipe, "fraction": options["fraction"]},
-        options["prior_cutoff"],
-    )
+    prior_cutoff = options["prior_cutoff"]
+
+    def block(method: str, kind: str, **settings: Any) -> Block:
+        settings |= {"recipe": recipe, "fraction": options["fraction"]}
+        return Block(settings=settings, label={"method": method, "kind": kind})
 
     def perceptron(weights: str, cutoff: int) -> Block:
-        method = f"perc-{'avg' if weights == 'averaged' else weights}-cc{cutoff}"
-        settings = {"epochs": options["epochs"], "weights": weights, "cutoff": cutoff}
-        return Block(
-            settings=shared | settings, label={"method": method, "kind": f"Perceptron, {weights}"}
-        )
+        method, kind = f"perc-{_CODES[weights]}-cc{cutoff}", f"Perceptron, {weights}"
+        return block(method, kind, weights=weights, cutoff=cutoff, epochs=options["epochs"])
 
-    def maxent(method: str, kind: str, iterations: int, **settings: Any) -> Block:
-        settings |= {"learner": "maxent", "epochs": iterations, "patience": options["patience"]}
-        settings["score_every"] = max(1, iterations // _DEV_SCORES)
-        return Block(
-            settings=shared | settings, label={"method": method, "kind": f"MaxEnt, {kind}"}
-        )
+    def maxent(method: str, kind: str, optimizer: str, **settings: Any) -> Block:
+        most = options[f"{optimizer}_iterations"]
+        settings |= {"learner": "maxent", "optimizer": optimizer, "patience": options["patience"]}
+        return block(method, kind, epochs=most, score_every=max(1, most // _DEV_SCORES), **settings)
 
-    yield from (perceptron(kind, cutoff) for cutoff in (0, 5) for kind in ("averaged", "last"))
-    for cutoff in (0, 5):
-        yield maxent(
-            f"me-cc{cutoff}", "GIS", options["gis_iterations"], optimizer="gis", cutoff=cutoff
-        )
+    yield from (perceptron(weights, cutoff) for cutoff in (0, 5) for weights in _CODES)
+    yield from (maxent(f"me-cc{cutoff}", "MaxEnt, GIS", "gis", cutoff=cutoff) for cutoff in (0, 5))
     for variance in options["variances"]:
-        yield maxent(
-            "me-l2", "prior", options["lbfgs_iterations"], variance=variance, cutoff=prior_cutoff
-        )
+        yield maxent("me-l2", "MaxEnt, prior", "lbfgs", variance=variance, cutoff=prior_cutoff)
     if prior_cutoff not in (0, 5):
         yield perceptron("averaged", prior_cutoff)
 
 
-def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+def tidy(results: Frame, options: Options) -> Frame:
     """Add precision and recall, and give a variance only where there is a prior."""
     first = results.groupby(["row", "chosen"])["variance"].transform("first")  # folds may differ
     variance = first.where(results["method"] == "me-l2")

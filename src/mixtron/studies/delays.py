@@ -1,20 +1,14 @@
 """The rows of the studies `delay` and `pipelining`, as their views need them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mixtron.experiments.results import groups, records
+from mixtron.experiments.results import Frame, Options, groups, records
 from mixtron.runs.stored import Row, corpus_record
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
-
-def with_units(results: DataFrame, options: dict[str, Any]) -> Iterator[Row]:
+def with_units(results: Frame, options: Options) -> Iterator[Row]:
     """Yield the rows with what a step is, the delay in tokens, and the bounds on the regret."""
     longest = results.groupby(["group", "loss"], dropna=False)["steps"].transform("max")
     for row in records(results.assign(is_last=results["steps"] == longest)):
@@ -31,7 +25,7 @@ def with_units(results: DataFrame, options: dict[str, Any]) -> Iterator[Row]:
         }
 
 
-def with_growth(results: DataFrame, options: dict[str, Any]) -> Iterator[Row]:
+def with_growth(results: Frame, options: Options) -> Iterator[Row]:
     """Yield the rows with the power of the delay by which their stream's regret grows."""
     for own in groups(results, "stream"):
         can_fit = len(own) > 1 and own["regret"].min() > 0

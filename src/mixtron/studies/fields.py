@@ -1,25 +1,19 @@
 """The columns that the study `fields` adds: its scores by token and by whole record."""
 
-from __future__ import annotations
-
 import gzip
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mixtron.corpus.table import Corpus
-from mixtron.experiments.results import counts_of, records
+from mixtron.experiments.results import Frame, Options, counts_of, records
 from mixtron.runs.folders import CORPORA
 from mixtron.runs.stored import Row
 from mixtron.sources.held_out import fold_splits
 from mixtron.sources.registry import SPLITS
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
-
-def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+def tidy(results: Frame, options: Options) -> Frame:
     """Add the training records, and the percentages of tokens and of records that are right."""
     rows = records(results)
     available = {

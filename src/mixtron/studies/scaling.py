@@ -1,50 +1,43 @@
 """What a round costs on the workers at hand, and a model of what more workers would buy."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from itertools import product
 
 import numpy as np
 
 from mixtron.experiments.arms import Block, StudyCorpus
-from mixtron.experiments.results import curve_of, frame_of, groups, in_metric, records
+from mixtron.experiments.results import (
+    Frame,
+    Options,
+    curve_of,
+    groups,
+    in_metric,
+    records,
+)
 from mixtron.runs.clock import Network, received_bytes
 from mixtron.runs.stored import Row, stored_run
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _FEWEST_PROBED_SHARDS = 12
 _WORTHWHILE = 0.1  # the share of the time that more shards must save
 
 
-def arms(corpus: StudyCorpus, options: dict[str, Any]) -> Iterator[Block]:
+def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
     """Yield serial training, each schedule at each count of shards, and a short run to time."""
     settings = {"recipe": "mcdonald-ours", **{key: options[key] for key in ("epochs", "tolerance")}}
-    for schedule in ("serial", *dict.fromkeys(options["schedules"])):
-        is_mixed = schedule not in ("serial", "minibatch")
-        fewest = options["smallest_batch"] if schedule == "minibatch" else 0
-        counts = (
-            [1] if schedule == "serial" else [n for n in options["shard_counts"] if n >= fewest]
-        )
-        own = {"system": "iterative", "mixing": schedule} if is_mixed else {"system": schedule}
-        if counts:
-            grid = {"schedule": {schedule: own}, "shards": counts, "weights": ["last", "averaged"]}
+    parallel = product(dict.fromkeys(options["schedules"]), options["shard_counts"])
+    for schedule, shards in [("serial", 1), *parallel]:
+        own = {"system": schedule} if schedule in ("serial", "minibatch") else {"mixing": schedule}
+        if schedule != "minibatch" or shards >= options["smallest_batch"]:
+            grid = {"schedule": {schedule: own}, "shards": shards, "weights": ["last", "averaged"]}
             yield Block(settings=settings, grid=grid)
     shards = max(_FEWEST_PROBED_SHARDS, options["workers"])
     short = {"shards": shards, "epochs": 20, "score_every": 20, "tolerance": 0}
     yield Block(settings=settings | short, seeds=(1,), probe=True)
 
 
-def measured(results: DataFrame, options: dict[str, Any]) -> Iterator[Row]:
+def measured(results: Frame, options: Options) -> Iterator[Row]:
     """Yield the means per round of each timed run."""
-    clocks = {
-        "compute_cpu": "compute_seconds",
-        "mixing": "mixing_seconds",
-        "exchange": "exchange_seconds",
-        "wall": "seconds",
-    }
+    clocks = {"compute_cpu": "compute_", "mixing": "mixing_", "exchange": "exchange_", "wall": ""}
     for corpus in results["corpus"].unique():
         for probe in map(stored_run, options["probes"][corpus].values()):
             workers = {key: probe.provenance[key] for key in ("ranks", "threads")}
@@ -52,13 +45,13 @@ def measured(results: DataFrame, options: dict[str, Any]) -> Iterator[Row]:
             yield {
                 "corpus": corpus,
                 **workers,
-                **{f"{key}_ms": 1000 * probe.curve[own].mean() for key, own in clocks.items()},
+                **{f"{k}_ms": 1000 * probe.curve[f"{v}seconds"].mean() for k, v in clocks.items()},
                 "bytes": int(probe.curve["update_bytes"].mean()),
                 "modelled_ms": 1000 * np.mean(modelled),
             }
 
 
-def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+def tidy(results: Frame, options: Options) -> Iterator[Row]:
     """Add what each row spends to reach the serial learner's dev score, less the shortfall."""
     network = Network(options["latency_microseconds"] / 1e6, options["gigabytes_per_second"] * 1e9)
     costs: dict[int, Row] = {}
@@ -70,7 +63,7 @@ def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
         for row in own:
             speedup = own[0]["modelled_seconds"] / row["modelled_seconds"]
             costs[row["row"]] = row | {"modelled_speedup": speedup, "knees": knees}
-    return frame_of(costs[row["row"]] | {"dev": row["dev"]} for row in records(results))
+    return (costs[row["row"]] | {"dev": row["dev"]} for row in records(results))
 
 
 def _costs(replicates: list[Row], target: float, network: Network) -> Row:
@@ -81,18 +74,15 @@ def _costs(replicates: list[Row], target: float, network: Network) -> Row:
     """
     curves = [np.fmax.accumulate(curve_of(row)["dev_score"]) for row in replicates]
     longest, workers = max(map(len, curves)), replicates[0]["workers"]
-    is_reached = (
-        np.mean([np.pad(c, (0, longest - len(c)), "edge") for c in curves], axis=0) >= target
-    )
+    padded = [np.pad(curve, (0, longest - len(curve)), "edge") for curve in curves]
+    is_reached = np.mean(padded, axis=0) >= target
     epochs, blank = int(is_reached.argmax()) + 1, 1 if is_reached.any() else np.nan
     totals = []
     for run in (stored_run(row["folder"]) for row in replicates):
         parts = run.modelled_epochs(workers, network)
         by_epoch = {f"{part}_seconds": each for part, each in parts._asdict().items()}
-        by_epoch |= {
-            "modelled_seconds": parts.total,
-            "received_bytes": received_bytes(run.curve, workers),
-        }
+        by_epoch["modelled_seconds"] = parts.total
+        by_epoch["received_bytes"] = received_bytes(run.curve, workers)
         totals.append({key: each[:epochs].sum() for key, each in by_epoch.items()})
     spent = {key: blank * np.mean([own[key] for own in totals]) for key in totals[0]}
     return spent | {
@@ -120,7 +110,6 @@ def _knees(rows: list[Row]) -> str:
             knees.append(f"{knee['shards']:,} for {name}")
     faster = f"{_WORTHWHILE:.0%} faster"
     told = [f"more shards stop paying, in that no larger count is {faster}, at {', '.join(knees)}"]
-    told = told * bool(knees) + [
-        f"{name} is never {faster} than serial training" for name in losers
-    ]
+    told = told if knees else []
+    told += [f"{name} is never {faster} than serial training" for name in losers]
     return "; ".join(told) + "."

@@ -1,14 +1,9 @@
 """How often the skip chain's solver ran out of time."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from mixtron.experiments.results import Frame, Options
 
 
-def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+def tidy(results: Frame, options: Options) -> Frame:
     """Add up the windows that were decoded, and those that expired, over the seeds and in all."""
     counts = results[["decodings", "expired"]].fillna(0)
     return results.assign(

@@ -1,14 +1,9 @@
 """Whether the perceptron's mistakes stayed within their bounds."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from mixtron.experiments.results import Frame, Options
 
 
-def tidy(results: DataFrame, options: dict[str, Any]) -> DataFrame:
+def tidy(results: Frame, options: Options) -> Frame:
     """Add what each row measures, whether its bound holds, and its mixing rule if it has one."""
     return results.assign(
         metric=results["mistake_bound"].notna().map({True: "mistakes", False: "wrong"}),

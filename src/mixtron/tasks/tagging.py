@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from mixtron.config.validation import StrictModel
+from mixtron.corpus.check import labelled_tokens
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
-from mixtron.corpus.check import labelled_tokens
-from mixtron.corpus.roles import POS_TAGS
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.roles import POS_TAGS
 from mixtron.corpus.schemes import Spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError

@@ -7,6 +7,9 @@ from itertools import count
 import numpy as np
 
 from mixtron.inference.arborescence import chu_liu_edmonds, new_graph
+from mixtron.structures.parsing import Parsing
+from mixtron.structures.tree import parse
+from mixtron.structures.weights import Weights
 
 _FORBIDDEN = -1e12  # far beyond any score, and beyond the decoder's toll on the root
 
@@ -36,3 +39,13 @@ def best_trees(arcs: np.ndarray, k: int) -> Iterator[tuple[list[int], float]]:
             score, allowed[arc] = allowed[arc], _FORBIDDEN
             solve(allowed, word - 1)
             allowed[:, word], allowed[arc] = _FORBIDDEN, score
+
+
+def best_parses(
+    parsing: Parsing, weights: Weights, k: int
+) -> Iterator[list[tuple[list[int], float]]]:
+    """Yield each sentence's k best trees by their arcs alone, crossing or not, with scores."""
+    tree = parsing.structure()
+    for sentence in range(len(parsing)):
+        nodes = parse(tree, weights, sentence, 0.0) + 1
+        yield list(best_trees(tree.arcs[:nodes, :nodes], k))
