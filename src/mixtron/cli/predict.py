@@ -72,10 +72,7 @@ def _raw_text(
     model: TrainedModel, files: list[Path], reading: ReadOptions, output: OutputOptions
 ) -> Iterator[str]:
     """Yield the sentences of plain text files, as JSON lines or CoNLL-U."""
-    from mixtron.models.annotation import (
-        annotated,  # slow to import
-        text_frames,  # slow to import
-    )
+    from mixtron.models.annotation import annotated, text_frames  # slow to import
 
     numbers, cutting = count(1), {"lines": output.lines, "each_sentence": output.each_sentence}
     for file in files:

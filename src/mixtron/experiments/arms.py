@@ -1,6 +1,6 @@
 """Arms: the rows of a study, each with a run of the same settings for every replicate."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Annotated, Any, Self
@@ -8,7 +8,8 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from mixtron.config.validation import StrictModel, name_in
-from mixtron.experiments.values import Count, Seeds, Values
+from mixtron.errors import ConfigError, unknown
+from mixtron.experiments.values import Count, Seeds, Values, listed
 from mixtron.recipes import BASELINE, settings_for
 from mixtron.runs.run import METHODS, Fold, Run
 from mixtron.settings import Settings
@@ -134,6 +135,21 @@ class Block(StrictModel):
             bases = arm.runs[: self.replicates]
             for runs in zip(*map(self.method.runs, bases), strict=True) if self.method else [bases]:
                 yield replace(arm, runs=runs, candidate=number)
+
+
+def selected(arms: Sequence[Arm], wanted: Mapping[str, Any], keys: list[Any]) -> set[str]:
+    """Name the runs and weights of the arms that have some values. A mistake is put at `keys`."""
+    rows = [
+        dict(arm.runs[0].settings) | {"corpus": arm.corpus, "weights": arm.weights} | arm.label
+        for arm in arms
+    ]
+    for key, values in wanted.items():
+        if not (known := {text_of(row[key]) for row in rows if key in row}):
+            raise ConfigError([*keys, key], unknown("column", key, sorted(set().union(*rows))))
+        for value in {*map(text_of, listed(values))} - known:
+            raise ConfigError([*keys, key], unknown(key, value, sorted(known)))
+        rows = [row if row.get(key) in listed(values) else {} for row in rows]
+    return {arm.runs[0].name + arm.weights for arm, row in zip(arms, rows, strict=True) if row}
 
 
 def text_of(value: Any) -> str:

@@ -25,7 +25,7 @@ def with_differences(results: DataFrame, differences: Sequence[Difference]) -> D
     """Add the columns that compare rows with a base, in the rows' own metric."""
     for own in differences:
         keys = [own.prefix + key for key in ("difference", "low", "high", "p_holm")]
-        results = results.assign(**dict.fromkeys(keys, np.nan))
+        results = results.assign(**dict.fromkeys(keys, np.nan), **{f"{own.prefix}on": own.on})
         for group in groups(results[results["chosen"]], "group"):
             found = _from_their_bases(group, own)
             # A row against itself is no comparison.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mixtron.errors import ConfigError, InputError
-from mixtron.experiments.arms import GENERATED, Arm, StudyCorpus
+from mixtron.experiments.arms import GENERATED, Arm, StudyCorpus, selected
 from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import first_few
 from mixtron.experiments.sweep_views import with_sweep_views
@@ -43,6 +43,8 @@ class Design:
                 design.arms += arms
                 warnings += said
         design.notes = [f"sweep {name}: {warning}" for warning in first_few(warnings)]
+        if design.arms and not (design.study.tidy or any(run.method for run in design.runs)):
+            design._check_comparisons()  # all columns that select rows are known already
         if not design.study.views:
             design.study = with_sweep_views(name, design.study, design.arms, corpora)
         return design
@@ -57,6 +59,14 @@ class Design:
                 self.probes |= {arm.corpus: arm.runs[0] for arm in arms}
             else:
                 self.arms += arms
+
+    def _check_comparisons(self) -> None:
+        for index, difference in enumerate(self.study.differences):
+            selected(self.arms, difference.against, ["differences", index, "against"])
+        for name, claim in self.study.claims.items():
+            a, b = (selected(self.arms, getattr(claim, s), ["claims", name, s]) for s in "ab")
+            if a == b:
+                raise ConfigError(["claims", name], "`a` and `b` are the same runs")
 
     @property
     def groups(self) -> dict[str, str]:

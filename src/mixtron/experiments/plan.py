@@ -55,7 +55,6 @@ class Plan:
         if not self.designs:
             raise ConfigError(["run"], "; ".join(map(self._lacks_a_corpus, names)))
         self.corpora = {name: corpus for name, corpus in self.corpora.items() if name in used}
-        self.gaps: list[str] = []  # what tables lack, if they are made after some runs have failed
         if user_files is None:
             for key, (source, _) in self.lexicons.items():
                 check_lexicon(source, key)

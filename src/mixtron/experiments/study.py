@@ -1,4 +1,4 @@
-"""A study: its arms, its claims and its views. A sweep is the simplest kind."""
+"""A study has the keys of a sweep, or else arms of its own, and adds claims and views."""
 
 from typing import Annotated, Any, Literal
 
@@ -53,9 +53,7 @@ class Study(Sweep):
     @field_validator("grid", mode="before")
     @classmethod
     def _an_option_may_empty_an_axis(cls, grid: Any) -> Any:
-        return (
-            {key: own for key, own in grid.items() if own != []} if isinstance(grid, dict) else grid
-        )
+        return {k: own for k, own in grid.items() if own != []} if isinstance(grid, dict) else grid
 
     def kind_of(self, task: Task) -> str | None:
         """Find what the study calls a task: its name, `tagging` or `any`, if it is for it."""

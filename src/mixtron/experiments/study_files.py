@@ -14,6 +14,7 @@ from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 from mixtron.experiments.arms import GENERATED, Block, Call, text_of
 from mixtron.experiments.study import Claim, Study
+from mixtron.experiments.sweep import Sweep
 from mixtron.experiments.values import Folds, Name, NameList, Seeds, listed
 from mixtron.experiments.views import CurvesView, Difference, TableView
 from mixtron.tasks import TASKS, TaskName
@@ -77,6 +78,7 @@ class Option(StrictModel):
 
 _PARTS = (Option, Study, Block, Call, Claim, Difference, TableView, CurvesView)
 _KEYS = sorted({key for part in _PARTS for key in part.model_fields})
+_OF_SWEEPS = Sweep.model_fields.keys() - {"corpora", "seeds", "folds"}
 _TAGS = ("blocks", "function", "table", "curves", "forest")  # of unions, in pydantic's paths
 
 
@@ -128,8 +130,11 @@ class StudyFile:
         kinds = [*TASKS, "tagging", "any", GENERATED]
         for kind in {*study.arms, *study.tasks}.difference(kinds):
             raise self.error_at(["arms" if study.arms else "tasks"], unknown("task", kind, kinds))
-        if study.arms and not study.views:
-            raise self.error_at(["arms"], "a study that is not a sweep must name its `views`")
+        given = study.model_fields_set
+        for key in given & {"arms", "differences", "tidy", "published"} if not study.views else ():
+            raise self.error_at([key], f"a study with `{key}` must name its `views`")
+        for key in given & _OF_SWEEPS if study.arms else ():
+            raise self.error_at([key], f"`{key}` is for a sweep, and has no effect beside `arms`")
         return study
 
     def error_at(self, keys: Sequence[Any], cause: str) -> InputError:

@@ -28,7 +28,7 @@ def with_sweep_views(
     differences = [from_base(on=on, prefix=prefix) for on, prefix in prefixes.items()]
     differences.append(compared(against={"variant": [BASE, GRID]}, within=axes, prefix="variant_"))
     shown = {on: prefix for on, prefix in prefixes.items() if on != "test" or has_unnamed}
-    title = f"Sweep {name}"
+    title = study.title.replace("Sweep: ", "Sweep ")
     table = partial(TableView, by=("corpus", "task", "variant", *axes), where={"listed": True})
     views: list[Any] = [
         table(
@@ -48,9 +48,9 @@ def with_sweep_views(
             name=f"{name}-trials",
             caption=f"{title}: the trials of its search.",
             all_candidates=True,
-            aliases={"variant": "label", "trial": "candidate"},
-            by=("corpus", "task", "variant", "trial"),
-            columns=(*searched, "metric", "dev", "chosen"),
+            aliases={"variant": "label", "trial": "candidate", "chosen": "ever_chosen"},
+            by=("corpus", "task", "variant", "trial", *searched),
+            columns=("metric", "dev", "chosen"),
             in_report=False,
         )
         views.append(trials)
@@ -123,7 +123,7 @@ def _figure(name: str, axes: list[str], arms: Sequence[Arm]) -> CurvesView | For
     xs, rows = numeric.get(axis, []), {describe(arm.label) for arm in arms}
     if len(xs) < 3 or len(rows) > _MOST_LINES * len(xs):
         caption = "{corpus_title}: change in {metric_title} from the base, with 95% intervals."
-        return ForestView(name=name, caption=caption, where={"listed": True})
+        return ForestView(name=name, caption=caption, where={"listed": True, "is_base": not arms})
     return CurvesView(
         name=name,
         caption=f"{{corpus_title}}: {{metric_title}} by {axis}; bars are ± 1 sd over replicates.",
@@ -161,11 +161,13 @@ def _tidy(
     chosen = results[results["chosen"]].groupby("row")
     # Each fold chooses for itself, so a row may have several values.
     values = {
-        key: chosen[key].agg(lambda own: ", ".join(map(text_of, own.unique()))) for key in searched
+        key: chosen[key].agg(lambda own: ", ".join(map(text_of, own.drop_duplicates())))
+        for key in searched
     }
     return results.assign(
         is_base=is_base,
         listed=~repeats,
+        ever_chosen=results.groupby("arm")["chosen"].transform("any"),
         base_note=results["corpus"].map(notes),
         **{f"chosen_{key}": results["row"].map(own) for key, own in values.items()},
     )

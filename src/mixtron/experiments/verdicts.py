@@ -129,9 +129,8 @@ def verdicts(found: Sequence[Row]) -> list[Row]:
     """Pool the findings on each claim. Holm's correction is over a paper's claims, or over ours."""
     claims: dict[tuple[str, str], dict[str, list[Row]]] = {}
     for row in sorted(found, key=lambda row: row["origin"] != "paper"):
-        claims.setdefault((row["paper"], row["origin"]), {}).setdefault(row["claim"], []).append(
-            row
-        )
+        family = claims.setdefault((row["paper"], row["origin"]), {})
+        family.setdefault(row["claim"], []).append(row)
     judged = []
     for family in claims.values():
         rows = [_pooled(own) for own in family.values()]

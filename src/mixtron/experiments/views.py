@@ -5,9 +5,9 @@ A text is a template over a row, such as "{low:+.2f}". After the colon comes a f
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ImportString
+from pydantic import Field, ImportString, model_validator
 
 from mixtron.config.validation import Names, StrictModel
 
@@ -95,9 +95,15 @@ class CurvesView(_View, Panel):
     skipped_points: int = 0  # at the start of each line, that need not be in view
     height: float = 3.3  # inches
 
+    @model_validator(mode="after")
+    def _has_axes(self) -> Self:
+        if not all((panel.x or self.x) and (panel.y or self.y) for panel in self.panels):
+            raise ValueError("say which columns are `x` and `y`")
+        return self
+
 
 class ForestView(_View):
-    """Each row's difference from its base, with its interval, on dev and on test."""
+    """A plot of the study's `differences`: those without a prefix, and any with `dev_`."""
 
     view: Literal["forest"] = "forest"
 

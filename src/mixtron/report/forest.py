@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pandas import DataFrame
 
-from mixtron.experiments.results import records, summarised
+from mixtron.experiments.results import column, records, summarised
 from mixtron.experiments.views import ForestView
 from mixtron.report.cells import filled
 from mixtron.report.figures import COLOURS, drawing
@@ -22,19 +22,20 @@ _NEAR_ONE, _DOUBLINGS = np.arange(6, 19) / 10, 2.0 ** np.arange(-6, 11)  # ticks
 
 
 def draw_differences(path: Path, view: ForestView, rows: DataFrame) -> str:
-    """Draw the differences on dev and on test of all rows but the base, and return the caption."""
+    """Draw the rows that have a difference from a base, and return the caption."""
     first, means = records(rows[:1])[0], summarised(rows, ["row"])
-    shown, title = means[1:] if len(means) > 1 else means, first["corpus_title"]
+    shown, title = means[column(means, "difference").notna()], first["corpus_title"]
     if len(shown) > _MOST_BARS:
         title += f": the best {_MOST_BARS} of {len(shown):,} on dev"
         shown = shown.nlargest(_MOST_BARS, "dev_score")
-    with drawing(path, title, 1.3 + 0.24 * len(shown), ncols=2, sharex=True, sharey=True) as panels:
-        for axes, split, prefix in zip(panels, ("dev", "test"), ("dev_", ""), strict=True):
+    prefixes, height = [p for p in ("dev_", "") if f"{p}low" in shown], 1.3 + 0.24 * len(shown)
+    with drawing(path, title, height, ncols=len(prefixes), sharex=True, sharey=True) as drawn:
+        for axes, prefix in zip(panels := np.ravel(drawn), prefixes, strict=True):
             points, lows, highs = (shown[prefix + key] for key in ("difference", "low", "high"))
             axes.axvline(0, c=COLOURS[-1], lw=1)
             axes.hlines(range(len(shown)), lows, highs, colors=COLOURS[0])
             axes.plot(points, range(len(shown)), "o", c=COLOURS[0])
-            axes.set_xlabel(f"{split} {first['metric_title']}, minus the base's")
+            axes.set_xlabel(f"{first[f'{prefix}on']} {first['metric_title']}, minus the base's")
         panels[0].set_yticks(range(len(shown)), shown["label"].str[:32])
         panels[0].set_ylim(len(shown) - 0.4, -0.6)
     return filled(view.caption, first)
@@ -61,11 +62,8 @@ def draw_verdicts(path: Path, rows: Sequence[Row]) -> str:
 
 
 def _draw_strip(axes: Any, row: Row) -> None:
-    found, margin, colour = (
-        row["findings"],
-        row["equivalence_margin"] or 0,
-        _COLOURS[row["verdict"]],
-    )
+    found, margin = row["findings"], row["equivalence_margin"] or 0
+    colour = _COLOURS[row["verdict"]]
     for height, each in zip(np.linspace(1, 0.4, len(found)), found, strict=True):
         difference, *ends = each["estimate"].interval()
         axes.plot(ends, [height] * 2, c="#888888", lw=0.7)

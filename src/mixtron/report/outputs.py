@@ -32,14 +32,12 @@ def write_outputs(whole: Plan) -> str:
         return "too few runs are done to make any table"
     writer = TableWriter(plan.folder / "tables", plan.corpora, gaps)
     sections, found = list[Section](), list[Row]()
-    for name, design in plan.designs.items():
+    for design in plan.designs.values():
         results = _results(plan, design)
         sections.append(_section(plan, design, results, writer))
         if design.study.claims:
             texts = shared_texts({corpus: plan.corpora[corpus] for corpus in design.corpora})
-            if not (own := list(findings(design, results, texts))) and not gaps:
-                raise InputError("no corpus has the rows `a` and `b` of any of its claims", name)
-            found += own
+            found += findings(design, results, texts)
     judged, pooled = Section("Verdicts"), verdicts(found)
     if pooled:
         judged.tables = write_claims(writer, found, pooled)

@@ -86,9 +86,9 @@ class TrainingRequest:
 
     def _settings_on(self, train: Corpus) -> Settings:
         """Return the settings, in which a default order gives way to many labels."""
-        return (
-            affordable(self._task, self.settings, train) if self._order_is_open else self.settings
-        )
+        if self._order_is_open:
+            return affordable(self._task, self.settings, train)
+        return self.settings
 
 
 def _continued(model: TrainedModel, task: str, given: Mapping[str, Any]) -> Settings:
