@@ -11,7 +11,7 @@ import pytest
 from mixtron import bundled
 
 PAGE = (bundled.ROOT / "docs/architecture.md").read_text()
-(PLUGIN,), (STUDY,) = (
+(PLUGIN,), (STUDY, _) = (
     re.findall(f"```{kind}\n(.*?)```", PAGE, re.DOTALL) for kind in ("python", "yaml")
 )
 CONFIG = """
