@@ -14,6 +14,7 @@ from mixtron.errors import InputError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # imports and readers make many, and hardly any garbage
+_SECONDS_A_TURN = 2e-4  # at the GIL, for which a thread waits after every short kernel
 
 
 class _Format(logging.Formatter):
@@ -46,6 +47,8 @@ def command(shown: int = logging.INFO, log_file: Path | None = None) -> Iterator
     log.setLevel(logging.DEBUG)
     collect_seldom()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it searches every package for them
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or its idle threads spin on our cores
+    sys.setswitchinterval(_SECONDS_A_TURN)
     atexit.register(gc.freeze)  # or Python spends a fifth of a second on tidying up
     logging.raiseExceptions = False  # a log that cannot be written is no reason for a traceback
     try:

@@ -6,15 +6,17 @@
 best:
   settings: &stopping {epochs: 30, patience: 5}
   by_task:
-    pos: {features: rich-pos, learner: ssvm, c: 0.1}
+    pos: {features: rich-pos, learner: ssvm, c: 0.1, epochs: 15}
     chunk: {features: rich-chunk, learner: ssvm, c: 0.3, scheme: iobes, legal: true}
-    ner: {features: rich-ner, learner: ssvm, c: 0.1, scheme: iobes, legal: true, order: 2, context_dropout: 0.5}
+    ner: {features: rich-ner, learner: ssvm, c: 0.1, scheme: iobes, legal: true, context_dropout: 0.5}
     parse: {features: rich-arcs, learner: ssvm, c: 0.03, order: 2, projective: true, hash_bits: 23, epochs: 10}
-  by_learner: &learners
-    mira: {c: 0.01}
-    logistic: {order: 1}
-    maxent: {order: 2, epochs: 300, score_every: 10}  # an iteration achieves less than an epoch
-    crf: {order: 1, cutoff: 1, epochs: 300, score_every: 10}
+  by_learner:
+    ssvm: {delay: auto}  # which lets threads share an epoch
+    <<: &learners
+      mira: {c: 0.01}
+      logistic: {order: 1}
+      maxent: {order: 2, epochs: 300, score_every: 10}  # an iteration achieves less than an epoch
+      crf: {order: 1, cutoff: 1, epochs: 300, score_every: 10}
   # The mixing that comes nearest to serial training. It also multiplies the SVM's `c` by the
   # number of shards, up to 3.5.
   with_shards: {mixing: per-weight, rounds: 8}

@@ -9,6 +9,7 @@ import numpy as np
 from mixtron.api.corpus import PATHS, Corpus, PathLike, Sentences, reading_for
 from mixtron.api.model import Model, PosTagger, named_taggers
 from mixtron.api.scoring import compare, list_errors, score  # noqa: F401 - they are public
+from mixtron.config.limits import available_cores
 from mixtron.corpus import table
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.options import ReadOptions, read_options
@@ -41,7 +42,7 @@ def train(
     task: str,
     dev: Sentences | None = None,
     init: PathLike | Model | None = None,
-    threads: int = 1,
+    threads: int | None = None,
     pos_tagger: PosTagger = None,
     **settings: Any,
 ) -> Model:
@@ -52,18 +53,20 @@ def train(
     `features`, `epochs` and `shards`; a `recipe` for the rest; and for files the options of `read`.
     With `dev`, the best epoch is kept. With `init`, training goes on from that model.
     With `pos_tagger`, which is "auto" or a POS model, the model carries a tagger for bare words.
+    It uses all the cores that it is allowed, or at most `threads`; they never change the model.
     """
     kind = task_named(task)
     given = {name: _plain(value) for name, value in settings.items()}
     options = {key: given.pop(key) for key in ReadOptions.model_fields if key in given}
     reading = reading_for(options, data, dev)
-    if type(threads) is not int or threads < 1:
+    if threads is not None and (type(threads) is not int or threads < 1):
         raise InputError(f"threads should be a whole number from 1, not {threads!r}")
     start = None if init is None else _opened(init)._inner
     request = TrainingRequest(task, given, start, named_taggers(pos_tagger))
     held_out = None if dev is None else _labelled(dev, kind, reading)
     corpus = _labelled(data, kind, reading)
-    return Model(request.fit(corpus, held_out, FitOptions(Communicator(threads))).model)
+    workers = Communicator(available_cores(threads))
+    return Model(request.fit(corpus, held_out, FitOptions(workers)).model)
 
 
 def load(path: PathLike) -> Model:

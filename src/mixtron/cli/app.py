@@ -40,6 +40,10 @@ Task = Annotated[
         help="What the labels are.",
     ),
 ]
+Threads = Annotated[
+    int | None,
+    Option(metavar="T", min=1, help="Use at most so many cores. They never change a result."),
+]
 Plugins = Annotated[
     list[str] | None,
     Option(
@@ -108,7 +112,7 @@ def train(
     ] = None,
     epochs: Annotated[int | None, _option("N", "The most passes over the data.")] = None,
     shards: Annotated[int | None, _option("S", "Train by iterative parameter mixing.")] = None,
-    threads: Annotated[int, Option(metavar="T", min=1, help="They never change the model.")] = 1,
+    threads: Threads = None,
     mpi: Annotated[int | None, _option("RANKS", "Started by an MPI launcher with so many.")] = None,
     seed: Annotated[int | None, _option("N", "Of the shuffles and the shards.")] = None,
     init: Annotated[str | None, _option("MODEL", "Go on from this model.")] = None,
@@ -134,7 +138,7 @@ def train(
       mixtron train train.conll -o ner.model --task ner --dev dev.conll
       mixtron train ewt.conllu -o xpos.model --task pos --label-column XPOS --order 2
       mixtron train 'brown/c???' -o brown.model --task pos --format inline --label-cut '-tl|-hl'
-      mixtron train np.txt -o np.model --task chunk --shards 50 --threads 2
+      mixtron train np.txt -o np.model --task chunk --shards 50
     """
     from mixtron.cli.train import gather_settings, run
 
@@ -168,6 +172,7 @@ def predict(
         bool, Option("--each-sentence", help="Answer each sentence at once, without context.")
     ] = False,
     pos_taggers: PosTagger = None,
+    threads: Threads = None,
     plugins: Plugins = None,
 ) -> None:
     """Label a file, to stdout: a column file gains a last column, CoNLL-U is filled in place.
@@ -182,7 +187,7 @@ def predict(
     from mixtron.cli.predict import OutputOptions, run
 
     output = OutputOptions(nbest, confidence, each_sentence, text, lines, to)
-    run(model, file or ["-"], reading, output, pos_taggers or [])
+    run(model, file or ["-"], reading, output, pos_taggers or [], threads)
 
 
 @app.command()

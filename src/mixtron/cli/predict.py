@@ -11,18 +11,22 @@ from pathlib import Path
 from typing import Any
 
 from mixtron.cli.writing import Writer, as_conllu, as_json_lines
+from mixtron.config.limits import available_cores
 from mixtron.corpus.context import BatchInContext, with_context
 from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.parse import Batch
-from mixtron.corpus.paths import corpus_files
+from mixtron.corpus.paths import STDIN, corpus_files, on_disk
 from mixtron.corpus.text import open_text, source_name
 from mixtron.errors import InputError, unknown
+from mixtron.jit.threads import Threads
 from mixtron.models.loading import load_model, with_named_taggers
 from mixtron.models.model import TrainedModel
 from mixtron.tasks import TASKS
 
 log = logging.getLogger(__name__)
+
+_MOST_THREADS = 8  # each holds a batch in memory, and one thread reads for all
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ def run(
     reading: ReadOptions,
     output: OutputOptions,
     taggers: list[str],
+    most_threads: int | None,
 ) -> None:
     """Label some files, and print each batch at once. Raw text is always answered in UTF-8."""
     model, encoder = with_named_taggers(load_model(Path(model_path)), taggers), None
@@ -62,14 +67,21 @@ def run(
         raise InputError(f"--{name.replace('_', '-')} is for corpus files, and not for --text")
     files = [file for path in paths for file in corpus_files(path)]
     label, encoding = (_raw_text, "utf-8") if output.text else (_corpora, reading.encoding)
-    for text in label(model, files, reading, output):
+    # The writer of a pipe may be waiting for an answer, so a pipe is not read ahead.
+    may_wait = not all(str(file) != STDIN and on_disk(file).is_file() for file in files)
+    threads = Threads(1 if may_wait else min(available_cores(most_threads), _MOST_THREADS))
+    for text in label(model, files, reading, output, threads):
         encoder = encoder or codecs.getincrementalencoder(encoding)("backslashreplace")
         sys.stdout.buffer.write(encoder.encode(text))
         sys.stdout.buffer.flush()
 
 
 def _raw_text(
-    model: TrainedModel, files: list[Path], reading: ReadOptions, output: OutputOptions
+    model: TrainedModel,
+    files: list[Path],
+    reading: ReadOptions,
+    output: OutputOptions,
+    threads: Threads,
 ) -> Iterator[str]:
     """Yield the sentences of plain text files, as JSON lines or CoNLL-U."""
     from mixtron.models.annotation import annotated, text_frames  # slow to import
@@ -80,27 +92,37 @@ def _raw_text(
         frames = text_frames(model, blocks, source, **cutting)
         name = source if len(files) > 1 else None
         if output.to == "conllu":
-            yield from as_conllu(model, frames, name, numbers)
+            yield from as_conllu(model, frames, name, numbers, threads)
         else:
-            yield from (as_json_lines(annotated(model, frame), name) for frame in frames)
+            labelled = threads.in_order(lambda frame: list(annotated(model, frame)), frames)
+            yield from (as_json_lines(sentences, name) for sentences in labelled)
 
 
 def _corpora(
-    model: TrainedModel, files: list[Path], reading: ReadOptions, output: OutputOptions
+    model: TrainedModel,
+    files: list[Path],
+    reading: ReadOptions,
+    output: OutputOptions,
+    threads: Threads,
 ) -> Iterator[str]:
     """Yield the text of corpus files, with the predictions in it."""
     task, ending = TASKS[model.card.task], "\n\n"
     reading = reading.preferring(task.column_names).cutting_with(cache(lambda: _splitter(model)))
     if task.target != "label":
         reading = reading.model_copy(update={"label_column": None})
+
+    def written(frame: BatchInContext[Batch]) -> tuple[str, bool]:
+        writer = Writer(model, frame, reading)
+        if output.nbest is not None:
+            text = "".join(writer.candidates(output.nbest))
+        else:
+            text = writer.confidences() if output.confidence else writer.predictions()
+        return text, frame.batch.parser.line_is_sentence
+
     for file in files:
-        for number, frame in enumerate(_frames(model, file, reading, output.each_sentence)):
-            writer = Writer(model, frame, reading)
-            if output.nbest is not None:
-                text = "".join(writer.candidates(output.nbest))
-            else:
-                text = writer.confidences() if output.confidence else writer.predictions()
-            if not (number or ending == "\n\n" or frame.batch.parser.line_is_sentence):
+        frames = _frames(model, file, reading, output.each_sentence)
+        for number, (text, line_is_sentence) in enumerate(threads.in_order(written, frames)):
+            if not (number or ending == "\n\n" or line_is_sentence):
                 text = f"\n{text}"  # or the last file's last sentence would run on
             yield text
             ending = (ending + text[-2:])[-2:]

@@ -56,7 +56,7 @@ def run(
     task: str,
     given: dict[str, Any],
     reading: ReadOptions,
-    threads: int,
+    threads: int | None,
     ranks: int | None,
     pos_taggers: list[str],
 ) -> None:

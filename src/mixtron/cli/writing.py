@@ -16,6 +16,7 @@ from mixtron.corpus.parse import Batch
 from mixtron.corpus.relabel import SPAN_KEYS, misc_key
 from mixtron.corpus.table import Column
 from mixtron.errors import InputError
+from mixtron.jit.threads import Threads
 from mixtron.models.model import TrainedModel
 from mixtron.tasks import TASKS
 
@@ -146,12 +147,13 @@ def as_conllu(
     frames: Iterator[BatchInContext["TextBatch"]],
     name: str | None,
     numbers: Iterator[int],
+    threads: Threads,
 ) -> Iterator[str]:
     """Yield each batch of raw text as CoNLL-U. A given name is that of its first document."""
     document, identity = None, f" id = {_one_line(name)}" if name else ""
-    for frame in frames:
+    for labelled in threads.in_order(lambda frame: list(_rows(model, frame)), frames):
         parts = []
-        for sentence, rows in zip(frame.batch.sentences, _rows(model, frame), strict=True):
+        for sentence, rows in labelled:
             if sentence.document != document:
                 parts.append(f"# newdoc{identity}\n")
                 document, identity = sentence.document, ""
@@ -164,8 +166,8 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _rows(model: TrainedModel, frame: BatchInContext["TextBatch"]) -> Iterator[str]:
-    """Label a batch, and yield each sentence's rows of CoNLL-U."""
+def _rows(model: TrainedModel, frame: BatchInContext["TextBatch"]) -> Iterator[tuple[Any, str]]:
+    """Label a batch, and yield each sentence with its rows of CoNLL-U."""
     predicted = model.predicted_columns(frame.corpus)
     task, trained = TASKS[model.card.task], model.card.columns.names
     learned, key = _learned_column(trained), misc_key(trained) or task.name.upper()
@@ -185,4 +187,4 @@ def _rows(model: TrainedModel, frame: BatchInContext["TextBatch"]) -> Iterator[s
             items = [f"{key}={row['misc']}"] if "misc" in row else []
             row["misc"] = "|".join(items + ["SpaceAfter=No"] * (not has_space)) or "_"
             rows.append("\t".join(row.get(name, "_") for name in DEFAULT_FIELDS) + "\n")
-        yield "".join(rows)
+        yield sentence, "".join(rows)

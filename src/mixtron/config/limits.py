@@ -1,6 +1,7 @@
-"""The sizes past which we refuse at once instead of thrashing."""
+"""The cores and memory at hand, and the sizes past which we refuse instead of thrashing."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,22 +30,46 @@ _ALWAYS_FITS = 64 << 20
 _SURE_SHARE = 0.9  # of the available memory, which is never quite the same at the next try
 _ALWAYS_UNPACKED = 16 << 20
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
-_MEMORY_LIMIT_FILES = {"memory": "memory.limit_in_bytes", "": "memory.max"}  # cgroup v1 and v2
 
 
 def available_memory() -> int:
     """Return the bytes that the machine has free, or less in a Slurm job or container with less."""
     import psutil  # slow to import, and small jobs never ask
 
-    available = psutil.virtual_memory().available
+    limits = [psutil.virtual_memory().available]
+    for folder in _cgroups():
+        for name in ("memory.max", "memory.limit_in_bytes"):
+            with suppress(OSError, ValueError):  # no limit reads "max"
+                limits.append(int((folder / name).read_text()))
+    return min(limits)
+
+
+def available_cores(most: int | None = None) -> int:
+    """Count the cores that the CPU affinity, any cgroups and Slurm allow, up to so many."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    limits = [cores, most]
+    with suppress(ValueError):
+        limits.append(int(os.getenv("SLURM_CPUS_PER_TASK") or os.getenv("SLURM_CPUS_ON_NODE", "")))
+    for folder in _cgroups():
+        for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+            with suppress(OSError, ValueError):  # no limit reads "max", or -1
+                quota, period = " ".join((folder / name).read_text() for name in names).split()
+                limits.append(int(quota) > 0 and max(1, int(quota) // int(period)))
+    return min(filter(None, limits), default=1)
+
+
+def _cgroups() -> Iterator[Path]:
+    """Yield the folders of this process's cgroups, of version 1 or 2, and of all above them."""
     with suppress(OSError):
         for line in _OWN_CGROUPS.read_text().splitlines():
             _, controllers, group = line.split(":", 2)
             for folder in (Path(f".{group}"), *Path(f".{group}").parents):
-                with suppress(KeyError, OSError, ValueError):  # no limit reads "max"
-                    limit = _CGROUPS / controllers / folder / _MEMORY_LIMIT_FILES[controllers]
-                    available = min(available, int(limit.read_text()))
-    return available
+                yield _CGROUPS / controllers / folder
+
+
+def fits(needed: float) -> bool:
+    """Tell whether so many bytes are sure to be available."""
+    return needed <= _ALWAYS_FITS or needed <= _SURE_SHARE * available_memory()
 
 
 def require_memory(needed: int, purpose: str, remedy: Callable[[int], str]) -> None:

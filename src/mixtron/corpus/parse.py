@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 SAMPLE_LINES = 3000  # that `sniff` looks at
 NBEST_LISTS = "sentences with an n-best list"
+COMMENTS = "comment lines"
+DOCUMENT_MARKS, SECOND_RANK = ("newdoc", "begin document"), "# rank = 2"  # in comments
 SKIPPED = "malformed sentences skipped"
 EMPTY_WORDS = "rows with an empty first cell or word"
 
@@ -122,12 +124,17 @@ class Parser(ABC):
             self.skip_or_refuse(str(error), number)
 
     def parse_other_lines(
-        self, lines: Lines, first_line: int, regular: np.ndarray, rows_of: np.ndarray
+        self,
+        lines: Lines,
+        first_line: int,
+        regular: np.ndarray,
+        rows_of: np.ndarray,
+        ignored: np.ndarray | bool = False,
     ) -> None:
         """Parse lines, of which those at `regular` are tokens whose rows are stored already."""
         is_other = lines.starts[1:] - lines.starts[:-1] > 1
         empty = (~is_other).nonzero()[0]
-        is_other[regular] = False
+        is_other[regular] = is_other[ignored] = False
         others = np.append(is_other.nonzero()[0], len(lines))
         rows, numbers = array("q", rows_of.tobytes()), array("q", (regular + first_line).tobytes())
         ends = regular.searchsorted(empty).tolist()
@@ -295,9 +302,9 @@ class Rows:
 
     def note_comment(self, line: str) -> None:
         """Count a comment, which may start a document or give a rank in an n-best list."""
-        self.document += line.lstrip("# ").startswith(("newdoc", "begin document"))
-        self.oddities["comment lines"] += 1
-        if line == "# rank = 2":
+        self.document += line.lstrip("# ").startswith(DOCUMENT_MARKS)
+        self.oddities[COMMENTS] += 1
+        if line == SECOND_RANK:
             self.oddities[NBEST_LISTS] += 1
 
     def refuse_endless_sentence(self) -> None:

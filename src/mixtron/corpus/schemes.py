@@ -33,6 +33,7 @@ _PATTERNS = {
 _BARE = "PER"
 _OUTSIDE_LABEL = re.compile(r"O|[BIESLUMWO][-_]O|O[-_][BIES]")
 _MISSPELLED = re.compile(r"[o0]|[bies](\W|_).+|.+(\W|_)[bies]|.*[()*].*|.*\s", re.IGNORECASE)
+_ENOUGH_TYPES = 2000  # to tell a spelling by; a column of words is asked about too
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ _STANDARD = Spelling()
 
 def spelling_of(labels: Column) -> Spelling:
     """Find the spelling that most labels have. If none has half of them, they are bare types."""
-    return _spelling_of(tuple(labels.types))
+    return _spelling_of(tuple(labels.types[:_ENOUGH_TYPES]))
 
 
 @lru_cache(64)

@@ -47,7 +47,7 @@ class Mentions:
 
     def _neighbour(self, candidates: np.ndarray, steps: int) -> np.ndarray:
         found = np.full(len(self._place), NONE)
-        own = np.flatnonzero(self._capitalised)
+        own = self._sorted[self._capitalised[self._sorted]]  # in order, which is faster to search
         places = self._place[candidates]
         at = np.searchsorted(places, self._place[own], "right" if steps > 0 else "left")
         at += steps - (steps > 0)

@@ -1,90 +1,80 @@
 """Compiling kernels with numba, which is imported only when their machine code is not stored.
 
-numba's own results are kept in our cache too, since a kernel that is compiled later takes its
-callees from them. They are written under file locks, so that jobs starting together compile once,
-and simply read where they cannot be written.
+numba would optimise every step and make its machine code, and then do so again within each of its
+callers. Here a step stays unoptimised, until the kernel that Python calls is compiled as a whole.
 """
 
-import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numba
-import numpy as np
-from numba.core import serialize
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
-from numba.core.sigutils import normalize_signature
 from numba.extending import overload
 
 from mixtron.errors import InputError
-from mixtron.jit.cache import cache_folder, kernel_sources, outside_owners
-from mixtron.jit.machine_code import MachineCode, code_path
-from mixtron.storage.archive import Format
+from mixtron.jit.machine_code import MachineCode, stored_function
 from mixtron.storage.locks import file_lock
-
-_RESULT_FORMAT = Format("numba", 1)
 
 # Kernels never allocate, so they need no reference counting, whose atomic operations on every
 # array of a structure would cost as much as decoding a short sentence.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-class _Cache(NullCache):
-    """A kernel's compiled results, in a file for each signature.
+class _KernelLibrary(JITCodeLibrary):
+    """A kernel's code, which is optimised once. numba's first passes are for reference counts."""
 
-    numba's own files have no checksum, and LLVM crashes the process on damaged machine code.
-    """
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-
-    def _path(self, signature: Any) -> Path:
-        processor = cpu_target.target_context.codegen().magic_tuple()
-        return code_path(self._function, (signature, processor)).with_suffix(".numba")
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        if _has_outside_code(signature):
-            return None
-        # Whatever is missing, damaged or of classes that cannot be imported is compiled again.
-        with suppress(Exception), _RESULT_FORMAT.reading(self._path(signature)) as (_, arrays):
-            stored_for, parts = pickle.loads(arrays["content"].data)
-            if stored_for == signature:  # two classes of one name give the same path
-                result = CompileResult._rebuild(context, *parts)
-                _, _, (result.library._compiled_object, _) = parts[0]  # dropped after linking
-                return result
-        return None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        if not (_has_outside_code(signature) or result.library.has_dynamic_globals):
-            content = np.frombuffer(serialize.dumps((signature, result._reduce())), np.uint8)
-            with suppress(InputError):  # a cache that cannot be written
-                _RESULT_FORMAT.write(self._path(signature), None, {"content": content})
-
-    def compile_once(self, compile_: Callable[..., Any], signature: Any) -> Any:
-        """Wait only for a process that compiles the same kernel for the same types."""
-        with global_compiler_lock, file_lock(cache_folder() / "locks" / self._path(signature).stem):
-            return compile_(signature)
+    def _optimize_final_module(self) -> None:
+        passes = self._codegen._pass_builder()
+        passes.getModulePassManager().run(self._final_module, passes)
 
 
-def _has_outside_code(signature: Any) -> bool:
-    arguments, _ = normalize_signature(signature)
-    return any(getattr(each, "instance_class", None) in outside_owners for each in arguments)
+class _StepLibrary(_KernelLibrary):
+    """A step's code, which is only ever linked into its callers'."""
+
+    def _optimize_final_module(self) -> None:
+        """Leave that to the kernel."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        """Stand in for the engine, which numba tells where a function's environment is."""
+        return self
+
+    def set_env(self, name: str, environment: Any) -> None:
+        """Ignore it, since only a call from Python reads it."""
 
 
-def dispatcher_of(function: Callable[..., Any], *, inline: bool) -> Any:
-    """Make numba's dispatcher of a function."""
-    options = {"forceinline": inline, "no_cpython_wrapper": inline, "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(**_OPTIONS, **options)(function)
-    if not inline and function.__module__ in kernel_sources():
-        dispatcher._cache = _Cache(function)
-        dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
-    return dispatcher
+class _KernelCompiler(Compiler):
+    library_class = _KernelLibrary
+
+    def __init__(self, typing: Any, target: Any, _: Any, *others: Any) -> None:
+        super().__init__(typing, target, self.library_class(target.codegen(), "kernel"), *others)
+        self.state.library.enable_object_caching()
+
+
+class _StepCompiler(_KernelCompiler):
+    library_class = _StepLibrary
+
+
+OF_STEPS = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _StepCompiler}
+
+
+def step_of(function: Callable[..., Any], *, inline: bool) -> Any:
+    """Make numba's dispatcher of a function that kernels call."""
+    return numba.njit(**OF_STEPS, forceinline=inline)(function)
 
 
 def add_implementation(operation: Any, owner: type, function: Callable[..., Any]) -> None:
@@ -93,7 +83,7 @@ def add_implementation(operation: Any, owner: type, function: Callable[..., Any]
     def choose(first: Any, *_: Any) -> Any:
         return function if getattr(first, "instance_class", None) is owner else None
 
-    overload(operation, jit_options=_OPTIONS, strict=False)(choose)
+    overload(operation, jit_options=OF_STEPS, strict=False)(choose)
 
 
 def type_of(value: Any) -> Any:
@@ -102,8 +92,9 @@ def type_of(value: Any) -> Any:
     return cpu_target.typing_context.resolve_value_type(value)
 
 
-def compiled(dispatcher: Any, arguments: tuple[Any, ...]) -> tuple[Any, MachineCode | None]:
+def compiled(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, MachineCode | None]:
     """Compile for these arguments' types. Give the function, and its code if that can be stored."""
+    dispatcher = numba.njit(**_OPTIONS, pipeline_class=_KernelCompiler)(function)
     signature = tuple(map(dispatcher.typeof_pyval, arguments))
     entry_point = dispatcher.compile(signature)
     result = dispatcher.overloads[signature]
@@ -115,3 +106,15 @@ def compiled(dispatcher: Any, arguments: tuple[Any, ...]) -> tuple[Any, MachineC
     needs = [name for name in declared if not name.startswith("llvm.")]
     code = library._get_compiled_object(), names.llvm_cpython_wrapper_name, names.env_name, needs
     return entry_point, MachineCode(*code)
+
+
+def compiled_once(function: Any, arguments: tuple[Any, ...], path: Path) -> Any:
+    """Compile and store a kernel, unless a process that started at the same time is doing so."""
+    with file_lock(path.parent / "locks" / path.stem):
+        if ready := stored_function(path, function):
+            return ready
+        ready, code = compiled(function, arguments)
+        if code:
+            with suppress(InputError):  # a cache that cannot be written
+                code.save(path)
+    return ready

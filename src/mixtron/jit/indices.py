@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
+from mixtron.jit.compiler import OF_STEPS
 from mixtron.jit.vectors import _FLOATS, _INT, LANES, _address, _as_block, _call, block
 
 _INTEGERS = ir.VectorType(_INT, LANES)
@@ -106,7 +107,7 @@ def _define(symbol: Any, kind: Any, combine: Callable[[Any, Any, Any], Any]) -> 
     def choose(left: Any, right: Any) -> Any:
         return (lambda left, right: operation(left, right)) if kind in (left, right) else None
 
-    overload(symbol, strict=False)(choose)
+    overload(symbol, jit_options=OF_STEPS, strict=False)(choose)
 
 
 def _mask(compare: Callable[..., Any], relation: str) -> Callable[[Any, Any, Any], Any]:

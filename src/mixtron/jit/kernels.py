@@ -4,7 +4,6 @@ Code from outside the package is compiled anew in each process.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property, update_wrapper
 from pkgutil import resolve_name
 from threading import RLock
@@ -12,7 +11,6 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from mixtron.errors import InputError
 from mixtron.jit.cache import kernel_sources, outside_owners
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -51,7 +49,7 @@ class _Step:
 
     @cached_property
     def _dispatcher(self) -> Any:
-        return _compiler().dispatcher_of(self.function, inline=not callable(self))
+        return _compiler().step_of(self.function, inline=not callable(self))
 
     @property
     def _numba_type_(self) -> Any:
@@ -86,19 +84,14 @@ class _Kernel(_Step):
         return ready
 
     def _prepared(self, signature: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
-        from mixtron.jit.machine_code import MachineCode, code_path
+        from mixtron.jit.machine_code import code_path, stored_function
 
         is_ours = self.function.__module__ in kernel_sources()
-        is_ours &= outside_owners.isdisjoint(map(type, arguments))
+        if not (is_ours and outside_owners.isdisjoint(map(type, arguments))):
+            return _compiler().compiled(self.function, arguments)[0]
         path = code_path(self.function, signature)
-        with suppress(InputError):  # a missing or damaged file
-            if is_ours and (ready := MachineCode.load(path).linked(self.function)):
-                return ready
-        ready, code = _compiler().compiled(self._dispatcher, arguments)
-        if is_ours and code:
-            with suppress(InputError):  # a cache that cannot be written
-                code.save(path)
-        return ready
+        ready = stored_function(path, self.function)
+        return ready or _compiler().compiled_once(self.function, arguments, path)
 
 
 def _signature(values: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 import numpy as np
 
+from mixtron.errors import InputError
 from mixtron.jit.cache import cache_folder, numba_folder
 from mixtron.storage.archive import Format
 
@@ -38,12 +39,6 @@ class MachineCode(NamedTuple):
         content = np.frombuffer(self.content, np.uint8)
         _CODE_FORMAT.write(path, self[1:], {"content": content})
 
-    @classmethod
-    def load(cls, path: Path) -> "MachineCode":
-        """Read what `save` wrote, or raise an InputError."""
-        with _CODE_FORMAT.reading(path) as (symbols, arrays):
-            return cls(arrays["content"].tobytes(), *symbols)
-
     def linked(self, function: Callable[..., Any]) -> Callable[..., Any] | None:
         """Make it callable in place of its Python function, unless a symbol is missing."""
         machine = _target().create_target_machine(jit=True)
@@ -58,6 +53,16 @@ class MachineCode(NamedTuple):
         pointer.value = id(environment)
         entry = engine.get_function_address(self.entry)
         return functions.make_function(module, function.__name__, "", entry, environment, engine)
+
+
+def stored_function(path: Path, function: Callable[..., Any]) -> Callable[..., Any] | None:
+    """Link a kernel's code from the cache, unless its file is missing or damaged."""
+    try:
+        with _CODE_FORMAT.reading(path) as (symbols, arrays):
+            code = MachineCode(arrays["content"].tobytes(), *symbols)
+    except InputError:
+        return None
+    return code.linked(function)
 
 
 def code_path(function: Callable[..., Any], signature: object) -> Path:

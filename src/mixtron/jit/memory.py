@@ -1,6 +1,6 @@
-"""Memory that a kernel takes for itself, for rows whose sizes are not known beforehand.
+"""Memory that a kernel takes for itself, or shares with other threads.
 
-Such memory is known only by its address, and its owner must release it.
+Memory that it takes is known only by its address, and its owner must release it.
 """
 
 from typing import Any
@@ -12,6 +12,7 @@ from mixtron.jit.kernels import inline_kernel
 
 _malloc = types.ExternalFunction("malloc", types.intp(types.intp))
 release = types.ExternalFunction("free", types.void(types.intp))
+sleep = types.ExternalFunction("usleep", types.intc(types.uintc))  # in microseconds
 
 
 @inline_kernel
@@ -41,11 +42,14 @@ def array_at(_: Any, address: Any, length: Any, dtype: Any) -> Any:
 
 
 @intrinsic
-def count_up(_: Any, counter: Any) -> Any:
-    """Add 1 to counter[0] and return what it was, so that no two threads get the same."""
+def fetch_and_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
+    """Add to array[index] atomically, and return what it was.
+
+    A thread that gets a value by this also sees all that was written before that value was.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = context.make_array(counter)(context, builder, args[0]).data
-        return builder.atomic_rmw("add", address, address.type.pointee(1), "monotonic")
+        address = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        return builder.atomic_rmw("add", address, args[2], "acq_rel")
 
-    return counter.dtype(counter), emit
+    return array.dtype(array, types.intp, array.dtype), emit

@@ -45,4 +45,5 @@ load_wide, filled_wide, where_larger = _from("vectors", "load_wide filled_wide w
 counting_from, load_indices = _from("indices", "counting_from load_indices")
 gather, where = _from("indices", "gather where")
 load_quarter, store_quarter = _from("vectors", "load_quarter store_quarter")
-allocate, release, array_at, count_up = _from("memory", "allocate release array_at count_up")
+allocate, release, array_at = _from("memory", "allocate release array_at")
+fetch_and_add, sleep = _from("memory", "fetch_and_add sleep")

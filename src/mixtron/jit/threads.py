@@ -1,7 +1,9 @@
 """A few threads for kernels that release the GIL. The calling thread is the first of them."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice, pairwise
 from typing import Any, TypeVar
 
@@ -50,6 +52,23 @@ class Threads:
         while batch := list(islice(items, size)):
             shares = self.on_each(lambda thread: list(map(work, batch[thread :: self.count])))
             yield from (shares[i % self.count][i // self.count] for i in range(len(batch)))
+
+    def in_order(self, work: Callable[[Any], T], items: Iterator[Any]) -> Iterator[T]:
+        """Yield work(item) for each item, while the caller's thread fetches the next few items.
+
+        If fetching one fails, the results before it are yielded first.
+        """
+        pending: deque[Callable[[], T]] = deque()
+        while True:
+            try:
+                pending.append(self.meanwhile(partial(work, next(items))))
+            except Exception as error:
+                yield from (result() for result in pending)
+                if isinstance(error, StopIteration):
+                    return
+                raise
+            if self.count == 1 or len(pending) > self.count:
+                yield pending.popleft()()
 
 
 ONE_THREAD = Threads(1)

@@ -19,6 +19,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from mixtron.jit.compiler import OF_STEPS
 from mixtron.jit.primitives import LANES, QUARTER
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -288,7 +289,7 @@ def _define(symbols: list[Any], combine: Callable[[Any, Any, Any], Any]) -> None
         return (lambda left, right: operation(left, right)) if has_block else None
 
     for symbol in symbols:
-        overload(symbol, strict=False)(choose)
+        overload(symbol, jit_options=OF_STEPS, strict=False)(choose)
 
 
 _define([operator.add, operator.iadd], ir.IRBuilder.fadd)

@@ -45,10 +45,7 @@ class Progress:
 
 
 class Trainer(Protocol):
-    """A learner at work on one training set.
-
-    It may also have `lent_weights(kind)`, which are not copied, for dev to be scored on.
-    """
+    """A learner at work on one training set."""
 
     def epoch(self, number: int) -> Progress:
         """Run the epoch of this number, counted from 1."""

@@ -163,3 +163,7 @@ class Mixture:
         changes = np.empty(len(self.cells), CHANGE)
         _list(self.cells, float(seen), changes)
         return changes
+
+    def squared_norm(self) -> float:
+        """Compute |w|^2."""
+        return float(np.einsum("i,i", *[self.cells["value"]] * 2, dtype=float))

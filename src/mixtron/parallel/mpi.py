@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from mixtron.config.limits import available_cores
 from mixtron.console import BAD_INPUT, describe
 from mixtron.errors import InputError
 from mixtron.parallel.communicator import Answer, Communicator
@@ -115,11 +116,14 @@ def _bytes(records: np.ndarray) -> np.ndarray:
 
 
 @contextmanager
-def open_communicator(threads: int, ranks: int | None) -> Iterator[Communicator]:
+def open_communicator(threads: int | None, ranks: int | None) -> Iterator[Communicator]:
     """Yield threads alone, or MPI ranks of which any that fails ends all the others at once."""
     if ranks is None:
-        yield Communicator(threads)
+        yield Communicator(available_cores(threads))
         return
+    # Ranks may share a machine, and only Slurm says that the cores it allows are one rank's.
+    sharing = 1 if "SLURM_CPUS_PER_TASK" in os.environ else ranks
+    threads = threads or max(1, available_cores() // sharing)
     communicator = MpiCommunicator(threads, ranks)
     if not communicator.is_root:
         logging.getLogger("mixtron").setLevel(logging.ERROR)

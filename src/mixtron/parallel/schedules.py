@@ -5,10 +5,10 @@ first of several. `mix` keeps the shards apart, and mixes only to give an answer
 after every example of each shard.
 """
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -26,11 +26,12 @@ from mixtron.parallel.shared_weights import SharedWeights
 from mixtron.parallel.workers import Job, JobResult, Worker, Workers
 from mixtron.storage.archive import Arrays
 from mixtron.structures.interface import Problem, begin_epoch, decoding_reads, rows_in_use
-from mixtron.structures.weights import NO_UPDATES, UPDATE, Weights, nonzero
+from mixtron.structures.weights import NO_UPDATES, UPDATE, Weights, nonzero, snapshot
 
 Tally = dict[str, float]
 
 _LONGEST_LONE_ROUND = 1 << 14  # examples; a shard on its own hands in its log this often
+_LONGEST_RELAY = 1 << 11  # likewise, where each thread has a copy of that log
 _SUMMED = ("examples", "mistakes", "steps", "loss", "compute_seconds", "reads", "updates", "deltas")
 _LARGEST = ("slowest_seconds", "slowest_reads", "slowest_updates")
 
@@ -55,7 +56,7 @@ class IterativeMixing:
         if communicator.size > 1:
             problem = self._keep_own_examples(problem)
         self._problem, self._reads = problem, decoding_reads(problem)
-        self._threads = Threads(min(communicator.threads, -(-self.shards // communicator.size)))
+        self._threads = Threads(min(communicator.threads, settings.most_workers(communicator.size)))
         self._shared = SharedWeights(problem.shape, communicator, self._threads)
         self._workers = self._workers_on(problem)
         given = NO_UPDATES if start is None else nonzero(start)
@@ -76,7 +77,8 @@ class IterativeMixing:
         return problem.select(examples)
 
     def _workers_on(self, problem: Problem) -> Workers:
-        options = UpdateOptions(self.settings.delay, self.settings.bound, self.batched)
+        delay, warm_up = self.settings.delay_and_warm_up
+        options = UpdateOptions(delay, self.settings.bound, self.batched, warm_up)
         # Mixed weights are not whole numbers, so a narrow copy of them would go unused.
         is_mixed = self.shards > 1 and self.workers_hold_mix
         shape = problem.shape._replace(narrow=0) if is_mixed else problem.shape
@@ -103,8 +105,8 @@ class IterativeMixing:
             passes = 0 if self.batched else self.shards
             totals.update(tally, rounds=1, passes=passes, changes=self._mix(done, tally))
         mixing, sending, received = (self._meters() - before).tolist()
-        started, mistakes = time.perf_counter(), int(totals["mistakes"])
-        value = objective(self.rule, self._norm_and_loss)
+        mistakes = int(totals["mistakes"])
+        value = objective(self.rule, lambda: (self._squared_norm(), totals["loss"]))
         return Progress(
             mistakes=mistakes,
             train_error=100 * mistakes / self._examples,
@@ -116,7 +118,6 @@ class IterativeMixing:
             exchange_seconds=sending,
             update_bytes=int(totals["updates"]) * UPDATE.itemsize,
             received_bytes=int(received),
-            evaluation_seconds=time.perf_counter() - started,
             **{name: int(totals[name]) for name in WORK_COUNTS},
         )
 
@@ -135,7 +136,8 @@ class IterativeMixing:
         """Yield this rank's jobs for each round of an epoch."""
         orders, rounds = self._orders(epoch), self.settings.rounds
         if self.shards == 1:
-            rounds = -(-self._examples // _LONGEST_LONE_ROUND)
+            longest = _LONGEST_RELAY if self.settings.delay == "auto" else _LONGEST_LONE_ROUND
+            rounds = -(-self._examples // longest)
         elif self.settings.mixing == "per-weight":
             rounds = max(rounds, per_weight_rounds(epoch))
         for current in range(rounds):
@@ -167,15 +169,16 @@ class IterativeMixing:
         latest = done.latest
         work = latest.cpu_seconds, int(self._reads[job.order].sum()), len(latest.updates)
         learned = latest.examples, latest.mistakes, latest.steps, latest.loss
-        return *learned, *work, sum(map(len, done.deltas)), *work
+        return *learned, *work, sum(len(own) for by_range in done.deltas for own in by_range), *work
 
     def _mix(self, done: list[JobResult], tally: Tally) -> int:
         """Mix a round's deltas and hand the result to the workers. Return how many changed."""
         mix = self._weigh(done, tally)
-        changes = self._shared.mix(
-            [each.deltas for each in done], mix, single_shard=self.shards == 1
-        )
-        self._workers.take_up(changes)
+        deltas = [by_range for each in done for by_range in each.deltas]
+        changes = self._shared.mix(deltas, mix, single_shard=self.shards == 1)
+        # Whole numbers add up exactly, so a lone shard's own weights are then the mixed ones.
+        if self.shards > 1 or self.settings.bound or not self._workers.first.weights.is_integral[0]:
+            self._workers.take_up(changes)
         return sum(map(len, changes))
 
     def _weigh(self, done: list[JobResult], tally: Tally) -> Mix:
@@ -187,16 +190,12 @@ class IterativeMixing:
         if self.settings.mixing != "error" or not tally["mistakes"]:
             return shares_mix(self.shards, examples)
         for each in done:
-            for deltas in each.deltas:
+            for deltas in chain(*each.deltas):
                 deltas["sum"] *= each.whole.mistakes
         return shares_mix(int(tally["mistakes"]), examples)
 
-    def _norm_and_loss(self) -> tuple[float, float]:
-        """Measure |w|^2 and the training loss of the last weights, by a pass with no updates."""
-        clock = round(self._clock)
-        jobs = [Job(i, examples, clock, frozen=True) for i, examples in self._mine.items()]
-        loss = self._tally(jobs, self._workers.run(jobs, undo=False))["loss"]
-        return self._shared.squared_norm() * weight_scale(self.rule, clock) ** 2, loss
+    def _squared_norm(self) -> float:
+        return self._shared.squared_norm() * weight_scale(self.rule, round(self._clock)) ** 2
 
     def weights(self, kind: str) -> Weights:
         return self._shared.weights(kind, self._scale(kind))
@@ -207,6 +206,10 @@ class IterativeMixing:
         if kind == "last" and is_at_hand and self._scale(kind) == 1:
             return self._workers.first.weights
         return self._shared.lent_weights(kind, self._scale(kind))
+
+    def keep(self, kind: str, lent: Weights) -> Weights:
+        """Let the weights that were just lent last until the next of their kind are kept."""
+        return snapshot(lent) if lent is self._workers.first.weights else self._shared.keep(kind)
 
     def _scale(self, kind: str) -> float:
         """Find the true weights' factor. If they shrink as 1/t, the average weighs step t by t."""
@@ -219,10 +222,6 @@ class IterativeMixing:
 
     def restore(self, state: Arrays) -> None:
         self._seen = int(state["seen"][0])
-        self._workers.first.waiting = state["waiting"].view(UPDATE)
-        self._workers.take_up([zeroed(self._start), self._shared.restore(state)])
-
-
-def zeroed(changes: np.ndarray) -> np.ndarray:
-    """Make the changes that set the same weights to 0."""
-    return changes_of(changes["row"], changes["column"], 0)
+        zeroed = changes_of(self._start["row"], self._start["column"], 0)
+        self._workers.resume(state["waiting"].view(UPDATE))
+        self._workers.take_up([zeroed, self._shared.restore(state)])

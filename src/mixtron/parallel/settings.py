@@ -1,11 +1,14 @@
 """The settings of the schedules."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from mixtron.config.validation import Integer, Seed
 from mixtron.learners.catalogue import LearnerSettings
+
+# The first mistakes are large and alike, so delaying their updates would make the weights swing.
+_AUTO_DELAY, _AUTO_WARM_UP = 12, 1000
 
 
 class ScheduleSettings(LearnerSettings):
@@ -22,8 +25,9 @@ class ScheduleSettings(LearnerSettings):
     """Deal the sentences to shards at random, or in contiguous stretches."""
     rounds: Integer = Field(1, ge=1, le=100_000)
     """Mix so often in an epoch of `iterative`. Per-weight mixing adds rounds to early epochs."""
-    delay: Integer = Field(0, ge=0, le=1_000_000)
-    """Apply each update so many steps after it was computed. For one shard only."""
+    delay: Annotated[Integer, Field(ge=0, le=1_000_000)] | Literal["auto"] = 0
+    """On one shard, apply each update so many steps after it was computed, so that threads can
+    share the steps. `auto` starts at 0, and grows by 1 in 1,000 steps up to 12."""
     shuffle: bool = True
     """Shuffle each shard before every epoch. If false, it keeps the corpus's order."""
     permutation: Seed = 0
@@ -41,7 +45,7 @@ class ScheduleSettings(LearnerSettings):
     def _refuse_a_contradictory_schedule(self) -> Self:
         if self.system == "serial" and self.shards > 1:
             raise ValueError(f"system serial contradicts {self.shards} shards")
-        if self.delay and self.shards > 1:
+        if self.delay not in (0, "auto") and self.shards > 1:
             raise ValueError("delay is for an online learner on one shard")
         return self
 
@@ -50,8 +54,20 @@ class ScheduleSettings(LearnerSettings):
         if self.shards == 1:
             return {"system", "assignment", "mixing", "rounds"}
         if self.system == "iterative":
-            return set()
-        return {"rounds"} if self.system == "mix" else {"mixing", "rounds"}
+            return {"delay"}
+        return {"delay", "rounds"} if self.system == "mix" else {"delay", "mixing", "rounds"}
+
+    @property
+    def delay_and_warm_up(self) -> tuple[int, int]:
+        """The longest delay, and the steps in which it grows by 1, or 0 if it does not grow."""
+        if self.delay != "auto":
+            return self.delay, 0
+        return (_AUTO_DELAY, _AUTO_WARM_UP) if self.shards == 1 else (0, 0)
+
+    def most_workers(self, ranks: int = 1) -> int:
+        """Count the threads of a rank that have work: one for each shard, or 3 steps of delay."""
+        shards = 1 if self.system == "subsample" else -(-self.shards // ranks)
+        return max(shards, self.delay_and_warm_up[0] // 3)
 
     @property
     def draws_at_random(self) -> bool:

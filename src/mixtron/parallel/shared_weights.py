@@ -52,7 +52,7 @@ class SharedWeights:
         cells["lag"], self._elapsed = lag, elapsed  # the average's T
         ranges = ranges_of(cells["row"], self.ranges)
         first = self._communicator.rank * self._threads.count
-        self._lent: dict[str, Weights] = {}  # by kind
+        self._lent, self._kept = dict[str, Weights](), dict[str, Weights]()  # by kind
         self._own = [Mixture(cells[ranges == first + own]) for own in range(self._threads.count)]
 
     def mix(
@@ -85,7 +85,7 @@ class SharedWeights:
 
     def squared_norm(self) -> float:
         """Compute |w|^2 of the last weights. Every rank must call this."""
-        own = sum(np.square(mixture.cells["value"], dtype=float).sum() for mixture in self._own)
+        own = sum(self._threads.on_each(lambda thread: self._own[thread].squared_norm()))
         return float(self._communicator.add_up(np.array([own]))[0])
 
     def _answer(self, question: str) -> list[np.ndarray]:
@@ -99,10 +99,18 @@ class SharedWeights:
         return trimmed(self._written(zero_weights(self._shape), kind, scale))
 
     def lent_weights(self, kind: str, scale: float) -> Weights:
-        """Gather them into the table of the last call, all of whose weights still have cells."""
+        """Gather them into the table of an earlier call, all of whose weights still have cells."""
         if kind not in self._lent:
             self._lent[kind] = zero_weights(self._shape)
         return self._written(self._lent[kind], kind, scale)
+
+    def keep(self, kind: str) -> Weights:
+        """Hand over the table that was last lent, and take back the one that was kept before."""
+        kept = self._lent.pop(kind)
+        if kind in self._kept:
+            self._lent[kind] = self._kept[kind]
+        self._kept[kind] = kept
+        return trimmed(kept)
 
     def _written(self, weights: Weights, kind: str, scale: float) -> Weights:
         def write(thread: int, changes: np.ndarray) -> None:

@@ -10,7 +10,7 @@ from mixtron.learners.online import Pass
 from mixtron.learners.trainer import Progress
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.mixing import Mix
-from mixtron.parallel.schedules import IterativeMixing, Tally, zeroed
+from mixtron.parallel.schedules import IterativeMixing, Tally
 from mixtron.parallel.settings import ScheduleSettings
 from mixtron.parallel.workers import Job, JobResult
 from mixtron.storage.archive import Arrays
@@ -28,7 +28,6 @@ class OneShotMixing(IterativeMixing):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._so_far = dict.fromkeys(self._mine, Pass(NO_UPDATES, 0, 0, 0.0, 0.0))
-        self._changes: list[np.ndarray] = []  # from the starting weights to the mixed
         self._collect = self.communicator.collector(self._logs)
         self._final_mix = {"mixing_seconds": 0.0, "deltas": 0, "changes": 0}
 
@@ -38,8 +37,7 @@ class OneShotMixing(IterativeMixing):
         self._final_mix = {name: max(before[name], getattr(progress, name)) for name in before}
         growth: Any = {name: self._final_mix[name] - before[name] for name in before}
         repeated = (progress.mixing_seconds - growth["mixing_seconds"]) / self._threads.count
-        evaluating = progress.evaluation_seconds + repeated
-        return replace(progress, **growth, evaluation_seconds=evaluating, rounds=int(number == 1))
+        return replace(progress, **growth, evaluation_seconds=repeated, rounds=int(number == 1))
 
     def _rounds(self, epoch: int) -> Iterator[list[Job]]:
         orders, so_far = self._orders(epoch).items(), self._so_far
@@ -51,14 +49,8 @@ class OneShotMixing(IterativeMixing):
         so_far = {"examples": self._seen, "mistakes": self.communicator.add_up(mistakes)[0]}
         self._shared.reset(self._start)
         mix = self._weigh(done, so_far)._replace(duration=self._seen, local_average=True)
-        self._changes = self._shared.mix([each.deltas for each in done], mix, single_shard=False)
-        return sum(map(len, self._changes))
-
-    def _norm_and_loss(self) -> tuple[float, float]:
-        self._workers.take_up(self._changes)
-        measured = super()._norm_and_loss()
-        self._workers.take_up([*map(zeroed, self._changes), self._start])
-        return measured
+        changes = self._shared.mix([each.deltas[0] for each in done], mix, single_shard=False)
+        return sum(map(len, changes))
 
     def _logs(self, question: str) -> list[Pass]:
         return list(self._so_far.values())

@@ -12,7 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixtron.jit.threads import Threads
-from mixtron.learners.online import OnlineLearner, Pass, UpdateOptions, apply_noting, rewind
+from mixtron.learners.online import (
+    OnlineLearner,
+    Pass,
+    UpdateOptions,
+    apply_noting,
+    learn_in_relay,
+    rewind,
+)
 from mixtron.parallel.deltas import Coalescer, in_rows
 from mixtron.parallel.shared_weights import overwrite
 from mixtron.structures.interface import Problem
@@ -26,7 +33,6 @@ class Job(NamedTuple):
     order: np.ndarray
     clock: int  # as the update rule counts examples
     earlier: Pass | None = None  # all that a shard has done before, if it is never mixed into
-    frozen: bool = False
 
 
 class JobResult(NamedTuple):
@@ -34,7 +40,7 @@ class JobResult(NamedTuple):
 
     latest: Pass
     whole: Pass  # with the job's `earlier` in front
-    deltas: list[np.ndarray]  # of the whole, by range
+    deltas: list[list[np.ndarray]]  # of the whole, as [stretch of its log, range]
 
 
 class Worker(OnlineLearner):
@@ -44,7 +50,7 @@ class Worker(OnlineLearner):
         self, problem: Problem, shape: Shape, rule: Any, options: UpdateOptions, ranges: int
     ) -> None:
         super().__init__(problem.structure(), rule, zero_weights(shape), options)
-        self._coalesce, self.mixing_seconds = Coalescer(ranges), 0.0
+        self.coalesce, self.mixing_seconds = Coalescer(ranges), 0.0
 
     def run(self, jobs: Iterator[Job], undo: bool) -> dict[int, JobResult]:
         return {job.shard: self._run(job, undo) for job in jobs}
@@ -53,7 +59,7 @@ class Worker(OnlineLearner):
         if job.earlier:
             before = np.empty(len(job.earlier.updates), np.float32)
             apply_noting(self.weights, job.earlier.updates, before)
-        latest = whole = self.learn(job.order, job.clock, frozen=job.frozen)
+        latest = whole = self.learn(job.order, job.clock)
         started = time.thread_time()
         if undo:
             self.undo(latest)
@@ -61,9 +67,9 @@ class Worker(OnlineLearner):
             rewind(self.weights, job.earlier.updates, before)
             whole = _followed_by(job.earlier, latest)
         # A lone shard sends nothing, and each example of a minibatch is a shard of its own.
-        deltas = self._coalesce(whole, merge=undo and not self._options.batched)
+        deltas = self.coalesce(whole, merge=undo and not self._options.batched)
         self.mixing_seconds += time.thread_time() - started
-        return JobResult(latest, whole, deltas)
+        return JobResult(latest, whole, [deltas])
 
 
 def _followed_by(first: Pass, second: Pass) -> Pass:
@@ -82,7 +88,7 @@ class Workers:
         self, make: Callable[[], Worker], threads: Threads, rows: np.ndarray | None
     ) -> None:
         self._workers = [make() for _ in range(threads.count)]
-        self.first = self._workers[0]  # like the others between rounds; a lone shard's only one
+        self.first = self._workers[0]  # like the others between rounds
         self._threads, self._rows = threads, rows
 
     @property
@@ -92,10 +98,27 @@ class Workers:
 
     def run(self, jobs: list[Job], *, undo: bool) -> list[JobResult]:
         """Run each job from the shared weights. Only a lone shard can do without `undo`."""
+        if not undo and self._threads.count > 1 and self.first.is_compiled:
+            return list(map(self._run_in_relay, jobs))
         queue = iter(jobs)  # shared: a free worker takes the next job
         results = self._threads.on_each(lambda thread: self._workers[thread].run(queue, undo))
         by_shard = {shard: done for own in results for shard, done in own.items()}
         return [by_shard[job.shard] for job in jobs]
+
+    def _run_in_relay(self, job: Job) -> JobResult:
+        done = learn_in_relay(self._workers, self._threads, job.order, job.clock)
+        stretches = np.array_split(done.updates, self._threads.count)
+
+        def coalesce(thread: int) -> list[np.ndarray]:
+            stretch = done._replace(updates=stretches[thread])
+            return self._workers[thread].coalesce(stretch, merge=False)
+
+        return JobResult(done, done, self._threads.on_each(coalesce))
+
+    def resume(self, waiting: np.ndarray) -> None:
+        """Give every worker the updates that a lone shard has delayed."""
+        for worker in self._workers:
+            worker.waiting = waiting
 
     def take_up(self, changes: list[np.ndarray]) -> None:
         """Give every worker's copy the new values of the shared weights."""

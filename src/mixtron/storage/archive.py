@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib
 
 from mixtron.errors import InputError
 from mixtron.storage import atomic
@@ -139,7 +140,7 @@ def _pieces(whole: memoryview) -> Iterator[memoryview]:
 
 
 def _deflated(parts: Iterable[memoryview]) -> Iterator[bytes]:
-    deflater = zlib.compressobj(level=1)
+    deflater = isal_zlib.compressobj(level=1)  # five times as fast as zlib, in the same format
     for part in parts:
         yield from map(deflater.compress, _pieces(part))
     yield deflater.flush()

@@ -41,11 +41,16 @@ class Scorer(NamedTuple):
     alike: np.ndarray  # [side, between template, word]: how far off the same key is, on that side
     passed: np.ndarray  # [side, between template, :]: going from a head, the words with a new key
     passed_counts: np.ndarray
+    # For the templates on a head, a sibling and a word, as [head or dependent, side, template, :]:
+    outermost: np.ndarray  # for each node, the one with the same key that is furthest to that side
+    distinct: np.ndarray  # those nodes, from that side inwards, and then one past the other end
+    of_heads: np.ndarray  # [template, such a head]: its scores with a sibling and a block of words
 
 
 def new_scorer(features: ArcFeatures, longest: int) -> Scorer:
     """Allocate working memory for sentences of up to so many words."""
     apart, between = np.arange(-longest - LANES, longest + LANES + 1), features.between.shape[2]
+    families = features.families.shape[2]
     templates = max(keys.shape[2] for keys in features[:-1])
     return Scorer(
         shifts=(np.minimum(abs(apart), 6) + (abs(apart) > 10) + _BINS * (apart < 0)).astype("i4"),
@@ -55,6 +60,9 @@ def new_scorer(features: ArcFeatures, longest: int) -> Scorer:
         alike=np.zeros((2, between, longest + 1), np.int32),
         passed=np.zeros((2, between, longest + 1), np.int32),
         passed_counts=np.zeros((2, between), np.int64),
+        outermost=np.zeros((2, 2, families, longest + 2), np.uint16),
+        distinct=np.zeros((2, 2, families, longest + 2), np.int16),
+        of_heads=np.zeros((families, longest + 1, LANES), np.float32),
     )
 
 
@@ -200,26 +208,85 @@ def score_arcs(
 
 
 @kernel
+def _find_outermost(scorer: Scorer, families: np.ndarray) -> None:
+    n = len(families) - 1
+    for part, side, k in np.ndindex(2, 2, families.shape[2]):
+        outermost, distinct = scorer.outermost[part, side, k], scorer.distinct[part, side, k]
+        count = 0
+        for inwards in range(n + 1):
+            node = n - inwards if side == _RIGHT else inwards
+            distinct[count], index = node, 0
+            while families[distinct[index], part, k] != families[node, part, k]:
+                index += 1
+            outermost[node] = distinct[index]
+            count += index == count
+        distinct[count] = -1 if side == _RIGHT else n + 1
+
+
+@inline_kernel
+def _distinct(scorer: Scorer, part: int, side: int, k: int, sibling: int) -> int:
+    """Count the nodes of `scorer.distinct` that lie on one side of a sibling."""
+    count = 0
+    while (scorer.distinct[part, side, k, count] - sibling) * (2 * side - 1) > 0:
+        count += 1
+    return count
+
+
+@kernel
+def _score_later_children(
+    scorer: Scorer, families: np.ndarray, table: np.ndarray, sibling: int, side: int, scores: Any
+) -> None:
+    """Fill scores[head, sibling, word] for the heads on one side, and the words on the other.
+
+    Most heads share their key, such as a tag, with another, and so each key is scored once.
+    """
+    n, templates, mask = len(families) - 1, families.shape[2], table.size - 1
+    heads = range(sibling) if side == _LEFT else range(sibling + 1, n + 1)
+    start, end = (sibling + 1, n + 1) if side == _LEFT else (1, sibling)
+    for k in range(templates):
+        words = scorer.distinct[DEPENDENT, 1 - side, k]
+        words = words[: _distinct(scorer, DEPENDENT, 1 - side, k, sibling)]
+        for head in scorer.distinct[HEAD, side, k, : _distinct(scorer, HEAD, side, k, sibling)]:
+            both = families[head, HEAD, k] ^ families[sibling, THIRD, k]
+            for word in words:
+                prefetch_far(table, (0, (both ^ scorer.keys[k, np.uint16(word)]) & mask))
+    for first in range(start, end, LANES):
+        real = counting_from(first) < end
+        shifts = load_indices(scorer.shifts, shift_index(scorer, sibling, first))
+        for k in range(templates):
+            keys = load_indices(scorer.keys, (k, first)) ^ families[sibling, THIRD, k]
+            for head in scorer.distinct[HEAD, side, k, : _distinct(scorer, HEAD, side, k, sibling)]:
+                weight = _weigh(table, keys ^ families[head, HEAD, k], shifts, real)
+                store(scorer.of_heads, (k, head, 0), weight)
+        for head in heads:
+            score = load(scorer.of_pairs, (0, sibling, first))
+            for k in range(templates):
+                score += load(scorer.of_heads, (k, scorer.outermost[HEAD, side, k, head], 0))
+            store(scores, (head, sibling, first), score)
+
+
+@kernel
 def score_siblings(
     scorer: Scorer, features: ArcFeatures, table: np.ndarray, root: int, n: int, scores: np.ndarray
 ) -> None:
     """Fill scores[head, sibling, word], where the sibling is the head or lies between them."""
-    pairs, families = features.siblings[root : root + n + 1], features.families[root:]
+    pairs, families = features.siblings[root : root + n + 1], features.families[root : root + n + 1]
     later, nearest = scorer.of_pairs[0], scorer.of_pairs[1]
     _score_pairs(scorer, pairs, np.int64(THIRD), _PLAIN, table, later)
     _score_pairs(scorer, pairs, np.int64(THIRD), FIRST_CHILD, table, nearest)
     _transpose(families, n, scorer.keys)
+    _find_outermost(scorer, families)
     for sibling in range(n + 1):
+        for k, key in enumerate(families[sibling, HEAD]):
+            both = key ^ families[sibling, THIRD, k] ^ FIRST_CHILD
+            for other in scorer.keys[k, 1 : n + 1]:
+                prefetch_far(table, (0, (both ^ other) & (table.size - 1)))
+        for side in range(2):
+            _score_later_children(scorer, families, table, sibling, side, scores)
         for first in range(1, n + 1, LANES):
-            words, last = counting_from(first), min(first + LANES - 1, n)
             shifts = load_indices(scorer.shifts, shift_index(scorer, sibling, first))
-            leftmost = 0 if sibling < last else sibling
-            for head in range(leftmost, (n if sibling > first else sibling) + 1):
-                of_pairs, salt = (nearest, FIRST_CHILD) if head == sibling else (later, _PLAIN)
-                score, outwards = load(of_pairs, (sibling, first)), sibling - head
-                beyond = (words < n + 1) & (words * outwards + 1 > sibling * outwards)
-                for k, key in enumerate(families[head, HEAD]):
-                    both = key ^ families[sibling, THIRD, k] ^ salt
-                    joined = load_indices(scorer.keys, (k, first)) ^ both
-                    score += _weigh(table, joined, shifts, beyond)
-                store(scores, (head, sibling, first), score)
+            score, real = load(nearest, (sibling, first)), counting_from(first) < n + 1
+            for k, key in enumerate(families[sibling, HEAD]):
+                both = key ^ families[sibling, THIRD, k] ^ FIRST_CHILD
+                score += _weigh(table, load_indices(scorer.keys, (k, first)) ^ both, shifts, real)
+            store(scores, (sibling, sibling, first), score)

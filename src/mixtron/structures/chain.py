@@ -93,6 +93,16 @@ def _copy_transitions(chain: Chain, weights: Weights, t: int, a: int) -> None:
 
 
 @inline_kernel
+def _fetch_edges(chain: Chain, weights: Weights, start: int, end: int) -> None:
+    """Start loading the rows of some tokens' edge predicates."""
+    slot_of, histories = weights.slot_of[chain.rows.edges :], chain.rows.labels + 1
+    for predicate in chain.features.edges[start:end].flat:
+        for slot in slot_of[predicate * histories : (predicate + 1) * histories]:
+            prefetch(weights.values, (slot, 0))
+            prefetch(weights.values, (slot, weights.values.shape[1] - LANES))
+
+
+@inline_kernel
 def _add_rows(
     weights: Weights, sparse: SparseRows | None, first: int, sign: int, table: np.ndarray
 ) -> None:
@@ -109,6 +119,10 @@ def _add_rows(
 def _score_pairs(chain: Chain, weights: Weights, sentence: int, length: int) -> None:
     pair, rows, features = chain.lattice.pair, chain.rows, chain.features
     start, histories = features.offsets[sentence], rows.labels + 1
+    for predicate in features.edges[start : start + length].flat:
+        for a in range(0, histories + _IDS_PER_CACHE_LINE - 1, _IDS_PER_CACHE_LINE):
+            prefetch(weights.slot_of, rows.edges + predicate * histories + a)
+    _fetch_edges(chain, weights, start, start + length)
     for t in range(min(length, len(pair))):
         for a in range(histories):
             _copy_transitions(chain, weights, t, a)

@@ -18,7 +18,7 @@ import numpy as np
 
 from mixtron.config.limits import require_memory
 from mixtron.jit.kernels import inline_kernel, kernel
-from mixtron.jit.primitives import LANES, NARROW, count_up, padded, prefetch, zeros
+from mixtron.jit.primitives import LANES, NARROW, fetch_and_add, padded, prefetch, zeros
 from mixtron.storage.archive import Arrays
 from mixtron.structures import sparse_rows
 from mixtron.structures.sparse_rows import SparseRows
@@ -189,7 +189,7 @@ def weights_from(updates: np.ndarray, shape: Shape) -> Weights:
 def slot_for_writing(weights: Weights, row: int) -> int:
     """Find a row's slot, giving it one if it has none, and mark the row as changed."""
     if not weights.slot_of[row]:
-        weights.slot_of[row] = count_up(weights.used)
+        weights.slot_of[row] = fetch_and_add(weights.used, 0, 1)
     if row < len(weights.changed):
         weights.changed[row] = weights.changed[0] = True
     return weights.slot_of[row]

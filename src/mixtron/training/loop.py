@@ -9,8 +9,9 @@ import numpy as np
 
 from mixtron.learners.trainer import Progress, Trainer
 from mixtron.parallel.communicator import Communicator
+from mixtron.parallel.schedules import IterativeMixing
 from mixtron.settings import Settings
-from mixtron.structures.weights import Weights, snapshot
+from mixtron.structures.weights import Weights
 from mixtron.training.checkpoint import Checkpoint
 from mixtron.training.history import Best, Epoch, History, Stop
 
@@ -69,12 +70,12 @@ class Loop:
                 if (last or number == self.keep.get(kind)) and kind not in self.history.best:
                     self.history.best[kind] = Best(number, None, self.trainer.weights(kind))
         elif last or number % self.settings.score_every == 0:
-            # A copy costs more than labelling dev does, and only the best epoch's is needed.
-            lend = getattr(self.trainer, "lent_weights", None)
+            # A new table costs more than labelling dev does, so an online trainer lends its own.
+            lender = self.trainer if isinstance(self.trainer, IterativeMixing) else None
             may_be_kept = last or not self.settings.final_weights
             for kind in self.kinds:
-                weights = (lend or self.trainer.weights)(kind)
+                weights = lender.lent_weights(kind) if lender else self.trainer.weights(kind)
                 dev_score = self.history.offer(kind, number, weights, self.dev_counts(weights))
-                if lend and may_be_kept and (best := self.history.best[kind]).epoch == number:
-                    best.weights = snapshot(best.weights)
+                if lender and may_be_kept and (best := self.history.best[kind]).epoch == number:
+                    best.weights = lender.keep(kind, weights)
                 yield kind, dev_score

@@ -28,12 +28,19 @@ _FRACTIONS = (0.8, 0.6, 0.4, 0.2, 0.1, 0.05, 0.02, 0.01)
 def _require_memory(
     task: str,
     settings: Settings,
-    threads: int,
+    communicator: Communicator,
     purpose: str,
     needed: Callable[[Settings, int], float],
     savings: Sequence[Saving],
 ) -> None:
-    """Refuse to train unless `needed(settings, threads)` bytes are available."""
+    """Refuse to train unless `needed(settings, threads)` bytes are available.
+
+    A single process first gives up threads, each of which may have a copy of the weights.
+    """
+    if communicator.size == 1:
+        while communicator.threads > 1 and not limits.fits(needed(settings, communicator.threads)):
+            communicator.threads -= 1
+    threads = communicator.threads
 
     def remedy(room: int) -> str:
         def fits(changes: Changes) -> bool:
@@ -71,7 +78,12 @@ def _as_options(changes: Changes) -> str:
 
 
 def require_tagger_memory(
-    task: Task, settings: Settings, size: Size, threads: int, *, continues: bool = False
+    task: Task,
+    settings: Settings,
+    size: Size,
+    communicator: Communicator,
+    *,
+    continues: bool = False,
 ) -> None:
     """Refuse to train if the weights would not fit. One that `continues` a model keeps its form."""
     purpose = f"training with {size.labels:,} labels and {size.predicates:,} predicates"
@@ -91,7 +103,7 @@ def require_tagger_memory(
         # Half of the weights go to `pair:` templates, whose buckets hold every pair of labels.
         least = 2 * size.labels * (size.labels + 1) if size.pair_templates else 0
         savings.append([{"hash_bits": bits} for bits in _HASH_BITS if 2**bits >= least])
-    _require_memory(task.name, settings, threads, purpose, needed, savings)
+    _require_memory(task.name, settings, communicator, purpose, needed, savings)
 
 
 def require_parser_memory(
@@ -114,4 +126,4 @@ def require_parser_memory(
         [{"fraction": fraction} for fraction in _FRACTIONS],
     ]
     purpose = f"training a parser on {train.tokens:,} tokens with hash_bits {settings.hash_bits}"
-    _require_memory(task, settings, communicator.threads, purpose, needed, savings)
+    _require_memory(task, settings, communicator, purpose, needed, savings)

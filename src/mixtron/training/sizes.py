@@ -22,7 +22,7 @@ class Size(NamedTuple):
 
 def weight_bytes(task: Task, settings: Settings, size: Size, threads: int) -> float:
     """Estimate the memory of a training's weights, for a job's request and for a refusal."""
-    workers = min(threads, settings.shards)
+    workers = min(threads, settings.most_workers())
     if task.model_kind == "parser":
         # A float32 in each copy, and for a weight that is ever updated, its cell in the mix.
         weights = 2**settings.hash_bits

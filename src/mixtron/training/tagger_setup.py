@@ -69,6 +69,9 @@ class TaggerSetup:
             raise InputError("outside_bias=auto needs a dev set to be chosen on")
         if dev is not None:
             task.check_held_out(train, dev)
+        find_habits = self._threads.meanwhile(
+            partial(habits_of, train, has_spans=bool(labelling.scheme))
+        )
         if init is not None:
             extractor, features = init.design.extractor.extended(train, self._threads)
         else:
@@ -80,20 +83,21 @@ class TaggerSetup:
                 extractor, features = common_extractor(blank, train, given.communicator), None
             else:
                 extractor, features = given.extract(blank, train, self._threads)
-        habits = habits_of(train, has_spans=bool(labelling.scheme))
-        habits = init.card.habits.with_those_of(habits) if init else habits
+        habits = init.card.habits.with_those_of(find_habits()) if init else find_habits()
         card = ModelCard(name, settings, ColumnPlan.of(train), habits=habits)
         self.design = TaggerDesign(card, labelling, extractor)
         self._start = init.weights_in(self.design) if init else None
         self._train, self._gold, self._whole = train, gold, None
         self._used = sample(len(train), settings.fraction, settings.seed)
+        has_dev = dev is not None and given.communicator.is_root
+        extract_dev = has_dev and self._threads.meanwhile(partial(self.design.tagging_of, dev))
         if features is not None:
             whole = replace(self.design.tagging(features), gold=gold)
             used = whole.select(self._used) if settings.fraction < 1 else whole
             self._whole = self._with_dropout(used, self._used)
         self._dev = None
-        if dev is not None and given.communicator.is_root:
-            self._dev = self.design.tagging_of(dev), dev.column("label")
+        if dev is not None and extract_dev:
+            self._dev = extract_dev(), dev.column("label")
         elif features is not None:
             extractor.release_tables()
 
@@ -124,7 +128,7 @@ class TaggerSetup:
 
     def trainer(self, communicator: Communicator) -> Trainer:
         problem, settings = self._whole, self.settings
-        self._require_memory(communicator.threads)
+        self._require_memory(communicator)
         if problem is None:
             own = LazyProblem(self.shape, len(self._used), self._problem_of)
             return online_trainer(own, settings, communicator)
@@ -140,14 +144,14 @@ class TaggerSetup:
         examples = Classifying.of(problem, soft=True) if problem.locally_normalised else problem
         return online_trainer(examples, settings, communicator, self._start)
 
-    def _require_memory(self, threads: int) -> None:
+    def _require_memory(self, communicator: Communicator) -> None:
         nodes, edges = self.design.extractor.nodes, self.design.extractor.edges
         labels, predicates = self.shape.columns, len(nodes) + 2 * len(edges)
         pairs = len(edges.templates)
         tokens = int(np.diff(self._train.offsets)[self._used].sum())
         size = Size(tokens, labels, len(nodes.templates) + pairs, pairs, predicates)
         continues = self._start is not None
-        require_tagger_memory(self.task, self.settings, size, threads, continues=continues)
+        require_tagger_memory(self.task, self.settings, size, communicator, continues=continues)
 
     def dev_counts(self, weights: Weights) -> np.ndarray:
         return self._biased_counts(weights, self._bias_for(weights))

@@ -5,6 +5,7 @@ a form at two spaces, takes the form `#tag` for a comment, and keeps no line num
 """
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +19,15 @@ from mixtron.corpus.layout import (
 )
 from mixtron.corpus.lines import Lines
 from mixtron.corpus.options import ReadOptions
-from mixtron.corpus.parse import Batch, MalformedError, Parser, Predictions
+from mixtron.corpus.parse import (
+    COMMENTS,
+    DOCUMENT_MARKS,
+    SECOND_RANK,
+    Batch,
+    MalformedError,
+    Parser,
+    Predictions,
+)
 
 _DECLARATION = "global.columns"
 _ID = re.compile(r"[0-9]+([-.][0-9]+)?")
@@ -65,16 +74,27 @@ class ConlluParser(Parser):
         return replace(layout, separator="\t", width=len(columns), headings=columns, names=names)
 
     def parse_block(self, lines: Lines, first_line: int) -> None:
-        """Split the regular lines at once, and take those whose id is one past the line above."""
+        """Split the regular lines at once, and take those whose id is plainly the next in turn."""
         columns, regular = lines.regular_rows("\t", self.rows.width, markers=[])
-        rows = self.rows.add_table(columns)
+        rows, comments = self.rows.add_table(columns), self._plain_comments(lines)
         if self._id is not None:
             ids, codes = columns[self._id]
-            by_type = [int(cell) if _WORD_ID.fullmatch(cell) else -1 for cell in ids]
-            numbers = np.array(by_type, np.int64)[codes]
-            follows = 1 + np.flatnonzero((np.diff(numbers) == 1) & (np.diff(regular) == 1))
-            regular, rows = regular[follows], rows[follows]
-        self.parse_other_lines(lines, first_line, regular, rows)
+            numbers = np.full(len(lines), -2)  # of each line, where an empty one is 0
+            numbers[np.diff(lines.starts) == 1] = 0
+            by_type = [int(cell) if _WORD_ID.fullmatch(cell) else -2 for cell in ids]
+            numbers[regular] = np.array(by_type, np.int64)[codes]
+            follows = np.zeros(len(lines), np.bool_)
+            follows[~comments] = np.diff(numbers[~comments], prepend=-2) == 1
+            regular, rows = regular[follows[regular]], rows[follows[regular]]
+        self.rows.oddities += Counter({COMMENTS: int(comments.sum())})
+        self.parse_other_lines(lines, first_line, regular, rows, comments)
+
+    def _plain_comments(self, lines: Lines) -> np.ndarray:
+        """Mark the lines that can only be comments, and that need only be counted."""
+        comments = (lines.utf8[lines.starts[:-1]] == ord("#")) & (self._id == 0)
+        for marker in (_DECLARATION, *DOCUMENT_MARKS, SECOND_RANK) if comments.any() else ():
+            comments[lines.holding(marker)] = False
+        return comments
 
     def parse_line(self, line: str, number: int) -> None:
         rows, cells = self.rows, line.split("\t")
