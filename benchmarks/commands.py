@@ -1,4 +1,4 @@
-"""Whole processes on one thread: ours, and python-crfsuite under crfsuite_script.py.
+"""Whole processes: ours on all cores, and python-crfsuite under crfsuite_script.py.
 
 Both train ten epochs of the averaged perceptron on the same templates: `collins-chunk` for
 CoNLL-2000, and `ner` for Spanish (once). Scores are F on the test sets. The text to tag is the
@@ -30,11 +30,9 @@ def perceptron(task: str) -> tuple[object, ...]:
     )
 
 
-def train_ours(corpus: Path, task: str, epochs: int = EPOCHS, **environment: str) -> Cost:
+def train_ours(corpus: Path, task: str, epochs: int = EPOCHS) -> Cost:
     options = "-o", corpus.with_suffix(".ours"), *perceptron(task), "--epochs", epochs
-    return process(
-        *MIXTRON, "train", corpus, *options, output=corpus.with_suffix(".log"), **environment
-    )
+    return process(*MIXTRON, "train", corpus, *options)
 
 
 def _train_theirs(corpus: Path, task: str) -> Cost:
@@ -98,12 +96,8 @@ def measure(scratch: Path, repeats: int) -> None:
         scores = (f_score(side, corpus, task, test) for side in ("pycrfsuite", "ours"))
         _report(f"train on `{name}`, {tokens:,} tokens", costs[0], costs[1], *scores)
     tokens = write_real("conll2002-es", "train", text, copies=4)
-    peers = "pycrfsuite", "crfs"
-    *theirs, ours = in_turn(
-        repeats, *(partial(_tag, side, corpus, "ner", text) for side in (*peers, "ours"))
-    )
-    for peer, cost in zip(peers, theirs, strict=True):
-        _report(f"tag {tokens:,} tokens, against {peer}", cost, ours, "", "")
+    sides = (partial(_tag, side, corpus, "ner", text) for side in ("pycrfsuite", "ours"))
+    theirs, ours = in_turn(repeats, *sides)
+    _report(f"tag {tokens:,} tokens", theirs, ours, "", "")
+    _report("the same, against crfs (once)", [*_tag("crfs", corpus, "ner", text)], ours, "", "")
     _single_sentences(corpus, test, repeats)
-    first = train_ours(corpus, "ner", MIXTRON_CACHE=str(scratch / "empty"))
-    print(f"\nThe first training on Spanish, with nothing compiled: {first.seconds:.1f} s")

@@ -1,9 +1,9 @@
 """Every benchmark, or the named ones, as Markdown tables. Run it on an idle machine.
 
     python3 scripts/environment.py dev bench
-    .venv/bin/python benchmarks/run.py [--repeats N] [NAME ...]
+    .venv/bin/python benchmarks/run.py [--repeats N] [--before CHECKOUT] [NAME ...]
 
-We and the peer take turns, and each figure is a median.
+We and the peer take turns.
 """
 
 import argparse
@@ -13,6 +13,9 @@ import tempfile
 from pathlib import Path
 
 NAMES = (
+    "training",
+    "peers",
+    "starting",
     "epochs",
     "tag_sets",
     "commands",
@@ -22,7 +25,6 @@ NAMES = (
     "per_weight",
     "clock",
     "scale",
-    "parsing",
     "raw_text",
     "defaults",
 )
@@ -34,10 +36,12 @@ def main() -> None:
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--before", default="", help="an earlier checkout, to be timed as well")
     options = parser.parse_args()
     if unknown := set(options.names).difference(NAMES):
         parser.error(f"there is no benchmark {unknown.pop()}")
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ["MIXTRON_BEFORE"] = options.before
     for name in options.names or NAMES:
         module = importlib.import_module(name)
         print(f"\n## {name}\n\n{module.__doc__}", flush=True)

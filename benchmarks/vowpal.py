@@ -1,8 +1,8 @@
 """The time to F 93.3 on CoNLL-2000's test set: whole processes, from a file to a model.
 
 Vowpal Wabbit learns to search, on the features of `collins-chunk`, which are extracted beforehand
-and not timed. It parses them on a second thread. Our averaged perceptron starts from the corpus,
-on one thread. Each side makes the fewest passes that reach the score.
+and not timed. It parses them on a second thread. Our averaged perceptron starts from the corpus.
+Each side makes the fewest passes that reach the score.
 """
 
 import sys

@@ -2,7 +2,7 @@
 # A setting that no recipe gives has its neutral value. Later parts win over earlier ones:
 # `extends`, `settings`, `by_task`, `by_learner`, `with_shards`, and then what the user gives.
 
-# What `mixtron train` trains. Dev chose these values, in the study `best`.
+# What `mixtron train` trains. Dev chose these values.
 best:
   settings: &stopping {epochs: 30, patience: 5}
   by_task:
@@ -85,7 +85,7 @@ listing:
 # It tags bare words for a model that reads POS tags, under `--pos-tagger auto`.
 pos-tagger:
   extends: best
-  settings: {epochs: 5}
+  settings: {epochs: 5, delay: 0}
 
 # It does so for the models that the pipeline keeps.
 small-pos-tagger:
@@ -103,6 +103,6 @@ arc-labeller:
 # It cuts an unspaced script into words. The values were chosen on Chinese, Japanese and Thai.
 segmenter:
   extends: best
-  settings: {features: characters, epochs: 15, c: 0.1}
+  settings: {features: characters, epochs: 15, c: 0.1, delay: 0}
   by_learner:
     mira: {c: 0.01}  # which goes on from a segmenter, under `--init`

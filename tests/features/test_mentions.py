@@ -49,6 +49,16 @@ def test_streaming_in_small_batches_sees_the_same_mentions(cli, toy, ner, tmp_pa
     )
 
 
+@pytest.mark.parametrize("options", [(), ("--text",), ("--text", "--to", "conllu")])
+def test_threads_change_no_prediction(cli, toy, ner, write, tmp_path, monkeypatch, options):
+    mixtron.train(ner["train"], task="ner", epochs=1, without=["tags"]).save(tmp_path / "m")
+    monkeypatch.setattr(text, "_BLOCK_BYTES", 3000)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(3), raising=False)
+    raw = write("\n\n".join(map(" ".join, ner["dev"].words)), "raw.txt")
+    given = "predict", tmp_path / "m", raw if options else toy / "train.conll", *options
+    assert cli(*given, "--threads", 1).out == cli(*given).out != ""
+
+
 @pytest.mark.parametrize("bits", [0, 16])
 def test_some_sentences_get_the_features_that_they_have_in_the_whole(tables, monkeypatch, bits):
     for module in ("mentions", "extractor"):

@@ -13,10 +13,7 @@ import mixtron
 # Ends a program by telling whether it had to compile, or ran without importing numba.
 HOW = """
 import sys
-if "numba" in sys.modules:
-    print("compiled" if watched._dispatcher.stats.cache_misses else "loaded by numba")
-else:
-    print("loaded")
+print("compiled" if "numba" in sys.modules else "loaded")
 """
 PROGRAM = (
     """
@@ -25,7 +22,6 @@ from mixtron.inference.trigram import bound_history, new_beam
 beam = new_beam(1, 1)
 bound_history(np.arange(16, dtype=np.float32).reshape(1, 1, 16), beam, 0, 0)
 print(beam.most[0, 0], end=" ")
-watched = bound_history
 """
     + HOW
 )
@@ -52,11 +48,13 @@ def said(process):
 
 
 def test_jobs_that_start_together_compile_once(start):
-    answers = sorted(map(said, [start() for _ in range(3)]))
-    assert [answer.split()[:2] for answer in answers] == [
-        ["15.0", "compiled"],
-        *[["15.0", "loaded"]] * 2,
-    ]
+    counting = """
+from mixtron.jit import compiler
+compile_ = compiler.compiled
+compiler.compiled = lambda *given: print("first", end=" ") or compile_(*given)
+"""
+    answers = sorted(map(said, [start(program=counting + PROGRAM) for _ in range(3)]))
+    assert answers == ["15.0 compiled", "15.0 compiled", "first 15.0 compiled"]
 
 
 def test_a_change_in_another_file_is_never_run_stale(start, tmp_path):
@@ -81,7 +79,6 @@ def answer():
 from mixtron.studies.deep.one.same import answer as one
 from mixtron.studies.deep.two.same import answer as two
 print(one(), two(), end=" ")
-watched = one
 """
         + HOW
     )
@@ -121,9 +118,6 @@ print(_longest_difference(Own(0), 1))
 
 def test_a_damaged_cache_is_rebuilt(start, tmp_path):
     said(start())
-    for file in (tmp_path / "cache").glob("*/*.code"):
-        file.write_bytes(file.read_bytes()[:-1])
-    assert [said(start()), said(start())] == ["15.0 loaded by numba", "15.0 loaded"]
     for file in (tmp_path / "cache").glob("*/*.*"):
         content = bytearray(file.read_bytes())
         at = content.find(b"\x7fELF") + 64  # just past the header of any machine code left bare

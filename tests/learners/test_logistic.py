@@ -31,14 +31,13 @@ def test_lazy_shrinking_equals_shrinking_every_weight_at_every_step(tokens):
     eager, strength = np.zeros((rows, labels)), 1 / (SETTINGS.variance * n)
     trainer, t = online_trainer(tokens, SETTINGS), 1 / (SETTINGS.rate * strength)
     for epoch in (1, 2, 3):
-        progress = trainer.epoch(epoch)
+        progress, loss = trainer.epoch(epoch), 0
         for token in visiting_order(np.arange(n), 1, 0, epoch):
-            t += 1
+            t, loss = t + 1, loss - log_softmax(vectors[token] @ eager)[tokens.gold[token]]
             residual = np.eye(labels)[tokens.gold[token]] - softmax(vectors[token] @ eager)
             eager += (np.outer(vectors[token], residual) - strength * eager) / (strength * t)
     values, slot_of, *_ = trainer.weights("last")
     np.testing.assert_allclose(values[slot_of, :labels], eager, atol=1e-5)
-    loss = -log_softmax(vectors @ eager, axis=1)[np.arange(n), tokens.gold].sum()
     expected = (eager**2).sum() / 2 + SETTINGS.variance * loss
     assert progress.objective == pytest.approx(expected, rel=1e-4)
 

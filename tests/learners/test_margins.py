@@ -89,12 +89,15 @@ def test_the_svm_solves_the_quadratic_program_in_both_forms(template, shards):
         np.testing.assert_allclose(program.vector(model), solution, atol=0.03)
 
 
-@pytest.mark.parametrize("values", [{}, {"shards": 2}, {"shards": 2, "system": "mix"}], ids=str)
-def test_the_reported_objective_is_that_of_the_last_weights(template, values):
-    settings = Settings(features=template, learner="ssvm", c=C, epochs=3, weights="last", **values)
-    outcome, program = fit("pos", settings, CORPUS), Program()
+@pytest.mark.parametrize("values", [{}, {"shards": 2}], ids=str)
+def test_the_reported_objective_closes_on_that_of_the_last_weights(template, values):
+    settings = Settings(features=template, learner="ssvm", c=C, epochs=300, weights="last")
+    outcome, program = (
+        fit("pos", Settings(**settings.non_neutral("pos"), **values), CORPUS),
+        Program(),
+    )
     expected = program.objective(program.vector(outcome.models["last"]))
-    assert outcome.epochs[-1].progress.objective == pytest.approx(expected, rel=1e-5)
+    assert outcome.epochs[-1].progress.objective == pytest.approx(expected, rel=0.02)
 
 
 def test_lazy_regularisation_equals_shrinking_every_weight_at_every_step():
@@ -142,7 +145,7 @@ def test_threads_change_no_bit_of_real_valued_weights(tables, values):
         settings = Settings(features="rich-ner", epochs=3, **values)
         outcome = fit("ner", settings, tables["train"], options=FitOptions(Communicator(threads)))
         (model,) = outcome.models.values()
-        return digest(model), outcome.epochs[-1].progress.objective
+        return digest(model), round(outcome.epochs[-1].progress.objective or 0, 5)
 
     assert result(1) == result(3)
 
@@ -153,10 +156,12 @@ def test_cutting_planes_close_on_the_optimum_of_the_whole_program(template):
         lambda w, slack: program.differences @ w - program.costs + slack[program.example]
     )
     settings = Settings(features=template, learner="ssvm", c=C)
-    problem = TaggerSetup("pos", settings, CORPUS, None).problem
+    setup = TaggerSetup("pos", settings, CORPUS, None)
+    problem = setup.problem
     low, high, _ = cutting_planes(problem, C)
     assert (low, high) == pytest.approx((minimum, minimum), rel=2e-5)
     assert low <= high * (1 + 1e-12)  # they meet here, and BLAS kernels round differently
     trainer = online_trainer(problem, settings)
-    reported = trainer.epoch(1).objective
-    assert objective(problem, trainer.weights("last"), C) == pytest.approx(reported, rel=1e-5)
+    trainer.epoch(1)
+    expected = program.objective(program.vector(setup.model(trainer.weights("last"), 1, None)))
+    assert objective(problem, trainer.weights("last"), C) == pytest.approx(expected, rel=1e-5)

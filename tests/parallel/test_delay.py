@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from choices import Choices
@@ -46,9 +48,24 @@ def test_delay_and_projection_equal_a_queue_of_dense_updates(delay, bound, rule,
         np.testing.assert_allclose(found[kind], expected, atol=1e-4)
 
 
-def test_waiting_updates_survive_a_checkpoint():
+def test_the_automatic_delay_grows_with_the_steps(monkeypatch):
+    monkeypatch.setattr("mixtron.parallel.settings._AUTO_WARM_UP", 5)
+    w, due = np.zeros(5), defaultdict(lambda: np.zeros(5))
+    orders = (visiting_order(np.arange(23), 1, 0, epoch) for epoch in range(1, 6))
+    for step, example in enumerate(np.concatenate(list(orders))):
+        vectors = NOISY.vectors[example]
+        guess = 2 - (vectors @ w)[::-1].argmax()
+        due[step + min(step // 5, 12)] += vectors[NOISY.gold[example]] - vectors[guess]
+        w = w + due[step]
+    trainer = schedule(NOISY, Perceptron(), Settings(delay="auto"), Communicator())
+    np.testing.assert_allclose(trained(trainer, range(1, 6))["last"], w, atol=1e-4)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_waiting_updates_survive_a_checkpoint(threads, monkeypatch):
+    monkeypatch.setattr("mixtron.parallel.schedules._SHORTEST_RELAY", 0)
     first, second = (
-        schedule(NOISY, Perceptron(), Settings(delay=30), Communicator()) for _ in range(2)
+        schedule(NOISY, Perceptron(), Settings(delay=30), Communicator(n)) for n in (1, threads)
     )
     trained(first, [1, 2])
     second.restore({name: array.copy() for name, array in first.state().items()})

@@ -98,6 +98,29 @@ def test_a_cgroups_limit_is_seen(write, tmp_path, monkeypatch, groups, files):
     assert limits.available_memory() == 5000
 
 
+@pytest.mark.parametrize(
+    ("groups", "files", "slurm", "cores"),
+    [
+        ("0::/job/step", {"job/cpu.max": "max 100000"}, "", 16),
+        ("0::/job/step", {"job/cpu.max": "350000 100000", "job/step/cpu.max": "max 1"}, "", 3),
+        ("0::/", {"cpu.max": "50000 100000"}, "", 1),
+        ("5:cpu:/", {"cpu/cpu.cfs_quota_us": "200", "cpu/cpu.cfs_period_us": "100"}, "", 2),
+        ("5:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, "4", 4),
+    ],
+)
+def test_the_cores_are_the_fewest_that_anything_allows(
+    write, tmp_path, monkeypatch, groups, files, slurm, cores
+):
+    monkeypatch.setattr(limits, "_OWN_CGROUPS", write(groups + "\n", "own"))
+    monkeypatch.setattr(limits, "_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(16), raising=False)
+    monkeypatch.setenv("SLURM_CPUS_PER_TASK", slurm)
+    monkeypatch.delenv("SLURM_CPUS_ON_NODE", raising=False)
+    for name, limit in files.items():
+        write(limit + "\n", f"cgroup/{name}")
+    assert [limits.available_cores(most) for most in (None, 1, 99)] == [cores, 1, cores]
+
+
 @pytest.fixture
 def no_flock(monkeypatch, tmp_path):
     def flock(*_):

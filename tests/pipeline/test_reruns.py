@@ -191,3 +191,20 @@ def test_plain_snakemake_plans_at_the_top_and_we_import_nothing_heavy(tmp_path):
         "-c", f"import sys, mixtron; {imports}; {studies}; print(*sys.modules)"
     ).stdout.split()
     assert not {"numba", "pandas", "matplotlib"}.intersection(loaded)
+
+
+def test_small_corpora_share_their_jobs_except_under_keep_going(toy, write, tmp_path):
+    write((toy / "train.conll").read_text()[:6000].rpartition("\n\n")[0], "small.conll")
+    corpora = {
+        f"c{n}": {"task": "pos", "train": "small.conll", "label_column": 1} for n in range(6)
+    }
+    write(f"seeds: [1]\ncorpora: {corpora}\nsweeps: {{s: {{base: {{epochs: 1}}}}}}", "c.yaml")
+    given, by_corpus = (
+        ("--configfile", "c.yaml"),
+        {"prepare_corpus", "extract_features", "save_model"},
+    )
+    assert by_corpus <= planned_rules(tmp_path, *given, "--keep-going")
+    assert by_corpus.isdisjoint(planned_rules(tmp_path, *given))
+    reproduce(tmp_path, *given)
+    assert len(table(tmp_path, "s", "c")) == len(list(tmp_path.glob("results/c/models/*"))) == 6
+    assert not planned_rules(tmp_path, *given)

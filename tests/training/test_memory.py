@@ -8,6 +8,7 @@ import mixtron
 from mixtron import InputError
 from mixtron.config import limits
 from mixtron.features import dictionary, extractor
+from mixtron.parallel.communicator import Communicator
 from mixtron.settings import Settings
 from mixtron.tasks import TASKS
 from mixtron.training.memory import require_tagger_memory
@@ -69,8 +70,12 @@ def test_no_setting_is_advised_that_would_be_refused_or_idle(leave, values, cont
     leave(4 << 30)
     size = Size(800_000, 1496, 16, 0, 700_000)
     with pytest.raises(InputError, match=f"{ending}$"):
-        require_tagger_memory(TASKS["pos"], Settings(**values), size, 1, continues=continues)
-    require_tagger_memory(TASKS["pos"], Settings(**values), size._replace(predicates=9_000), 1)
+        require_tagger_memory(
+            TASKS["pos"], Settings(**values), size, Communicator(), continues=continues
+        )
+    require_tagger_memory(
+        TASKS["pos"], Settings(**values), size._replace(predicates=9_000), Communicator()
+    )
 
 
 def test_a_parser_that_is_too_large_to_load_or_to_use(toy, tmp_path, leave):
@@ -119,3 +124,10 @@ def test_hashing_is_advised_only_past_the_tokens_that_it_needs_a_dictionary_of(l
         mixtron.train(sentences, task="pos", features="words", epochs=1)
     bits = number_in(refusal, "--set hash_bits={}")
     assert mixtron.train(sentences, task="pos", features="words", epochs=1, hash_bits=bits)
+
+
+def test_threads_give_way_before_a_training_is_refused(leave):
+    leave(1 << 30)
+    workers, size = Communicator(64), Size(800_000, 48, 16, 0, 500_000)
+    require_tagger_memory(TASKS["pos"], Settings(shards=100), size, workers)
+    assert 1 < workers.threads < 8

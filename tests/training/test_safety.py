@@ -139,7 +139,7 @@ def test_a_dev_set_without_answers_is_refused():
 def test_many_labels_are_counted_as_they_are_learned():
     def trained(scheme):  # 41 labels as given, and 81 in IOBES
         sentences = [[("w", f"{p}-T{n}") for p in "BBII"] + [("x", "O")] for n in range(20)]
-        model = mixtron.train(sentences, task="ner", scheme=scheme, epochs=1)
+        model = mixtron.train(sentences, task="ner", scheme=scheme, epochs=1, learner="maxent")
         return model.settings["order"], any(t.on_pairs for t in inner(model).templates.templates)
 
     assert (trained("iob2"), trained("iobes")) == ((2, True), (1, False))

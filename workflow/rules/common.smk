@@ -10,6 +10,7 @@ from mixtron.sources.registry import registry
 start = Start(workflow, config)
 plan = start.plan
 BY_FEATURES = rule_inputs.runs_by_features(plan)
+SMALL = estimates.small_corpora(plan)
 
 # Jobs run in Snakemake's own environment. With `--sdm conda` they run in a conda environment:
 # Snakemake's own if it is one, and otherwise the one that environment.yml names.
@@ -60,6 +61,11 @@ def estimated(needs_of, ranks=1):
 def compiled_code(wildcards):
     """On a cluster, jobs wait for the kernels. On one machine, each compiles what it lacks."""
     return [] if start.workers.local_cores else ancient("results/logs/code.compiled")
+
+
+def if_together(wildcards):
+    """Snakemake passes over a rule whose input cannot be made, and takes the one for each corpus."""
+    return [] if start.together else "results/logs/never-made"
 
 
 def pack_of(wildcards):

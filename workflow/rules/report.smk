@@ -1,4 +1,5 @@
 TABLES = dict.fromkeys([*plan.tables, "runs"])
+OF_SMALL = [name for name in plan.corpora_with_models if plan.corpora[name].key in SMALL]
 TO_DELETE = rule_inputs.undeclared_outputs(plan) if snakemake_adapter.deletes_outputs() else []
 
 
@@ -38,7 +39,26 @@ rule save_model:
     params:
         step=step("save_model"),
     shell:
-        "{params.step} {wildcards.corpus:q} {output:q} {log:q}"
+        "{params.step} {output:q} {log:q}"
+
+
+if OF_SMALL:
+
+    use rule save_model as save_models with:
+        input:
+            if_together,
+            expand("results/corpora/{key}/corpus.json", key=SMALL),
+            expand("<out>/logs/digests/model-{corpus}", corpus=OF_SMALL),
+        output:
+            expand("<out>/models/{corpus}.model", corpus=OF_SMALL),
+        log:
+            "<out>/logs/save_models.log",
+        benchmark:
+            "<out>/logs/save_models.benchmark.tsv"
+        resources:
+            **estimated(
+                lambda _: estimates.in_turn(estimates.to_save_model(plan, c) for c in OF_SMALL)
+            ),
 
 
 rule write_report:

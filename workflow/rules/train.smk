@@ -1,7 +1,7 @@
 rule train_run:
     """A job trains runs of its pack into results/runs/. Only runs that are not done are packed."""
     input:
-        lambda wildcards: rule_inputs.for_training(runs_of(wildcards)),
+        lambda wildcards: rule_inputs.for_training(runs_of(wildcards), start.together),
         lambda wildcards: start.markers_of(u for run in runs_of(wildcards) for u in run.upstream),
     output:
         "<markers>/train_run/{job}.done",

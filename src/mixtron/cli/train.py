@@ -21,6 +21,7 @@ from mixtron.tasks import TASKS
 from mixtron.training.fit import FitOptions
 from mixtron.training.history import Epoch
 from mixtron.training.request import TrainingRequest
+from mixtron.training.warm_up import compiling_ahead
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +62,10 @@ def run(
     pos_taggers: list[str],
 ) -> None:
     """Train a model and write it."""
-    with open_communicator(threads, ranks) as communicator:
+    with (
+        open_communicator(threads, ranks) as communicator,
+        compiling_ahead(TASKS[task].model_kind, 1 if ranks else communicator.threads),
+    ):
         init = None if init_path is None else load_model(Path(init_path))
         request = TrainingRequest(task, given, init, pos_taggers)
         target = _checked_output(Path(output), pos_taggers)

@@ -49,7 +49,8 @@ class Trellis(NamedTuple):
     best: np.ndarray  # [t % 2, label]
     back: np.ndarray  # [t, b]: the a of that maximum
     alive: np.ndarray  # the labels that were not left out at the latest position, ascending
-    blocks: np.ndarray  # the first columns of the blocks that are not passed over
+    # For long rows, the first columns of the blocks that are not passed over.
+    blocks: np.ndarray | None
     gain: np.ndarray  # [b]: most_into + most
     most: np.ndarray  # [a], at least the largest pair[a, :]
     least: np.ndarray
@@ -59,7 +60,8 @@ class Trellis(NamedTuple):
 def new_trellis(labels: int, longest: int) -> Trellis:
     """Allocate a trellis for sentences of up to `longest` tokens."""
     width = padded(labels)
-    alive, blocks = np.arange(width, dtype=np.uint16), np.zeros(width, np.int64)
+    alive = np.arange(width, dtype=np.uint16)
+    blocks = np.zeros(width, np.int64) if width > _LONG_ROW else None
     return Trellis(zeros(2, width), zeros(longest, width), alive, blocks, *zeros(4, width))
 
 
@@ -145,7 +147,9 @@ def _best_block(row: np.ndarray) -> int:
 
 
 @inline_kernel
-def _forward_by_blocks(lattice: Lattice, length: int, trellis: Trellis, count: int) -> int:
+def _forward_by_blocks(
+    lattice: Lattice, length: int, trellis: Trellis, blocks: np.ndarray, count: int
+) -> int:
     """Do as `_forward` does, in only the blocks that could have a label that is not left out."""
     width, gain = lattice.emit.shape[1], trellis.gain
     for j in range(0, width, LANES):
@@ -155,18 +159,34 @@ def _forward_by_blocks(lattice: Lattice, length: int, trellis: Trellis, count: i
         top, shift = _leader(trellis, t - 1, count)[1], _shift(trellis, t, count)
         j = _best_block(emit)
         sure = _score(lattice, trellis, t, j, alive, shift, LANES) + load(trellis.least, j)
-        threshold, blocks = max(largest(sure), FEASIBLE), 0
+        threshold, kept = max(largest(sure), FEASIBLE), 0
         need = threshold - top + shift - _ROUNDING * (abs(threshold) + abs(top) + 1)
         for j in range(0, width, LANES):
-            trellis.blocks[np.uint64(blocks)] = j
-            blocks += lanes_at_least(load(emit, j) + load(gain, j), need) != 0
-        for j in trellis.blocks[:blocks]:
+            blocks[np.uint64(kept)] = j
+            kept += lanes_at_least(load(emit, j) + load(gain, j), need) != 0
+        for j in blocks[:kept]:
             scores = _score(lattice, trellis, t, j, alive, shift, LANES)
             sure = maximum(sure, scores + load(trellis.least, j))
         threshold, count = max(largest(sure), FEASIBLE), 0
-        for j in trellis.blocks[:blocks]:
+        for j in blocks[:kept]:
             count = _keep(trellis, t, j, threshold, count, LANES)
     return count
+
+
+@inline_kernel
+def _go_forward(
+    lattice: Lattice, length: int, trellis: Trellis, blocks: Any, count: int, prunes: bool
+) -> int:
+    """Go forward in the way that suits the width of the rows."""
+    if blocks is not None:
+        if prunes:
+            return _forward_by_blocks(lattice, length, trellis, blocks, count)
+        return _forward(lattice, length, trellis, count, prunes, 16)
+    if lattice.emit.shape[1] % 48 == 0:
+        return _forward(lattice, length, trellis, count, prunes, 48)
+    if lattice.emit.shape[1] % 32 == 0:
+        return _forward(lattice, length, trellis, count, prunes, 32)
+    return _forward(lattice, length, trellis, count, prunes, 16)
 
 
 @kernel
@@ -208,15 +228,7 @@ def bounded_viterbi(lattice: Lattice, length: int, trellis: Trellis, path: np.nd
     for a in range(labels * (not prunes)):
         trellis.alive[a] = a
 
-    if prunes and width > _LONG_ROW:
-        count = _forward_by_blocks(lattice, length, trellis, count)
-    elif width % 48 == 0:
-        count = _forward(lattice, length, trellis, count, prunes, 48)
-    elif width % 32 == 0:
-        count = _forward(lattice, length, trellis, count, prunes, 32)
-    else:
-        count = _forward(lattice, length, trellis, count, prunes, 16)
-
+    count = _go_forward(lattice, length, trellis, trellis.blocks, count, prunes)
     label = _leader(trellis, length - 1, count)[0]
     for t in range(length - 1, -1, -1):
         path[t], label = label, np.uint16(trellis.back[t, label])

@@ -67,7 +67,7 @@ class Threads:
                 if isinstance(error, StopIteration):
                     return
                 raise
-            if self.count == 1 or len(pending) > self.count:
+            if len(pending) == self.count:
                 yield pending.popleft()()
 
 

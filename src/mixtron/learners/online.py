@@ -34,6 +34,7 @@ from mixtron.structures.weights import (
 
 _COUNTS = ("done", "claimed", "taken", "logged", "applied", "mistakes", "steps")
 _TALLY = np.dtype([(name, "i8") for name in _COUNTS] + [("loss", "f8")])
+_FIRST_LOG = 1 << 16  # updates
 _LOSS_UNIT = 2.0**-30  # sums of its multiples are exact, whichever threads add them
 
 
@@ -181,7 +182,7 @@ class OnlineLearner:
     ) -> None:
         self.weights = weights
         self.waiting = NO_UPDATES  # delayed beyond the last pass
-        self._options, self._log = options or UpdateOptions(), np.empty(1 << 16, UPDATE)
+        self._options, self._log = options or UpdateOptions(), np.empty(_FIRST_LOG, UPDATE)
         self._before = np.empty(len(self._log), np.float32)  # each updated weight's former value
         self._fixed = structure, rule, weights, self._options
         self.is_compiled = isinstance(structure, tuple)

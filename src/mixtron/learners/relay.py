@@ -5,7 +5,7 @@ it claims, and posts their updates. Every thread copies each post into its own l
 due, so all see the weights that one thread would have seen, to the bit.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,7 +45,8 @@ def claim(relay: Relay) -> int:
 
 
 @inline_kernel
-def _copy(source: int, target: int, updates: int) -> None:
+def _copy(source: Any, target: Any, updates: int) -> None:
+    """Copy so many updates from one address to another."""
     words = array_at(source, _WORDS_PER_UPDATE * updates, np.int64)
     copy = array_at(target, len(words), np.int64)
     for index in range(len(words)):

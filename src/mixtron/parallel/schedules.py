@@ -32,6 +32,7 @@ Tally = dict[str, float]
 
 _LONGEST_LONE_ROUND = 1 << 14  # examples; a shard on its own hands in its log this often
 _LONGEST_RELAY = 1 << 11  # likewise, where each thread has a copy of that log
+_SHORTEST_RELAY = 1000  # with fewer examples, threads would mostly wait for each other
 _SUMMED = ("examples", "mistakes", "steps", "loss", "compute_seconds", "reads", "updates", "deltas")
 _LARGEST = ("slowest_seconds", "slowest_reads", "slowest_updates")
 
@@ -56,7 +57,9 @@ class IterativeMixing:
         if communicator.size > 1:
             problem = self._keep_own_examples(problem)
         self._problem, self._reads = problem, decoding_reads(problem)
-        self._threads = Threads(min(communicator.threads, settings.most_workers(communicator.size)))
+        is_brief = self.shards == 1 and self._examples < _SHORTEST_RELAY
+        workers = 1 if is_brief else settings.most_workers(communicator.size)
+        self._threads = Threads(min(communicator.threads, workers))
         self._shared = SharedWeights(problem.shape, communicator, self._threads)
         self._workers = self._workers_on(problem)
         given = NO_UPDATES if start is None else nonzero(start)

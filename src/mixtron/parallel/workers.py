@@ -100,6 +100,8 @@ class Workers:
         """Run each job from the shared weights. Only a lone shard can do without `undo`."""
         if not undo and self._threads.count > 1 and self.first.is_compiled:
             return list(map(self._run_in_relay, jobs))
+        if not undo:
+            return list(self.first.run(iter(jobs), undo).values())
         queue = iter(jobs)  # shared: a free worker takes the next job
         results = self._threads.on_each(lambda thread: self._workers[thread].run(queue, undo))
         by_shard = {shard: done for own in results for shard, done in own.items()}

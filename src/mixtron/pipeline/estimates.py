@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Sized
-from dataclasses import dataclass
+from collections.abc import Iterable, Sized
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from mixtron.experiments.plan import Plan
@@ -19,6 +19,7 @@ _BYTES_PER_TOKEN = 10  # of a column file, at the least
 _TYPICAL_LABELS = 48
 _HEADROOM = 1.4  # over the memory that a training is refused without
 _GENERATED_TOKENS = 10_000
+_SMALL_TOKENS, _MANY_CORPORA = 50_000, 6
 
 
 @dataclass(frozen=True)
@@ -106,3 +107,15 @@ def to_present(plan: Plan, runs: Sized) -> Resources:
     return Resources(
         PROCESS_MB + 200 + min(tokens, 2e6) * 500e-6 + len(runs) / 5, 20 + len(runs) / 10
     )
+
+
+def small_corpora(plan: Plan) -> list[str]:
+    """List the keys of the corpora that cost less than their jobs' starts, if there are many."""
+    small = [key for key in plan.by_key if tokens_in(plan, key) <= _SMALL_TOKENS]
+    return small if len(small) >= _MANY_CORPORA else []
+
+
+def in_turn(needs: Iterable[Resources]) -> Resources:
+    """Estimate a job that does the work of several others."""
+    megabytes, seconds = zip(*map(astuple, needs), strict=True)
+    return Resources(max(megabytes), sum(seconds))

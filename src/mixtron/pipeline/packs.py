@@ -8,7 +8,7 @@ deletes a job's outputs when it starts and when it fails.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from mixtron import migrate
@@ -19,12 +19,13 @@ from mixtron.pipeline.workers import Workers
 from mixtron.runs.run import Run, short_hash
 from mixtron.runs.stored import is_done
 
+SEVERAL = "several"  # stands for the corpus of a pack that has many small ones
 _MINUTES_ON_A_CLUSTER = 10
 _FRAGMENTATION = 1.3  # of a process's memory, after other runs
 
 
 class Pack(NamedTuple):
-    """A pack names some runs on one corpus, the longest first, and the jobs that train them."""
+    """A pack names some runs, the longest first, and the jobs that train them."""
 
     runs: list[str]
     rule: str
@@ -49,8 +50,8 @@ class Pack(NamedTuple):
         return ((self.threads * ranks > 1) + 1 / (1 + number + 1 / self.seconds)) / 2
 
 
-def make_packs(plan: Plan, options: Options) -> list[Pack]:
-    """Pack the runs that are not done, and those that the user has forced."""
+def make_packs(plan: Plan, options: Options, together: Collection[str] = ()) -> list[Pack]:
+    """Pack the runs that are not done or are forced: by corpus, except those that go `together`."""
     workers, by_kind = Workers(plan.config, options.local_cores), defaultdict(list)
     for run in plan.runs.values():
         if rule := _rule_for(run, workers, options):
@@ -62,7 +63,7 @@ def make_packs(plan: Plan, options: Options) -> list[Pack]:
                 options.keeps_going and run.stores_features and run.features_key,
                 rule == "train_run_mpi" and run.name,  # an error on one rank ends the job
             )
-            by_kind[rule, run.corpus, kind].append(run)
+            by_kind[rule, SEVERAL if run.corpus in together else run.corpus, kind].append(run)
     packs = []
     for (rule, corpus, _), runs in by_kind.items():
         needs = {run.name: estimates.to_train(plan, run, workers.threads(run)) for run in runs}

@@ -6,13 +6,15 @@ output with a fixed name, such as a table, depends on a small file with a hash o
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from mixtron import bundled, migrate
 from mixtron.config.extensions import load_plugin
 from mixtron.experiments.plan import Plan
+from mixtron.pipeline.estimates import small_corpora
+from mixtron.pipeline.packs import SEVERAL
 from mixtron.runs.folders import CORPORA, DOWNLOADS, FEATURES, PACKS
 from mixtron.runs.lexicons import lexicon_path, public_lexicon
 from mixtron.runs.run import Run, short_hash
@@ -45,9 +47,10 @@ def for_features(run: Run) -> list[Path]:
     return [CORPORA / run.corpus / "corpus.json", *map(lexicon_path, run.lexicons.values())]
 
 
-def for_training(runs: Sequence[Run]) -> list[Path]:
-    """List the corpora, lexicons and features that some runs read."""
-    features = {FEATURES / r.features_key / "predicates.bin" for r in runs if r.stores_features}
+def for_training(runs: Sequence[Run], small: Collection[str] = ()) -> list[Path]:
+    """List what some runs read. On a `small` corpus, the first to need features extracts them."""
+    extracted = (run for run in runs if run.stores_features and run.corpus not in small)
+    features = {FEATURES / run.features_key / "predicates.bin" for run in extracted}
     return sorted(features.union(*(for_features(run) for run in runs if run.corpus)))
 
 
@@ -88,10 +91,14 @@ def digests(plan: Plan) -> dict[str, Digest]:
         [*plan.by_key, *plan.runs, *(run.name for run in plan.probe_runs.values())],
     ]
     found = {"report": Digest(short_hash(everything), ("",))}
+    small = small_corpora(plan)
     for name in plan.corpora_with_models:
+        key = plan.corpora[name].key
         arms = (arm for d in plan.designs.values() for arm in d.arms if arm.corpus == name)
         choices = [(arm.weights, [run.name for run in arm.runs]) for arm in arms]
-        found[f"model-{name}"] = Digest(short_hash(choices), (plan.corpora[name].key,))
+        found[f"model-{name}"] = Digest(
+            short_hash(choices), (key, SEVERAL if key in small else key)
+        )
     for name, run in plan.probe_runs.items():
         timed = short_hash([run.name, config.threads, config.ranks])
         found[f"probe-{name}"] = Digest(timed, (run.corpus,) if run.upstream else ())

@@ -17,6 +17,7 @@ from mixtron.experiments.plan import Plan
 from mixtron.pipeline import progress, rule_inputs
 from mixtron.pipeline import snakemake_adapter as snakemake
 from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.pipeline.estimates import small_corpora
 from mixtron.pipeline.packs import is_forced, make_packs
 from mixtron.pipeline.snapshot import Snapshot, stored_at
 from mixtron.pipeline.workers import Workers
@@ -25,6 +26,8 @@ from mixtron.runs.run import Run, short_hash
 from mixtron.sources.local import allowed_sources
 
 log = logging.getLogger(__name__)
+
+_RULES_BY_CORPUS = {"prepare_corpus", "extract_features", "save_model"}
 
 
 class Start:
@@ -56,6 +59,18 @@ class Start:
         return Workers(self.plan.config, snakemake.options(self._workflow).local_cores)
 
     @cached_property
+    def together(self) -> list[str]:
+        """These are the keys of the small corpora that share their jobs.
+
+        They would also share a failure, so they do not if the user wants to go on after one.
+        """
+        options = snakemake.options(self._workflow)
+        is_plain = options.local_cores and not (options.keeps_going or snakemake.deletes_outputs())
+        is_plain = is_plain and self.plan.config.pack_minutes != 0
+        is_plain = is_plain and _RULES_BY_CORPUS.isdisjoint(options.named)
+        return small_corpora(self.plan) if is_plain else []
+
+    @cached_property
     def digests(self) -> dict[str, rule_inputs.Digest]:
         """These are the digests of the report, the models and the probes, by name."""
         return rule_inputs.digests(self.plan)
@@ -64,7 +79,7 @@ class Start:
     def snapshot(self) -> Snapshot:
         """This is the plan with its packs. Its first use also tells Snakemake what is outdated."""
         workflow, runs, options = self._workflow, self.plan.runs, snakemake.options(self._workflow)
-        packs = make_packs(self.plan, options)
+        packs = make_packs(self.plan, options, self.together)
         forced = {name: stored_at(run) for name, run in runs.items() if is_forced(run, options)}
         markers = str(self.markers) if packs else ""  # so that idle starts share one snapshot
         snapshot = replace(self._before_packing, packs=packs, forced=forced, markers=markers)

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
-from mixtron.pipeline.rule_inputs import digest_path
+from mixtron.pipeline.estimates import small_corpora
+from mixtron.pipeline.rule_inputs import corpus_json, digest_path
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.runs.corpus_keys import UserFiles
 from mixtron.runs.folders import CORPORA, DOWNLOADS
@@ -37,7 +38,7 @@ def fetch_datasets(snapshot: Snapshot, names: str, marker: str) -> None:
 
 def compile_code(snapshot: Snapshot, marker: str) -> None:
     """Fill the cache of compiled kernels."""
-    from mixtron.pipeline.warm_up import warm_up
+    from mixtron.training.warm_up import warm_up
 
     log.info("loading the compiled code; the first time, compiling takes up to a minute")
     warm_up()
@@ -67,6 +68,13 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
     write_json(CORPORA / key / "corpus.json", header | record)
 
 
+def prepare_small(snapshot: Snapshot) -> None:
+    """Prepare all the small corpora."""
+    plan = snapshot.plan()
+    for key in small_corpora(plan):
+        prepare(snapshot, plan.by_key[key].name, key, corpus_json(plan, key))
+
+
 def extract(snapshot: Snapshot, name: str) -> None:
     """Store the training features that a run shares with others."""
     from mixtron.jit.threads import ONE_THREAD
@@ -87,11 +95,13 @@ def make_lexicon(snapshot: Snapshot, name: str, key: str) -> None:
     lexicon_of(run, next(source for source, own in run.lexicons.items() if own == key))
 
 
-def save_model(snapshot: Snapshot, corpus: str, path: str) -> None:
-    """Write the model that dev likes best on a corpus."""
+def save_model(snapshot: Snapshot, *paths: str) -> None:
+    """Write the model that dev likes best on each corpus, to a file of that corpus's name."""
     from mixtron.experiments.chosen import save_chosen_model
 
-    save_chosen_model(snapshot.plan(), corpus, Path(path))
+    plan = snapshot.plan()
+    for path in map(Path, paths):
+        save_chosen_model(plan, path.stem, path)
 
 
 def write_report(snapshot: Snapshot) -> None:

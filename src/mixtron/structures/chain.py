@@ -49,7 +49,7 @@ class Chain(NamedTuple):
     spare: np.ndarray  # zeros, for `sum_sparse_rows`
     lattice: Lattice
     trellis: Trellis
-    beam: Beam
+    beam: Beam | None  # at order 2. A step that takes this is compiled for that order alone
     guess: np.ndarray
 
 
@@ -133,20 +133,20 @@ def _score_pairs(chain: Chain, weights: Weights, sentence: int, length: int) -> 
 
 
 @inline_kernel
-def _refresh_row(chain: Chain, weights: Weights, row: int) -> None:
+def _refresh_row(chain: Chain, beam: Beam | None, weights: Weights, row: int) -> None:
     rows, (_, pair, triple) = chain.rows, chain.lattice
+    a = row - rows.pairs
     if row < rows.triples:
-        a = row - rows.pairs
         _copy_transitions(chain, weights, 0, a)
-    else:
+    if beam is None:
+        bound_transitions(pair, chain.trellis, a)
+        return
+    if row >= rows.triples:
         a, b = divmod(row - rows.triples, len(triple))
         for j in range(0, triple.shape[2], LANES):
             store(triple, (a, b, j), load(weights.values, (row, j)))
-        bound_history(triple, chain.beam, a, b)
-    if rows.order == 2:
-        bound_next(pair, 0, chain.beam, a, a + 1)
-    else:
-        bound_transitions(pair, chain.trellis, a)
+        bound_history(triple, beam, a, b)
+    bound_next(pair, 0, beam, a, a + 1)
 
 
 @kernel
@@ -160,7 +160,7 @@ def _refresh(chain: Chain, weights: Weights) -> None:
         for index in range(len(flags) * any_changed):
             if flags[index]:
                 flags[index] = False
-                _refresh_row(chain, weights, first + index)
+                _refresh_row(chain, chain.beam, weights, first + index)
     changed[0] = False
 
 
@@ -174,10 +174,17 @@ def fill_lattice(chain: Chain, weights: Weights, sentence: int) -> int:
     return length
 
 
-@kernel
+@inline_kernel
+def _search(chain: Chain, beam: Beam | None, lattice: Lattice, length: int) -> None:
+    if beam is None:
+        bounded_viterbi(lattice, length, chain.trellis, chain.guess)
+    else:
+        trigram_viterbi(lattice, length, beam, chain.guess)
+
+
 def best_path(chain: Chain, lattice: Lattice, length: int) -> None:
     """Leave a lattice's best labelling in `chain.guess`."""
-    if length and chain.rows.order == 2:
+    if length and chain.beam is not None:
         trigram_viterbi(lattice, length, chain.beam, chain.guess)
     elif length:
         viterbi(lattice, length, chain.trellis, chain.guess)
@@ -198,10 +205,7 @@ def _guess(chain: Chain, weights: Weights, sentence: int, length: int) -> None:
     _refresh(chain, weights)
     if len(chain.lattice.pair) > 1:
         _score_pairs(chain, weights, sentence, length)
-    if chain.rows.order == 2:
-        trigram_viterbi(chain.lattice, length, chain.beam, chain.guess)
-    else:
-        bounded_viterbi(chain.lattice, length, chain.trellis, chain.guess)
+    _search(chain, chain.beam, chain.lattice, length)
 
 
 @kernel

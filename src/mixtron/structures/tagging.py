@@ -120,7 +120,7 @@ class Tagging:
             zeros(4, width),
             lattice,
             new_trellis(labels, longest),
-            new_beam(labels * second_order, longest),
+            new_beam(labels, longest) if second_order else None,
             np.zeros(longest, np.int32),
         )
 

@@ -89,15 +89,15 @@ class TaggerSetup:
         self._start = init.weights_in(self.design) if init else None
         self._train, self._gold, self._whole = train, gold, None
         self._used = sample(len(train), settings.fraction, settings.seed)
-        has_dev = dev is not None and given.communicator.is_root
-        extract_dev = has_dev and self._threads.meanwhile(partial(self.design.tagging_of, dev))
+        scored = dev if given.communicator.is_root else None
+        extract_dev = self._threads.meanwhile(lambda: scored and self.design.tagging_of(scored))
         if features is not None:
             whole = replace(self.design.tagging(features), gold=gold)
             used = whole.select(self._used) if settings.fraction < 1 else whole
             self._whole = self._with_dropout(used, self._used)
         self._dev = None
-        if dev is not None and extract_dev:
-            self._dev = extract_dev(), dev.column("label")
+        if scored and (tagging := extract_dev()):
+            self._dev = tagging, scored.column("label")
         elif features is not None:
             extractor.release_tables()
 
