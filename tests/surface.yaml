@@ -31,8 +31,8 @@ command_line:
     --format --encoding --word-column --label-column --pos-column --head-column --deprel-column
     --sentence-column --separator --tag-separator --comments --no-comments --skip-lines --skip-malformed
     --label-names --label-cut --label-map
-  predict: model file --nbest --confidence --text --lines --to --each-sentence --threads
-    --pos-tagger --plugin --format --encoding --word-column
+  predict: model file --nbest --confidence --text --lines --to --each-sentence
+    --pos-tagger --threads --plugin --format --encoding --word-column
     --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
     --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
   score: gold --task predicted --strict --json --plugin --format --encoding --word-column --label-column

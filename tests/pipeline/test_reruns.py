@@ -204,7 +204,7 @@ def test_small_corpora_share_their_jobs_except_under_keep_going(toy, write, tmp_
         {"prepare_corpus", "extract_features", "save_model"},
     )
     assert by_corpus <= planned_rules(tmp_path, *given, "--keep-going")
-    assert by_corpus.isdisjoint(planned_rules(tmp_path, *given))
     reproduce(tmp_path, *given)
+    assert by_corpus.isdisjoint(path.name for path in tmp_path.glob("results/**/logs/*"))
     assert len(table(tmp_path, "s", "c")) == len(list(tmp_path.glob("results/c/models/*"))) == 6
     assert not planned_rules(tmp_path, *given)

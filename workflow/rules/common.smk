@@ -10,7 +10,6 @@ from mixtron.sources.registry import registry
 start = Start(workflow, config)
 plan = start.plan
 BY_FEATURES = rule_inputs.runs_by_features(plan)
-SMALL = estimates.small_corpora(plan)
 
 # Jobs run in Snakemake's own environment. With `--sdm conda` they run in a conda environment:
 # Snakemake's own if it is one, and otherwise the one that environment.yml names.

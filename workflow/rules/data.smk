@@ -44,29 +44,6 @@ rule prepare_corpus:
         "{params.step} {wildcards.corpus:q} {params.spec:q} {log:q}"
 
 
-if SMALL:
-
-    rule prepare_corpora:
-        """Many small corpora share one job, which Snakemake prefers since it has no wildcards."""
-        input:
-            if_together,
-            ancient([path for key in SMALL for path in rule_inputs.for_corpus(plan, key)]),
-        output:
-            expand(rules.prepare_corpus.output, corpus=SMALL),
-        log:
-            "<out>/logs/prepare_corpora.log",
-        priority: 1
-        conda:
-            ENVIRONMENT
-        resources:
-            **estimated(lambda _: estimates.in_turn(estimates.to_prepare(plan, k) for k in SMALL)),
-        params:
-            step=step("prepare_small"),
-            specs=[rule_inputs.corpus_json(plan, key) for key in SMALL],
-        shell:
-            "{params.step} {log:q}"
-
-
 rule compile_code:
     """This compiles every kernel once, before a cluster's jobs fan out."""
     output:

@@ -1,4 +1,5 @@
 TABLES = dict.fromkeys([*plan.tables, "runs"])
+SMALL = estimates.small_corpora(plan)
 OF_SMALL = [name for name in plan.corpora_with_models if plan.corpora[name].key in SMALL]
 TO_DELETE = rule_inputs.undeclared_outputs(plan) if snakemake_adapter.deletes_outputs() else []
 

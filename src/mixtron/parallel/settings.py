@@ -39,13 +39,15 @@ class ScheduleSettings(LearnerSettings):
     @classmethod
     def _shards_imply_mixing(cls, values: Any) -> Any:
         sharded = isinstance(values, dict) and values.get("shards", 1) != 1
+        if sharded and values.get("delay") == "auto":
+            values = values | {"delay": 0}
         return {"system": "iterative", **values} if sharded else values
 
     @model_validator(mode="after")
     def _refuse_a_contradictory_schedule(self) -> Self:
         if self.system == "serial" and self.shards > 1:
             raise ValueError(f"system serial contradicts {self.shards} shards")
-        if self.delay not in (0, "auto") and self.shards > 1:
+        if self.delay and self.shards > 1:
             raise ValueError("delay is for an online learner on one shard")
         return self
 
@@ -54,8 +56,8 @@ class ScheduleSettings(LearnerSettings):
         if self.shards == 1:
             return {"system", "assignment", "mixing", "rounds"}
         if self.system == "iterative":
-            return {"delay"}
-        return {"delay", "rounds"} if self.system == "mix" else {"delay", "mixing", "rounds"}
+            return set()
+        return {"rounds"} if self.system == "mix" else {"mixing", "rounds"}
 
     @property
     def delay_and_warm_up(self) -> tuple[int, int]:

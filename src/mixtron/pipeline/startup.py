@@ -2,6 +2,8 @@
 
 import logging
 import os
+import subprocess
+import sys
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -21,7 +23,7 @@ from mixtron.pipeline.estimates import small_corpora
 from mixtron.pipeline.packs import is_forced, make_packs
 from mixtron.pipeline.snapshot import Snapshot, stored_at
 from mixtron.pipeline.workers import Workers
-from mixtron.runs.folders import PACKS
+from mixtron.runs.folders import CORPORA, LOGS, PACKS
 from mixtron.runs.run import Run, short_hash
 from mixtron.sources.local import allowed_sources
 
@@ -97,7 +99,18 @@ class Start:
             snakemake.remove_stale_locks()
             with console.command():
                 snakemake.pass_to_jobs(workflow, self._variable, str(snapshot.save()))
+            self._prepare_small_corpora(snapshot)
         return snapshot
+
+    def _prepare_small_corpora(self, snapshot: Snapshot) -> None:
+        """Read the user's small corpora in one process, so that Snakemake needs no job for each.
+
+        A rule for all of them would delete and redo them all whenever one was missing.
+        """
+        own = (key for key in self.together if self.plan.by_key[key].name in self.plan.user_files)
+        if keys := [key for key in own if not (CORPORA / key / "corpus.json").exists()]:
+            step = "mixtron.pipeline.steps", snapshot.path, "prepare_small"
+            subprocess.run([sys.executable, "-m", *step, *keys, LOGS / "prepare_small.log"])
 
     def markers_of(self, runs: Iterable[Run]) -> list[Path]:
         """List the outputs of this start's jobs that train any of these runs."""

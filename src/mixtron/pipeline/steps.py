@@ -8,11 +8,11 @@ import json
 import logging
 import pkgutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
-from mixtron.pipeline.estimates import small_corpora
 from mixtron.pipeline.rule_inputs import corpus_json, digest_path
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.runs.corpus_keys import UserFiles
@@ -68,11 +68,12 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
     write_json(CORPORA / key / "corpus.json", header | record)
 
 
-def prepare_small(snapshot: Snapshot) -> None:
-    """Prepare all the small corpora."""
+def prepare_small(snapshot: Snapshot, *keys: str) -> None:
+    """Prepare some corpora. One that cannot be read is left to its own job, which says why."""
     plan = snapshot.plan()
-    for key in small_corpora(plan):
-        prepare(snapshot, plan.by_key[key].name, key, corpus_json(plan, key))
+    for key in keys:
+        with suppress(InputError):
+            prepare(snapshot, plan.by_key[key].name, key, corpus_json(plan, key))
 
 
 def extract(snapshot: Snapshot, name: str) -> None:

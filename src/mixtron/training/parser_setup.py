@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from mixtron.errors import InputError
 from mixtron.evaluation.attachment import attachment_counts
 from mixtron.evaluation.counts import per_sentence
 from mixtron.features.template_files import template_text
-from mixtron.jit.threads import ONE_THREAD, Threads
+from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
 from mixtron.models.model import ModelCard, TrainedModel
 from mixtron.models.parser import Parser, ParserDesign
@@ -64,9 +64,6 @@ class ParserSetup:
         if dev is not None and given.communicator.is_root:
             self.task.check_held_out(train, dev)
             self._dev = design.parsing_of(self._with_tags(dev)), dev
-        # The first steps of training have too short a delay to keep a second thread busy.
-        spare = self._threads if given.communicator.size == 1 else ONE_THREAD
-        self._labeller = cache(spare.meanwhile(self._trained_labeller))
 
     @cached_property
     def problem(self) -> Parsing:
@@ -80,7 +77,8 @@ class ParserSetup:
     def _with_tags(self, corpus: Corpus) -> Corpus:
         return self.design.tagged(corpus, self.design.tags_of(for_parsing(corpus)))
 
-    def _trained_labeller(self) -> Tagger | None:
+    @cached_property
+    def _labeller(self) -> Tagger | None:
         if not has(self._train, "deprel"):
             return None
         arcs = arc_table(self._tagged, heads_of(self._train))
@@ -107,7 +105,7 @@ class ParserSetup:
 
     def model(self, weights: Weights, epoch: int, dev_score: float | None) -> Parser:
         card = replace(self.design.card, epoch=epoch, dev_score=dev_score)
-        return Parser(replace(self.design, card=card, labeller=self._labeller()), weights)
+        return Parser(replace(self.design, card=card, labeller=self._labeller), weights)
 
     def identity(self) -> list[np.ndarray]:
         dev = [*self._dev[0].features, heads_of(self._dev[1])] if self._dev else []
