@@ -7,10 +7,13 @@ We and the peer take turns.
 """
 
 import argparse
+import compileall
 import importlib
 import os
 import tempfile
 from pathlib import Path
+
+from mixtron import bundled
 
 NAMES = (
     "training",
@@ -42,6 +45,9 @@ def main() -> None:
         parser.error(f"there is no benchmark {unknown.pop()}")
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     os.environ["MIXTRON_BEFORE"] = options.before
+    # As `pip install` does. Under PYTHONDONTWRITEBYTECODE, every process would do it again.
+    for package in filter(None, [bundled.PACKAGE, options.before and Path(options.before, "src")]):
+        compileall.compile_dir(package, quiet=1)
     for name in options.names or NAMES:
         module = importlib.import_module(name)
         print(f"\n## {name}\n\n{module.__doc__}", flush=True)

@@ -180,11 +180,12 @@ datasets:
 
 # A split is a file, a glob, or a range `FIRST..LAST` of names. `counts` are the (sentences, tokens)
 # of the files; `dev_last` then moves so many sentences from the end of train to dev. `experiment` names
-# the figures in published.yaml that are shown beside ours; unless the corpus is the `original`, it is
+# a study's published figures that are shown beside ours; unless the corpus is the `original`, it is
 # labelled as a stand-in.
 corpora:
   wsj-pos: &wsj
     title: WSJ sample, POS
+    language: English
     dataset: dependency_treebank
     task: pos
     train: wsj_0001.dp..wsj_0159.dp
@@ -196,6 +197,7 @@ corpora:
     experiment: collins2002-pos
   conll2000-chunk: &conll2000
     title: CoNLL-2000, all chunks
+    language: English
     dataset: conll2000
     task: chunk
     train: train.txt
@@ -211,6 +213,7 @@ corpora:
     experiment: collins2002-np
   conll2002-es: &conll2002
     title: CoNLL-2002, Spanish NER
+    language: Spanish
     dataset: conll2002
     task: ner
     train: esp.train
@@ -222,12 +225,14 @@ corpora:
   conll2002-nl:
     <<: *conll2002
     title: CoNLL-2002, Dutch NER
+    language: Dutch
     train: ned.train
     dev: ned.testa
     test: ned.testb
     counts: {train: [15806, 202644], dev: [2895, 37687], test: [5195, 68875]}
   ewt-upos: &ewt
     title: UD English EWT, UPOS
+    language: English
     dataset: UD_English-EWT
     task: pos
     train: en_ewt-ud-train.conllu
@@ -243,6 +248,7 @@ corpora:
     experiment: collins2002-pos
   cltt-xpos: &cltt
     title: UD Czech CLTT, XPOS
+    language: Czech
     dataset: UD_Czech-CLTT
     task: pos
     train: cs_cltt-ud-train.conllu
@@ -258,6 +264,7 @@ corpora:
     labels: 15
   wnut17:
     title: WNUT-17 NER
+    language: English
     dataset: wnut17
     task: ner
     train: wnut17train.conll
@@ -268,6 +275,7 @@ corpora:
     experiment: mcdonald2010-ner
   nerkor-ner: &nerkor
     title: NYTK-NerKor, Hungarian NER
+    language: Hungarian
     dataset: NYTK-NerKor
     task: ner
     train: data/train/*.conllup
@@ -296,6 +304,7 @@ corpora:
     experiment: null
   brown-pos:
     title: Brown corpus, POS
+    language: English
     dataset: brown
     task: pos
     # By the last digit of a file's number, so that each of the 15 genres is in every split.
@@ -311,6 +320,7 @@ corpora:
     experiment: collins2002-pos
   cora:
     title: Cora citations, fields
+    language: English
     dataset: cora
     task: ner
     train: cora.tagged.txt
@@ -319,6 +329,7 @@ corpora:
     labels: 26
   us-addresses: &addresses
     title: US addresses, fields
+    language: English
     dataset: us50
     task: ner
     train: us50.train.tagged
@@ -333,6 +344,7 @@ corpora:
     label_map: {B-4: I-3, I-4: I-3}
   wsj-parse:
     title: WSJ sample, dependencies
+    language: English
     dataset: dependency_treebank
     task: parse
     train: wsj_0001.dp..wsj_0159.dp
@@ -353,6 +365,7 @@ corpora:
 
   pdt-parse:
     title: Prague Dependency Treebank, in the CoNLL-X split
+    language: Czech
     dataset: pdt
     task: parse
     train: czech_pdt_train.conll
@@ -364,6 +377,7 @@ corpora:
     original: true
   conll2003:
     title: CoNLL-2003, English NER
+    language: English
     dataset: conll2003
     task: ner
     train: eng.train
@@ -375,6 +389,7 @@ corpora:
     original: true
   ptb-pos:
     title: Penn Treebank WSJ, POS
+    language: English
     dataset: ptb
     task: pos
     train: wsj_0000.mrg..wsj_1899.mrg
@@ -387,6 +402,7 @@ corpora:
     original: true
   rm-np:
     title: Ramshaw and Marcus, NP chunks
+    language: English
     dataset: ramshaw-marcus
     task: chunk
     train: wsj_15_18_train

@@ -18,6 +18,8 @@ mcdonald2010:
   epochs: 40
   shards: 4
   shard_counts: [16]
+  systems:
+    per-weight: {mixing: per-weight}
 
 scaling:
   corpora: [demo-ner]

@@ -25,5 +25,7 @@ sweeps:
     leave_one_out: true  # drop each group of features in turn
     variants:  # named changes to the base
       structured SVM: {learner: ssvm}
+    claims:  # each gets a verdict, pooled over the corpora
+      svm-wins: {a: structured SVM, b: base, expect: better}
     # grid: {order: [1, 2]}  # every combination of these values
     # grid: {fraction: [0.1, 0.3, 1]}  # or shares of the training data, for a learning curve

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from mixtron import bundled
-from mixtron.report.verdicts import in_words, interval_of, size_of
 
 PAPERS = {"collins2002": "Collins 2002", "mcdonald2010": "McDonald, Hall and Mann 2010"}
 _README_BLOCK = re.compile(r"(?<=findings\.py -->\n).*(?=<!-- end of the verdicts)", re.DOTALL)
@@ -27,55 +26,30 @@ def link(text: str, name: str) -> str:
     return f"[{text}](../results/reference/{name}.md)"
 
 
-def verdicts() -> list[dict[str, Any]]:
-    """Load the verdicts of `full`, with None for what the paper does not give."""
-    rows = table("full/verdicts").to_dict("records")
-    for row in rows:
-        row["left_out"] = "" if pd.isna(row["left_out"]) else row["left_out"]
-        row["texts_needed"] = None if pd.isna(row["texts_needed"]) else int(row["texts_needed"])
-        row["paper_difference"] = (
-            None if pd.isna(row["paper_difference"]) else row["paper_difference"]
-        )
-    return list(rows)
-
-
-def tally() -> str:
-    """Count the verdicts on the papers' claims."""
-    words = [row["verdict"] for row in verdicts() if row["origin"] == "paper"]
-    holds, fails, unsettled = map(words.count, ("holds", "fails", "inconclusive"))
-    return (
-        f"Of the papers' {len(words)} claims, {holds} hold, {fails} fail{'s' * (fails == 1)} and"
-        f" {unsettled} {'is' if unsettled == 1 else 'are'} inconclusive"
-    )
-
-
 def headline() -> Iterator[str]:
     """Yield the README's lines."""
-    yield f"{tally()}, when pooled over the corpora of `config/full.yaml`:\n"
+    yield "These are the papers' claims on the corpora of `config/full.yaml`, as release 0.2.0 judged them:\n"
     yield "| Paper | Claim | Verdict | Points or ratio, with 95% interval | Corpora |"
     yield "|---|---|---|--:|--:|"
-    for row in (row for row in verdicts() if row["origin"] == "paper"):
-        size = f"{size_of(row)} {interval_of(row)}"
-        paper = re.split("[ ,]", PAPERS[row["paper"]])[0]
-        left_out = len(row["left_out"].split(",")) if row["left_out"] else 0
-        corpora = f"{row['corpora']} of {row['corpora'] + left_out}"
-        yield f"| {paper} | {row['text']} | {row['verdict']} | {size} | {corpora} |"
+    for row in table("full/verdicts", "origin == 'paper'").itertuples():
+        ends = np.array([row.difference, row.low, row.high])
+        size = "{:+.2f} [{:+.2f}, {:+.2f}]".format(*ends)
+        if "ratio" in row.measure:
+            size = "{:.2f}x [{:.2f}, {:.2f}]".format(*np.exp(ends / 100))
+        paper = re.split("[ ,]", PAPERS[row.paper])[0]
+        yield f"| {paper} | {row.text} | {row.verdict} | {size} | {row.corpora} |"
 
 
 def papers() -> Iterator[str]:
     """Yield the paragraphs on the two papers."""
     yield "## The two papers"
     yield (
-        f"{tally()}. These are the {link('verdicts', 'full/verdicts')} of `full`, under each"
-        " paper's own protocol, on stand-in corpora. [How a verdict is reached](verdicts.md) says"
-        f" what each difference is of, and {link('the claims', 'full/claims')} has each corpus."
+        f"The {link('verdicts', 'full/verdicts')} of `full` are under each paper's own protocol, on"
+        " stand-in corpora. They are of release 0.2.0, and their notes give its rules. Its corpora"
+        " are in too few languages for [today's verdicts](verdicts.md), and"
+        f" {link('the claims', 'full/claims')} has each by itself. The scores are in the tables of"
+        f" {' and of '.join(link(title, f'full/{paper}') for paper, title in PAPERS.items())}."
     )
-    for paper, title in PAPERS.items():
-        yield f"### {title}"
-        for row in (row for row in verdicts() if row["paper"] == paper):
-            whose = " (our own question)" * (row["origin"] == "ours")
-            yield f"- **{row['text']}{whose}: {row['verdict']}.** {in_words(row)}"
-        yield f"The scores are in {link('the table', f'full/{paper}')}."
     yield "![F by training time](../results/reference/full/mcdonald2010-time-conll2002-es.png)"
     query = "shards in (1, 10) and mixing == 'uniform' and system in ('serial', 'iterative')"
     rows = table("licensed/mcdonald2010", query)

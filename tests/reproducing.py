@@ -35,7 +35,7 @@ def planned_rules(folder, *arguments):
     before = files_in(folder)
     said = reproduce(folder, *arguments, "--dry-run")
     assert files_in(folder) == before
-    return set(re.findall(r"^rule (\w+):", said, re.MULTILINE))
+    return set(re.findall(r"^(\w+) +\d+$", said, re.MULTILINE)) - {"total"}
 
 
 def trained_at(folder):

@@ -31,6 +31,8 @@ command_line:
     --format --encoding --word-column --label-column --pos-column --head-column --deprel-column
     --sentence-column --separator --tag-separator --comments --no-comments --skip-lines --skip-malformed
     --label-names --label-cut --label-map
+  status: --configfile --json
+  clean: --configfile --delete
   predict: model file --nbest --confidence --text --lines --to --each-sentence
     --pos-tagger --threads --plugin --format --encoding --word-column
     --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
@@ -153,9 +155,9 @@ json_keys:
   inspect a parser: kind task epoch dev_score settings labels templates weights weights_sha256
     features
 tables:
-  claims: paper claim corpus verdict difference low high order equivalence_margin measure
-    text corpus_status cut_short origin same_text_as paper_difference dev_difference dev_low dev_high
-    test_difference test_low test_high dev_sentence_sd dev_replicate_sd
+  claims: paper claim corpus task verdict difference low high effect effect_low effect_high order measure
+    text corpus_status origin same_text_as paper_difference dev_difference dev_low dev_high
+    test_difference test_low test_high
   collins2002: corpus task method metric dev test dev_sd test_sd seed_count iterations paper_dev
     paper_test paper_iterations test_unknown_accuracy variance corpus_status test_precision test_recall
   groups-differences: corpus task variant metric difference low high dev_difference dev_low dev_high
@@ -192,9 +194,9 @@ tables:
   skipchain: corpus task method metric dev dev_sd test test_sd difference low high test_links
     decodings expired
   voting: corpus task problem method metric test test_sd first_epoch first_epoch_sd
-  verdicts: paper claim origin verdict difference low high corpora texts generalises p p_holm
-    equivalence_margin paper_difference paper_inside texts_needed measure cut_short text
-    corpus_names left_out all_difference all_low all_high
+  verdicts: paper claim origin task verdict corpora languages difference low high effect effect_low
+    effect_high prediction_low prediction_high with_sign texts between_sd unreached unit
+    paper_difference measure text corpus_names
   averaging: corpus task way weights metric milliseconds megabytes largest_difference
   deviations: corpus task system deviation weights metric dev test dev_sd test_sd seed_count difference
     low high epochs_run

@@ -13,6 +13,7 @@ from pathlib import Path
 from mixtron.errors import InputError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+_ERROR, _UNEXPECTED = "mixtron: error: ", "an unexpected error"
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # imports and readers make many, and hardly any garbage
 _SECONDS_A_TURN = 2e-4  # at the GIL, for which a thread waits after every short kernel
 
@@ -21,7 +22,7 @@ class _Format(logging.Formatter):
     """This formatter puts `warning:` or `error:` before a message."""
 
     def format(self, record: logging.LogRecord) -> str:
-        prefixes = {logging.WARNING: "warning: ", logging.ERROR: "mixtron: error: "}
+        prefixes = {logging.WARNING: "warning: ", logging.ERROR: _ERROR}
         return prefixes.get(record.levelno, "") + super().format(record)
 
 
@@ -71,7 +72,7 @@ def command(shown: int = logging.INFO, log_file: Path | None = None) -> Iterator
         log.error("%s", describe(error))
         sys.exit(BAD_INPUT)
     except Exception:
-        log.debug("an unexpected error", exc_info=True)
+        log.debug(_UNEXPECTED, exc_info=True)
         raise
     finally:
         log.handlers, level, log.propagate = before
@@ -90,6 +91,14 @@ def also_logging_to(path: Path) -> Iterator[None]:
     finally:
         log.removeHandler(handler)
         handler.close()
+
+
+def last_error(log_file: Path) -> str:
+    """Give the error in a step's log, if the step has failed."""
+    text = log_file.read_text(encoding="utf-8", errors="replace") if log_file.is_file() else ""
+    if _UNEXPECTED in text:
+        return text.strip().rpartition("\n")[2]
+    return text.partition(_ERROR)[2].partition("\n")[0]
 
 
 def describe(error: BaseException) -> str:

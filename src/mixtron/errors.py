@@ -23,7 +23,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 
 
 class ConfigError(InputError):
-    """A mistake at a path of keys. `ConfigFiles.located` adds the file and line."""
+    """A mistake at a path of keys. `ConfigFiles` adds the file and line."""
 
     def __init__(self, keys: Sequence[Any], cause: str) -> None:
         super().__init__(f"{'.'.join(map(str, keys))}: {cause}" if keys else cause)

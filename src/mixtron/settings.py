@@ -5,7 +5,7 @@ A field's default is its neutral value. It is left out of a run's hash and so mu
 what `mixtron train` does unless told otherwise is in recipes.yaml.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Self
 
@@ -19,6 +19,7 @@ from mixtron.features.attributes import ATTRIBUTES
 from mixtron.features.lexicons.settings import LEXICON_KINDS, LexiconSettings
 from mixtron.features.templates import TemplateSet
 from mixtron.learners.catalogue import LARGEST_FACTOR, LEARNERS, Optimizer
+from mixtron.parallel.mixing import MIXINGS, OUR_RULES, check_rule
 from mixtron.parallel.settings import ScheduleSettings
 from mixtron.tasks import TASKS
 from mixtron.tasks.parsing import ParserSettings
@@ -43,8 +44,6 @@ class _FeatureSettings(StrictModel):
 class Settings(ScheduleSettings, ParserSettings, SpanSettings, LexiconSettings, _FeatureSettings):
     """Everything that decides the result of a training, apart from its data."""
 
-    epochs: Integer = Field(20, ge=1)
-    """Make at most so many passes over the data, or iterations of a batch learner."""
     patience: Integer = Field(0, ge=0)
     """Stop after this many dev scores without a new best; 0 never does."""
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False, strict=True)
@@ -97,6 +96,8 @@ class Settings(ScheduleSettings, ParserSettings, SpanSettings, LexiconSettings, 
 
     def check_for(self, task: str) -> None:
         """Refuse settings that a task's kind of model cannot be trained with."""
+        if self.mixing_rule not in OUR_RULES.values():
+            check_rule(self.mixing, self)
         if TASKS[task].model_kind != "parser":
             return
         able = [name for name, each in LEARNERS.items() if each.online and not each.normalised]
@@ -124,8 +125,8 @@ class Settings(ScheduleSettings, ParserSettings, SpanSettings, LexiconSettings, 
 
     def unused(self, task: str) -> set[str]:
         """Return the settings that can have no effect on a training, given the others."""
-        own = {*self.learner_entry.setting_groups, *TASKS[task].settings}
-        unused = {name for group in _declared_groups() - own for name in group.model_fields}
+        own = *self.learner_entry.setting_groups, *TASKS[task].settings, *self.mixing_rule.settings
+        unused = _names_in(_declared_groups()) - _names_in(own)
         if not self.online:
             unused |= {"tolerance", "shuffle", "permutation"}
         if self.fraction == 1 and not (self.online and self.draws_at_random):
@@ -164,9 +165,10 @@ def setting_fields() -> dict[str, FieldInfo]:
 
 
 def checked_settings(task: str, values: Mapping[str, Any]) -> Settings:
-    """Validate settings, with any that a plugin declares for this task or learner."""
+    """Validate settings, with any that a plugin declares for their task, learner or mixing."""
     learner = LEARNERS.get(str(values.get("learner")))
-    groups = (*TASKS[task].settings, *(learner.settings if learner else ()))
+    parts = filter(None, (TASKS[task], learner, MIXINGS.get(str(values.get("mixing")))))
+    groups = (group for part in parts for group in part.settings)  # type: ignore[attr-defined]
     model = _extended(*(group for group in groups if not issubclass(Settings, group)))
     of_other_plugins = setting_fields().keys() - model.model_fields
     try:
@@ -176,19 +178,25 @@ def checked_settings(task: str, values: Mapping[str, Any]) -> Settings:
 
 
 def plugins_behind(task: str, settings: Settings, templates: TemplateSet) -> set[Plugin]:
-    """Return the plugins that define a training's task, learner or token attributes."""
+    """Return the plugins that define a training's task, learner, mixing or token attributes."""
     atoms = (atom for template in templates.templates for atom in template.atoms)
     attributes = (name for atom in atoms for name, _ in atom.steps)
     return (
         TASKS.plugins([task])
         | LEARNERS.plugins([settings.learner])
+        | MIXINGS.plugins([settings.mixing])
         | ATTRIBUTES.plugins(attributes)
     )
 
 
 def _declared_groups() -> set[type[StrictModel]]:
     of_learners = {group for learner in LEARNERS.values() for group in learner.setting_groups}
-    return of_learners.union(*(task.settings for task in TASKS.values()))
+    of_rules = (rule.settings for rule in MIXINGS.values())
+    return of_learners.union(*(task.settings for task in TASKS.values()), *of_rules)
+
+
+def _names_in(groups: Iterable[type[StrictModel]]) -> set[str]:
+    return {name for group in groups for name in group.model_fields}
 
 
 @cache

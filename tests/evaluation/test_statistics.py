@@ -6,8 +6,9 @@ from scipy import stats
 
 from mixtron.evaluation import contrast
 from mixtron.evaluation.estimates import Estimate, estimate, estimate_from_replicates
-from mixtron.evaluation.pooling import holm, of_one_text, pooled, power, texts_needed
-from mixtron.experiments.contrasts import swing
+from mixtron.evaluation.pooling import holm, of_one_text, pooled
+from mixtron.experiments.measures import Costs, swing
+from mixtron.experiments.verdicts import judged_alone
 
 TOKENS = 20
 
@@ -75,7 +76,19 @@ def test_intervals_cover_a_known_effect(few_resamplings, replicates, document_sd
     found = [
         contrast.Contrast(system(0.81), system(0.8), folds=folds).estimate() for _ in range(4000)
     ]
+    if folds:  # these share no training data, so Nadeau and Bengio's allowance is taken off
+        found = [own._replace(error=own.error / np.sqrt(1 + 5 / 3)) for own in found]
     assert 93 <= coverage(found, 1.0) <= 97
+
+
+def test_the_interval_of_an_effect_covers_the_share_of_errors_saved(few_resamplings):
+    rng, found = np.random.default_rng(8), []
+    for _ in range(1500):
+        hardness = rng.gamma(4, 1 / 4, 100).repeat(3)  # of each document, for both systems
+        wrong = (rng.binomial(TOKENS, rate * hardness, (3, 300)) for rate in (0.04, 0.05))
+        a, b = (100 - contrast.resampled_scores(counts(TOKENS - own, TOKENS)) for own in wrong)
+        found.append(Costs(a, b, 100).effect())
+    assert 93 <= coverage(found, 100 * np.log(5 / 4)) <= 97
 
 
 def test_swing_is_centred_on_what_was_observed_and_covers_the_truth(few_resamplings):
@@ -83,7 +96,7 @@ def test_swing_is_centred_on_what_was_observed_and_covers_the_truth(few_resampli
     found, offsets = [], []
     for _ in range(1000):
         curves = counts(rng.binomial(TOKENS, accuracy[:, None], (9, 300)), TOKENS)
-        values = swing(contrast.resampled_scores(curves))
+        values = swing(contrast.resampled_scores(curves), 9)
         found.append(estimate(values[:, None], 100))
         offsets.append(values[1:].mean() - values[0])
     assert abs(np.mean(offsets)) < 0.01
@@ -99,14 +112,62 @@ def test_replicates_alone_give_students_interval():
     assert estimate_from_replicates(values[:1]).p_value() == 1
 
 
-@pytest.mark.parametrize(("corpora", "between"), [(3, 0.3), (5, 0.0), (5, 0.3), (7, 1.0), (2, 0.0)])
-def test_pooled_intervals_cover_a_known_effect(corpora, between):
-    rng, errors = np.random.default_rng(3), np.linspace(0.15, 0.3, corpora)
-    found = [
-        pooled([Estimate(rng.normal(0.4, np.hypot(error, between)), error, 99) for error in errors])
-        for _ in range(2000)
-    ]
-    assert 93 <= coverage(found, 0.4) <= 97
+def simulated(sizes, between, slope=0.0, trials=3000):
+    """Draw effects [text, trial] around 0, of languages with so many texts, whose errors span 1 to 5."""
+    rng, languages = np.random.default_rng(len(sizes)), np.repeat(np.arange(len(sizes)), sizes)
+    errors = np.tile(rng.permutation(np.geomspace(1, 5, len(languages)))[:, None], trials)
+    of_language, of_text = rng.normal(0, between / np.sqrt(2), (2, *errors.shape))
+    effects = of_language[languages] + of_text + rng.normal(0, errors) + slope * np.log(errors)
+    clusters = list(map(str, languages)) if max(sizes) > 1 else None
+    return effects, errors, clusters
+
+
+PANELS = [
+    [1] * 3,
+    [1] * 5,
+    [1] * 10,
+    [4, 2, 2, *[1] * 5],
+    [5, 3, 2, 2, *[1] * 14],
+    [4, 2, *[1] * 27],
+]
+
+
+@pytest.mark.parametrize("between", [1.5, 4, 10])
+@pytest.mark.parametrize("sizes", PANELS, ids=len)
+def test_pooled_intervals_cover_a_null_effect_which_seldom_holds(sizes, between):
+    means = [pool.coefficients[0] for pool in pooled(*simulated(sizes, between))]
+    assert 93 <= coverage(means, 0) <= 97
+    rows = (
+        dict(zip(("effect", "effect_low", "effect_high"), own.interval(), strict=True))
+        for own in means
+    )
+    assert (
+        np.mean([judged_alone("better", row | {"unreached": 0}) == "holds" for row in rows]) < 0.05
+    )
+
+
+@pytest.mark.parametrize("between", [1.5, 4])
+@pytest.mark.parametrize("sizes", [PANELS[2], *PANELS[4:]], ids=len)
+def test_a_prediction_covers_a_new_corpus(sizes, between):
+    _, low, high = np.array([pool.prediction() for pool in pooled(*simulated(sizes, between))]).T
+    assert 93 <= 100 * np.mean(np.diff(stats.norm.cdf([low, high], 0, between), axis=0)) <= 97
+
+
+@pytest.mark.parametrize("sizes", [PANELS[2], PANELS[5]], ids=len)
+def test_a_moderators_interval_covers_its_slope(sizes):
+    effects, errors, clusters = simulated(sizes, 4, slope=3)
+    fits = pooled(effects, errors, clusters, [np.log(errors[:, 0])])
+    assert 93 <= coverage([pool.coefficients[1] for pool in fits], 3) <= 97
+
+
+def test_ignoring_repeated_languages_would_not_cover():
+    effects, errors, _ = simulated(PANELS[3], 10)
+    assert coverage([pool.coefficients[0] for pool in pooled(effects, errors)], 0) < 92
+
+
+def test_systems_that_happen_to_agree_on_a_corpus_do_not_decide_the_pool():
+    values, errors = np.array([[0, 0, 9, 10, 11, 10], [0, 0, 2, 2, 2, 2]], float)[..., None]
+    assert pooled(values, errors)[0].coefficients[0].difference == pytest.approx(values.mean())
 
 
 def test_the_same_text_twice_is_no_more_evidence():
@@ -118,21 +179,3 @@ def test_holm_by_hand_and_its_familywise_error():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     nulls = np.random.default_rng(4).random((4000, 10))
     assert 0.04 < np.mean([min(holm(family)) < 0.05 for family in nulls]) < 0.06
-
-
-def test_power_is_how_often_a_t_test_succeeds():
-    texts = texts_needed(0.3, 0.4, 0.05)
-    samples = np.random.default_rng(5).normal(0.3, 0.4, (texts, 10_000))
-    found = (stats.ttest_1samp(samples, 0).pvalue < 0.05).mean()
-    assert found == pytest.approx(power(0.3, 0.4, texts, 0.05), abs=0.015)
-    assert power(0.3, 0.4, texts - 1, 0.05) < 0.8 <= power(0.3, 0.4, texts, 0.05)
-
-
-@pytest.mark.parametrize("between", [0.1, 0.3])
-def test_they_cover_it_with_corpora_of_very_different_sizes(between):
-    rng, errors = np.random.default_rng(6), (0.03, 0.08, 0.08, 0.1, 0.12, 0.2)
-    found = [
-        pooled([Estimate(rng.normal(0, np.hypot(e, between)), e, 99) for e in errors])
-        for _ in range(4000)
-    ]
-    assert 93 <= coverage(found, 0) <= 97

@@ -1,93 +1,165 @@
-import json
+"""The rules that turn findings into verdicts, and the claims of a sweep."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from reproducing import trained
 
-from mixtron.evaluation.estimates import Estimate
-from mixtron.experiments.contrasts import cost_to_reach
-from mixtron.experiments.study import Claim
-from mixtron.experiments.verdicts import cut_short, judged_alone, verdicts
+from mixtron import InputError
+from mixtron.experiments.measures import epochs_to_reach
+from mixtron.experiments.verdicts import judged_alone, verdicts
+from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.report.outputs import write_outputs
+from mixtron.report.table_files import read_table
 
 
 @pytest.mark.parametrize(
-    ("expects", "low", "high", "verdict"),
+    ("expect", "low", "high", "verdict"),
     [
-        ("better", 0.1, 2, "holds"),
-        ("better", -0.1, 2, "inconclusive"),
-        ("better", -2, -0.1, "fails"),
-        ("same", -0.4, 0.4, "holds"),
-        ("same", 0.1, 0.4, "holds"),
-        ("same", -0.6, 0.4, "inconclusive"),
-        ("same", -3, 3, "inconclusive"),
-        ("same", -3, -0.6, "fails"),
-        ("same", 0.6, 3, "fails"),
-        ("no better", -9, 0.4, "holds"),
-        ("no better", 0, 1, "inconclusive"),
-        ("no better", 0.6, 1, "fails"),
+        ("better", 1, 20, "holds"),
+        ("better", 1, 4, "too small to matter"),
+        ("better", -1, 20, "unresolved"),
+        ("better", -20, -1, "fails"),
+        ("worse", -20, -1, "holds"),
+        ("worse", 1, 20, "fails"),
+        ("same", -4, 4, "matches"),
+        ("same", -6, 4, "unresolved"),
+        ("same", -30, -6, "fails"),
+        ("same", 6, 30, "fails"),
+        ("no better", -90, 4, "holds"),
+        ("no better", -4, 4, "holds"),
+        ("no better", 0, 10, "unresolved"),
+        ("no better", 6, 10, "fails"),
+        ("better", np.nan, np.nan, "unresolved"),
     ],
 )
-def test_the_rule(expects, low, high, verdict):
-    assert finding(low, high, expects)["verdict"] == verdict
+def test_the_rule(expect, low, high, verdict):
+    assert judged_alone(expect, {"effect_low": low, "effect_high": high, "unreached": 0}) == verdict
 
 
-def finding(low, high, expect="better", name="c", origin="paper", is_cut_short=False):
-    found = Estimate((low + high) / 2, (high - low) / 2 / 1.96, 1e6)
-    claim = Claim(text="", a={}, b={}, expect=expect)
-    row = judged_alone(claim, found, 0.5 * (expect != "better"), is_cut_short)
-    named = {"paper": "p", "title": "P", "claim": name, "origin": origin}
-    return row | named | {"statement": claim, "text": "", "measure": "test F"}
+def judged(effects, **columns):
+    """Judge a claim on corpora that double in size, each with a text and a language of its own."""
+    names = [f"c{number}" for number in range(len(effects))]
+    rows = {
+        **dict.fromkeys(("paper", "claim", "origin", "text", "measure", "unit", "a", "b"), "x"),
+        **dict.fromkeys(("corpus", "group", "same_text_as", "language"), names),
+        **dict.fromkeys(("effect", "difference"), effects),
+        **{"effect_error": 1.0, "error": 1.0, "effect_degrees": 99, "degrees": 99, "labels": 9},
+        **{"task": "ner", "expect": "better", "of_a_paper": False, "verdict": "holds"},
+        **{"unreached": np.nan, "paper_difference": None},
+        "train_tokens": 2 ** np.arange(len(effects)),
+    }
+    return verdicts(pd.DataFrame(rows | columns))
 
 
-def judged(*findings, texts="abcdefg"):
-    return verdicts(
-        [own | {"corpus": t, "same_text_as": t} for t, own in zip(texts, findings, strict=False)]
+STEADY, SCATTERED = [9, 11, 10, 12, 8, 10, 11, 9], [25, -3, 12, 30, 2, 18, -1, 22]
+RISING = [-9, -5, 1, 5, 11, 14, 21, 24]
+
+
+@pytest.mark.parametrize(
+    ("effects", "columns", "verdict"),
+    [
+        (STEADY, {}, "holds generally"),
+        (STEADY, {"expect": "worse"}, "fails"),
+        (STEADY, {"unreached": 0.6}, "unresolved"),
+        (STEADY[:7], {}, "holds on average"),
+        (STEADY[:7], {"of_a_paper": True}, "too few languages"),
+        (STEADY, {"of_a_paper": True}, "holds generally"),
+        (STEADY, {"of_a_paper": True, "language": [*"abcdefg", "A (old)"]}, "too few languages"),
+        (STEADY[:2], {"verdict": ["holds", "fails"]}, "holds on c0; fails on c1"),
+        (STEADY[:3], {"same_text_as": "one"}, "holds on c0, c1, c2"),
+        (SCATTERED, {}, "holds on average"),
+        (RISING, {}, "depends on training size"),
+        (RISING, {"expect": "same"}, "depends on training size"),
+        (RISING, {"train_tokens": 1000}, "unresolved"),
+        ([own + 40 for own in RISING], {"expect": "same"}, "fails"),
+        ([own / 5 for own in STEADY], {}, "too small to matter"),
+    ],
+)
+def test_the_pooled_verdict(effects, columns, verdict):
+    assert [row["verdict"] for row in judged(effects, **columns)[0]] == [verdict]
+
+
+def test_tasks_are_judged_apart_and_compared():
+    rows, moderators = judged([*STEADY, *SCATTERED], task=["pos"] * 8 + ["ner"] * 8, language="x")
+    assert [(row["task"], row["corpora"], row["with_sign"]) for row in rows] == [
+        ("pos", 8, 8),
+        ("ner", 8, 6),
+    ]
+    assert moderators[-1]["moderator"] == "the task, against pos"
+    assert moderators[-1]["slope"] == pytest.approx(np.mean(SCATTERED) - np.mean(STEADY))
+    assert min(row["p_holm"] for row in moderators) == min(
+        1, 3 * min(row["p"] for row in moderators)
     )
 
 
-def words(*findings):
-    return [row["verdict"] for row in judged(*findings)]
+def test_epochs_are_interpolated_between_scores_and_may_never_suffice():
+    curves = np.array([[60.0, 70, 80], [75, 70, 80], [60, 70, 80]])
+    found = epochs_to_reach(curves, np.array([65, 72, 81]), np.array([1, 3, 4]))
+    np.testing.assert_array_equal(found, [2, 1, np.nan])
 
 
-def test_corpora_that_decide_nothing_alone_decide_together_unless_they_share_their_text():
-    weak = [finding(low, low + 1) for low in (-0.1, -0.15, -0.05, -0.12, -0.2)]
-    assert {each["verdict"] for each in weak} == {"inconclusive"}
-    assert words(*weak) == ["holds"]
-    (shared,) = judged(*weak, texts="aaaaa")
-    assert (shared["verdict"], shared["generalises"]) == ("inconclusive", False)
-    assert shared["texts_needed"] > 1
-
-
-def test_the_papers_claims_share_their_allowance_and_ours_do_not():
-    marginal, null = finding(0.02, 1), finding(-1, 1, name="d")
-    assert words(marginal, null) == ["inconclusive"] * 2
-    assert words(finding(-1, 1, name="d", origin="ours"), marginal) == ["holds", "inconclusive"]
-
-
-def test_a_cost_is_interpolated_within_an_epoch():
-    curves, spent = np.array([[60.0, 70, 80], [75, 70, 80]]), np.array([1.0, 3, 4])
-    assert cost_to_reach(curves, np.array([65, 72]), spent).tolist() == [2, 1]
-
-
-RISING, LEVEL = [60, 70, 74, 76, 77, 78, 78.5, 79], [60, 70, 78, 79, 79.1, 78.9, 79, 79]
+SWEEP = """seeds: [1, 2]
+sweeps:
+  s:
+    corpora: demo-ner
+    base: {epochs: 6, patience: 0}
+    grid: {shards: [3, 30]}
+    variants: {rare: {mix_every: 2}, idle: {c: 3}, crf: {learner: crf}}
+    exclude: [{variant: crf}]
+    claims:
+"""
 
 
 @pytest.mark.parametrize(
-    ("curve", "cap", "converged", "verdict"),
+    ("claim", "message"),
     [
-        (RISING, 8, False, "inconclusive"),
-        (RISING[:2], 2, False, "inconclusive"),
-        (LEVEL, 8, False, "fails"),
-        (RISING, 8, True, "fails"),
+        ("{a: rear, b: base}", "unknown variant 'rear'; did you mean 'rare'"),
+        ("{a: rare, b: rare}", "the same runs"),
+        ("{a: idle, b: base}", "the same runs"),
+        ("{a: rare}", "b: Field required"),
+        ("{a: rare, b: base, expect: faster}", "should be 'better'"),
+        ("{a: rare, b: base, at: {shards: 4}}", "unknown shards"),
+        ("{a: rare, b: base, measur: epochs}", "did you mean 'measure'"),
+        ("{a: rare, b: base, measure: epochs, target: {variant: x}}", "unknown variant 'x'"),
     ],
 )
-def test_a_run_that_its_cap_cut_short_decides_nothing(
-    write, tmp_path, curve, cap, converged, verdict
-):
-    write(json.dumps({"format": 1}), "run/scores.json")
-    write("epoch\tdev_averaged\n" + "".join(f"1\t{s}\n" for s in curve), "run/curve.tsv")
-    row = {"epochs_run": len(curve), "epochs": cap, "converged": converged, "is_online": True}
-    is_cut = cut_short(pd.DataFrame([row | {"folder": tmp_path / "run"}]), 0.5)
-    capped = finding(-3, -1, is_cut_short=is_cut)
-    assert [capped["verdict"], *words(capped)] == [verdict] * 2
-    assert (words(capped, finding(1, 2)) == ["holds"]) == (verdict == "inconclusive")
+def test_a_mistake_in_a_claim_is_named_with_its_line(write, claim, message):
+    path = write(f"{SWEEP}      fine: {{a: rare, b: base}}\n      c: {claim}", "mine.yaml")
+    with pytest.raises(InputError, match=f"mine.yaml:11: .*{message}"):
+        ConfigFiles([path], {}).plan()
+
+
+def test_a_sweeps_claims_are_measured_as_by_hand(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    claims = """
+      errors: {a: rare, b: base, at: {shards: 30}, expect: worse, text: "<b>50% & rare</b>"}
+      time: {a: {variant: grid, shards: 30}, b: {variant: base}, measure: time}"""
+    plan = trained(ConfigFiles([write(SWEEP + claims, "mine.yaml")], {}).plan())
+    write_outputs(plan)
+    runs = read_table(plan.folder / "tables/runs.tsv").query("weights == 'averaged'")
+    rare, usual = (
+        runs.query(f"shards == 30 and mix_every == {k}")["test"].to_numpy() for k in (2, 1)
+    )
+    rows = read_table(plan.folder / "tables/verdicts.tsv").set_index("claim")
+    assert rows["paper"].tolist() == ["s", "s"]
+    assert rows.loc["errors", "difference"] == pytest.approx(np.mean(rare - usual), abs=1e-3)
+    saved = 100 * np.log((100 - usual) / (100 - rare)).mean()
+    assert rows.loc["errors", "effect"] == pytest.approx(saved, abs=1e-2)
+
+    def curves(shards):
+        folders = runs.query(f"shards == {shards} and mix_every == 1")["folder"]
+        return [read_table(tmp_path / own / "curve.tsv")["dev_averaged"] for own in folders]
+
+    def epochs(curve, target):
+        steps = np.linspace(1, 6, 5001)
+        return next(iter(steps[np.interp(steps, range(1, 7), curve) >= target]), 6)
+
+    targets = [100 - 1.1 * (100 - own.max()) for own in curves(1)]
+    serial, mixed = (np.array([*map(epochs, curves(shards), targets)]) for shards in (1, 30))
+    assert rows.loc["time", "effect"] == pytest.approx(
+        100 * np.log(30 * serial / mixed).mean(), abs=0.1
+    )
+    page = (plan.folder / "report.html").read_text()
+    assert '<p class="lead">The claim &#34;&lt;b&gt;50% &amp; rare' in page
+    assert (plan.folder / "figures/claims/s-errors.pdf").exists()

@@ -3,8 +3,6 @@ from pathlib import Path
 import pytest
 
 from mixtron import InputError, bundled
-from mixtron.errors import ConfigError
-from mixtron.experiments.plan import Plan
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.runs.run import Run, templates_of
 from mixtron.settings import Settings
@@ -14,11 +12,7 @@ SHIPPED = [p for p in bundled.CONFIG.rglob("*.yaml") if p.stem not in ("corpora"
 
 
 def plan_of(path, **overrides):
-    files = ConfigFiles([path], overrides)
-    try:
-        return Plan(files.config())
-    except ConfigError as error:
-        raise files.located(error) from error
+    return ConfigFiles([path], overrides).plan()
 
 
 @pytest.fixture
@@ -290,3 +284,29 @@ def test_a_bad_range_is_refused_by_line(sweep, search, cause):
 def test_the_papers_take_a_fraction(plan):
     runs = plan("collins2002: {fraction: 0.5}\nmcdonald2010: {fraction: 0.5}").ordinary_runs
     assert {run.settings.fraction for run in runs} == {0.5}
+
+
+def test_a_users_system_is_trained_under_the_papers_protocol(plan):
+    made = plan(
+        "collins2002: {corpora: demo-pos, systems: {mine: {learner: mira}}}\n"
+        "mcdonald2010: {corpora: demo-ner, shards: 4, systems: {rare: {mix_every: 2}, CRF: {learner: crf}}}"
+    )
+    arms = [arm for design in made.designs.values() for arm in design.arms]
+    own = {(*arm.label.values(),)[:2]: arm.runs[0].settings for arm in arms}
+    assert (own["mine", "mine"].learner, own["mine", "mine"].order) == ("mira", 2)
+    assert (own["rare", "averaged"].shards, own["rare", "last"].assignment) == (4, "contiguous")
+    assert own["CRF", "last"].shards == 1
+    assert ("CRF", "averaged") not in own
+
+
+@pytest.mark.parametrize(
+    ("system", "message"),
+    [
+        ("serial: {}", "has this name"),
+        ("x: {lerner: mira}", "'learner'"),
+        ("x: {order: 5}", "order"),
+    ],
+)
+def test_a_mistake_in_a_system_is_named_with_its_line(plan, system, message):
+    with pytest.raises(InputError, match=f"mine.yaml:4: .*{message}"):
+        plan(f"mcdonald2010:\n  corpora: demo-ner\n  systems:\n    {system}")

@@ -8,6 +8,7 @@ import pytest
 from peeking import digest
 
 import mixtron
+from mixtron import bundled
 from mixtron.settings import Settings
 from mixtron.training.fit import FitOptions, fit
 
@@ -51,7 +52,7 @@ def train(ranks, toy, model, *more):
         ({"mixing": "per-weight", "fraction": 0.5}, 2, 1),
         ({"features": "rich-ner", "learner": "ssvm", "weights": "last"}, 3, 1),
         ({"features": "rich-ner", "induce": "train", "classes": 9, "assignment": "random"}, 2, 1),
-        ({"cutoff": 2}, 2, 1),
+        ({"cutoff": 2, "mixing": "error", "mix_every": 3}, 2, 1),
         ({"system": "mix", "refit": True}, 3, 1),
         ({"system": "subsample"}, 2, 1),
         ({"system": "minibatch", "hash_bits": 16}, 2, 1),
@@ -94,6 +95,28 @@ with open_communicator(1, 2) as ranks:
     resumed = fit(*given, options=FitOptions(checkpoint=tmp_path / "saved", on_epoch=ran.append))
     assert [epoch.number for epoch in ran] == [4, 5]
     assert digest(resumed.model) == digest(fit(*given).model)
+
+
+def test_a_plugins_rule_keeps_its_bits_through_ranks_and_a_kill(toy, tmp_path, monkeypatch):
+    plugin = bundled.CONFIG / "momentum/outer_momentum.py"
+    options = (
+        "--plugin",
+        plugin,
+        "--set=mixing=momentum",
+        "--set=momentum=0.7",
+        "--set=recipe=baseline",
+    )
+    killer = tmp_path / "killer.py"
+    killer.write_text(
+        "import os\nfrom mixtron.training.checkpoint import Checkpoint\nsave = Checkpoint.save_if_due\n"
+        "Checkpoint.save_if_due = lambda *a: save(*a) or len(a[1].epochs) < 2 or os.kill(os.getpid(), 9)"
+    )
+    monkeypatch.setenv("MIXTRON_CHECKPOINT_SECONDS", "0")
+    assert train(2, toy, tmp_path / "m", *options, "--mpi=2", "--plugin", killer).returncode
+    resumed = train(3, toy, tmp_path / "m", *options, "--mpi=3", "--threads=2")
+    assert "resuming after epoch 2" in resumed.stderr, resumed.stderr
+    assert train(1, toy, tmp_path / "alone", *options, "--threads=1").returncode == 0
+    assert (tmp_path / "m").read_bytes() == (tmp_path / "alone").read_bytes()
 
 
 def test_a_wrong_world_size_is_refused(toy, tmp_path):

@@ -11,8 +11,10 @@ from mixtron.errors import InputError
 from mixtron.learners.online import Pass
 from mixtron.learners.rules import Mira, Perceptron
 from mixtron.learners.trainer import WORK_COUNTS
+from mixtron.parallel import mixing
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import Coalescer, ranges_of
+from mixtron.parallel.mixing import Mix, MixingRule, check_rule
 from mixtron.parallel.mixture import CELL, Mixture
 from mixtron.parallel.shards import corpus_order, deal, sample, visiting_order
 from mixtron.parallel.systems import schedule
@@ -25,15 +27,26 @@ NOISY = Choices(rng.normal(size=(23, 3, 5)).astype(np.float32), rng.integers(3, 
 NOISY.vectors[:, :, 2:] *= rng.random((23, 1, 3)) < 0.3  # rare features, which few shards change
 
 
+def heavy_ball(round, settings):
+    round.state["v"][:] = round.state["v"] / 2 + round.sums / round.shards
+    return round.state["v"]
+
+
+@pytest.fixture(autouse=True)
+def rule_with_state(monkeypatch):
+    monkeypatch.setitem(mixing.MIXINGS._entries, "heavy", MixingRule(heavy_ball, state=("v",)))
+
+
 def naive(problem, settings):
     """The paper's pseudocode on dense vectors, remembering the weights after every example."""
     shards = deal(len(problem.gold), settings.shards, settings.assignment, settings.seed)
     shards = shards[:1] if settings.system == "subsample" else shards
     local = np.zeros((len(shards), problem.vectors.shape[2]))
     seen, mixes, mistakes, start = [], [], np.zeros(len(shards)), local[0].copy()
+    velocity = 0
     for epoch in range(1, settings.epochs + 1):
         rounds, per_weight = settings.rounds, settings.mixing == "per-weight"
-        if per_weight and settings.system == "iterative":
+        if per_weight and settings.system == "iterative" and settings.mix_every == 1:
             rounds = max(rounds, (16, 8, 6, 4)[epoch - 1])
         for part in range(rounds):
             for i, shard in enumerate(shards):
@@ -53,6 +66,11 @@ def naive(problem, settings):
                 mixed = start + (local - start).sum(axis=0) / np.minimum(
                     changed_by + 2.5, len(shards)
                 )
+            if epoch % settings.mix_every and epoch < settings.epochs:
+                continue
+            if settings.mixing == "heavy":
+                velocity = velocity / 2 + mixed - start
+                mixed = start + velocity
             if settings.system != "mix":
                 local[:], mistakes[:], start = mixed, 0, mixed
             # The same weights once for each example of the round, counted by the examples so far.
@@ -95,6 +113,11 @@ def naive_minibatches(problem, settings):
         {"shards": 7, "mixing": "per-weight"},
         {"shards": 5, "mixing": "per-weight", "rounds": 7},
         {"system": "mix", "shards": 8, "mixing": "per-weight"},
+        {"shards": 4, "mix_every": 2},
+        {"shards": 4, "mix_every": 3, "mixing": "error"},
+        {"shards": 7, "mix_every": 2, "mixing": "per-weight"},
+        {"shards": 4, "mixing": "heavy", "rounds": 6},
+        {"shards": 4, "mixing": "heavy", "mix_every": 2},
         {"system": "minibatch", "shards": 5},
         {"system": "minibatch", "shards": 23},
     ],
@@ -119,6 +142,7 @@ def test_every_schedule_equals_its_naive_version(values, threads):
         {"mixing": "error", "order": 2},
         {"system": "mix"},
         {"rounds": 3},
+        {"mixing": "heavy", "mix_every": 2, "learner": "ssvm"},
         {"mixing": "per-weight", "learner": "mira"},
         {"system": "minibatch", "learner": "ssvm", "fraction": 0.2},
     ],
@@ -155,6 +179,36 @@ def test_a_minibatch_of_subgradients_is_the_mix_of_as_many_shards_of_one(tables)
     assert weights("minibatch") == weights("iterative")
 
 
+@pytest.mark.parametrize(
+    ("added", "cause"),
+    [
+        (lambda round, _: round.sums / np.linalg.norm(round.sums), "each weight by itself"),
+        (lambda round, _: round.sums * rng.random(), "each weight by itself"),
+        (lambda round, _: round.sums.sum(), "a number for each weight"),
+        (lambda round, _: round.state.update(v=round.sums) or round.sums, "in place"),
+    ],
+)
+def test_a_rule_that_would_depend_on_the_workers_is_refused(added, cause):
+    check_rule("heavy", Settings(shards=3))
+    mixing.MIXINGS._entries["heavy"] = MixingRule(added, state=("v",))
+    with pytest.raises(InputError, match=cause):
+        Settings(shards=3, mixing="heavy").check_for("ner")
+
+
+def test_rare_rounds_are_scored_and_resumed_only_after_a_mix(tables, tmp_path, monkeypatch):
+    monkeypatch.setenv("MIXTRON_CHECKPOINT_SECONDS", "0")
+    settings = Settings(features="ner", shards=20, mixing="heavy", mix_every=3, epochs=7)
+    given, ran = ("ner", settings, tables["train"], tables["dev"]), []
+    whole = fit(*given)
+    assert [epoch.number for epoch in whole.epochs if epoch.dev] == [3, 6, 7]
+    killed = FitOptions(Communicator(3), tmp_path / "saved", lambda epoch: 1 / (5 - epoch.number))
+    with pytest.raises(ZeroDivisionError):
+        fit(*given, options=killed)
+    resumed = fit(*given, options=FitOptions(Communicator(2), tmp_path / "saved", ran.append))
+    assert [epoch.number for epoch in ran] == [4, 5, 6, 7]
+    assert digest(resumed.model) == digest(whole.model)
+
+
 def test_a_minibatch_cannot_be_bounded():
     with pytest.raises(ValueError, match="bound clips"):
         Settings(system="minibatch", shards=2, bound=1.0)
@@ -162,10 +216,10 @@ def test_a_minibatch_cannot_be_bounded():
 
 def _mixed(*logs):
     """Mix, uniformly, some shards' lists of updates to one weight."""
-    mixture, coalesce = Mixture(np.zeros(0, CELL)), Coalescer(ranges=1)
+    mixture, coalesce = Mixture(np.zeros(0, CELL), {}), Coalescer(ranges=1)
     passes = [Pass(np.array([(1, 0, v, 0) for v in log], UPDATE), 1, 1, 0.0, 0.0) for log in logs]
     mixture.gather([coalesce(done)[0] for done in passes], local_average=True)
-    return mixture.end_round(np.array([len(logs)], float), 0)["value"]
+    return mixture.end_round(Mix(lambda sums, *_: sums / len(logs), 1, True), 0)["value"]
 
 
 def test_integer_updates_are_summed_exactly_and_divided_once():

@@ -38,11 +38,11 @@ def test_a_score_may_move_by_the_tolerance(write):
 
 
 def test_a_changed_verdict_or_a_lost_score_is_a_difference(write):
-    start = "paper\tclaim\torigin\tverdict"
-    reference = write(f"{start}\tdifference\np\ta\tours\tholds\t0.1\n", "reference")
-    assert list(differences(VERDICTS, reference, write(f"{start}\np\ta\tours\tfails\n"))) == [
-        "p a ours: difference is blank, not 0.1",
-        "p a ours: verdict is fails, not holds",
+    start = "paper\tclaim\torigin\ttask\tverdict"
+    reference = write(f"{start}\tdifference\np\ta\tours\tner\tholds\t0.1\n", "reference")
+    assert list(differences(VERDICTS, reference, write(f"{start}\np\ta\tours\tner\tfails\n"))) == [
+        "p a ours ner: difference is blank, not 0.1",
+        "p a ours ner: verdict is fails, not holds",
     ]
     unscored = write("corpus\tmethod\nc\ta\n", "unscored")
     assert list(differences(SCORES, unscored, unscored)) == [
@@ -50,7 +50,7 @@ def test_a_changed_verdict_or_a_lost_score_is_a_difference(write):
     ]
 
 
-@pytest.mark.parametrize("config", ["config", "full", "methods", "scaling", "sweeps/shards"])
+@pytest.mark.parametrize("config", ["config", "methods", "scaling", "sweeps/shards"])
 def test_every_row_of_a_reference_has_a_key_of_its_own(config):
     plan = Plan(ConfigFiles([bundled.CONFIG / f"{config}.yaml"], {}).config())
     views = [view for design in plan.designs.values() for view in design.tables.values()]

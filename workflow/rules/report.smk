@@ -75,6 +75,7 @@ rule write_report:
         expand("<out>/tables/{name}.{kind}", name=TABLES, kind=["md", "tex"]),
         [in_report(f"<out>/figures/{name}.png", "figure", "Figures") for name in plan.figures],
         expand("<out>/figures/{name}.pdf", name=plan.figures),
+        [directory("<out>/figures/claims")] * plan.has_claims,
     log:
         "<out>/logs/write_report.log",
     benchmark:

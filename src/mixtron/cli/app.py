@@ -324,6 +324,32 @@ def reproduce(context: typer.Context) -> None:
     raise typer.Exit(run(context.args))
 
 
+def _configs(text: str) -> Any:
+    return _option("FILE", text, "--configfile")
+
+
+@app.command()
+def status(
+    configfile: Annotated[list[str] | None, _configs("By default, that of `reproduce`.")] = None,
+    json: Json = False,
+) -> None:
+    """Count a config's runs that are done, to do and failed. It writes nothing."""
+    from mixtron.cli.status import run
+
+    run(configfile or (), as_json=json)
+
+
+@app.command()
+def clean(
+    configfile: Annotated[list[str] | None, _configs("Keep this config's runs too.")] = None,
+    delete: Annotated[bool, Option("--delete", help="Delete them.")] = False,
+) -> None:
+    """List the stored runs that no config in results/ used when it was last run."""
+    from mixtron.cli.status import clean
+
+    clean(configfile or (), deletes=delete)
+
+
 def main() -> None:
     """Run the command line."""
     with console.command():

@@ -21,6 +21,13 @@ def run(given: list[str]) -> int:
     return 0 if snakemake_adapter.run(arguments, _check_syntax) else 1
 
 
+def shipped(path: str) -> str:
+    """Find a shipped config or profile from any folder. Any other argument stays as it is."""
+    is_ours = path.removeprefix("./").startswith(("config/", "workflow/profiles/"))
+    is_only_ours = is_ours and not Path(path).exists() and (bundled.ROOT / path).exists()
+    return str(bundled.ROOT / path) if is_only_ours else path
+
+
 def _resolved(given: list[str]) -> list[str]:
     """Find the shipped configs and profiles from any folder, and put targets first."""
     targets = [argument for argument in given if argument in _TARGETS]
@@ -29,11 +36,8 @@ def _resolved(given: list[str]) -> list[str]:
         option, equals, value = "", "", argument
         if argument.startswith("--"):
             option, equals, value = argument.rpartition("=")
-        shipped = value.removeprefix("./").startswith(("config/", "workflow/profiles/"))
-        if shipped and not Path(value).exists() and (bundled.ROOT / value).exists():
-            value = str(bundled.ROOT / value)
         if argument not in targets:
-            arguments.append(option + equals + value)
+            arguments.append(option + equals + shipped(value))
     follows_rule_option = {"--until", "-U", "--forcerun", "-R", "--omit-from", "-O"} & set(given)
     return given if follows_rule_option and targets else targets + arguments
 

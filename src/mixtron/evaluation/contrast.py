@@ -62,7 +62,9 @@ class Contrast(NamedTuple):
     def estimate(self) -> Estimate:
         """Estimate a's score minus b's."""
         a, b = (np.stack(resampled_replicates(own, folds=self.folds), axis=1) for own in self[:2])
-        return estimate(a - b, sum(map(blocks_in, self.a)) if self.folds else blocks_in(self.a[0]))
+        if self.folds:
+            return estimate(a - b, sum(map(blocks_in, self.a)), len(self.a))
+        return estimate(a - b, blocks_in(self.a[0]))
 
     def tested(self) -> dict[str, Any]:
         """Give the scores of two single systems, and their difference with its interval and p.

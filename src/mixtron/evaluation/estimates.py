@@ -29,8 +29,6 @@ class Estimate(NamedTuple):
     difference: float
     error: float
     degrees: float  # of freedom
-    sentence_sd: float = math.nan  # of a, which no number of replicates reduces
-    replicate_sd: float = math.nan  # of b + c
 
     def interval(self, level: float = LEVEL) -> Interval:
         """Give the two-sided confidence interval."""
@@ -49,8 +47,12 @@ class Estimate(NamedTuple):
         return float(2 * stdtr(self.degrees, -distance / self.error))
 
 
-def estimate(values: np.ndarray, blocks: int) -> Estimate:
-    """Summarise differences [resampling, replicate] of so many blocks. Row 0 is as observed."""
+def estimate(values: np.ndarray, blocks: int, folds: int = 0) -> Estimate:
+    """Summarise differences [resampling, replicate] of so many blocks. Row 0 is as observed.
+
+    Folds share most of their training data, so their variance is multiplied by 1 + folds x the size
+    of test / that of train (Nadeau and Bengio 2003). One fold of k is test, and k - 2 are train.
+    """
     observed, replicates = values[0], values.shape[1]
     noise = values[1:] - values[1:].mean(axis=0)
     # A bootstrap of n blocks is too narrow by (n - 1) / n.
@@ -58,7 +60,7 @@ def estimate(values: np.ndarray, blocks: int) -> Estimate:
     of_sentences = float(noise.mean(axis=1).var()) * blocks / degrees
     if replicates == 1:
         error = math.sqrt(of_sentences)
-        return Estimate(float(observed[0]), error, degrees, error)
+        return Estimate(float(observed[0]), error, degrees)
     spread = float(observed.var(ddof=1))
     interaction = float(noise.var(axis=1, ddof=1).mean()) * blocks / degrees
     of_runs = max(spread - interaction, 0) / replicates
@@ -67,10 +69,8 @@ def estimate(values: np.ndarray, blocks: int) -> Estimate:
     unsteadiness = of_sentences**2 / degrees + of_runs**2 / (replicates - 1)
     return Estimate(
         float(observed.mean()),
-        math.sqrt(variance),
+        math.sqrt(variance * (1 + folds / (folds - 2) if folds else 1)),
         variance**2 / unsteadiness if unsteadiness else degrees,
-        math.sqrt(max(of_sentences - interaction / replicates, 0)),
-        math.sqrt(spread),
     )
 
 
@@ -78,4 +78,4 @@ def estimate_from_replicates(values: np.ndarray) -> Estimate:
     """Summarise a difference that rests on no held-out sentences, given for each replicate."""
     spread = float(values.std(ddof=1)) if len(values) > 1 else math.nan
     error = spread / math.sqrt(len(values))
-    return Estimate(float(values.mean()), error, max(len(values) - 1, 1), 0.0, spread)
+    return Estimate(float(values.mean()), error, max(len(values) - 1, 1))

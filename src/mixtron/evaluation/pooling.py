@@ -1,55 +1,76 @@
-"""One estimate from several corpora, and allowing for the number of claims that are tested.
+"""One estimate from several corpora, and allowing for the number of tests that are made.
 
-Corpus i's difference is the overall effect, plus that corpus's own departure from it with variance
-tau^2, plus its error. Tau^2 is Sidik and Jonkman's (2005), and the interval is Hartung and Knapp's
-(2001). Together they keep their coverage with few corpora, even of very different sizes.
+Text i's effect is x_i . beta, plus that text's own departure with variance tau^2, plus its error.
+PyMARE estimates tau^2 by REML. The errors of beta are Knapp and Hartung's (2003), or where texts
+come in clusters, the robust ones called CR2, with Satterthwaite's degrees of freedom (Tipton 2015).
 """
 
-import math
+import warnings
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from mixtron.evaluation.estimates import Estimate
+from mixtron.evaluation.estimates import Estimate, Interval
 
-FEWEST_TO_GENERALISE = 3  # independent texts
-WANTED_POWER, MOST_TEXTS = 0.8, 1000
-_TINY = 1e-12  # a variance, so that every weight is finite
+_TINY = 1e-6  # an error, so that every weight is finite
+# REML's tau^2 is often 0 when it is not. With few, unequal texts, a 95% interval then covers the
+# mean in as few as 82% of simulations, and a new text in 85%. So the weights add to tau^2 so many
+# times the texts' mean variance over their number, and a prediction adds so many of its errors.
+_EVENING, _CAUTION = 3, 0.5
+
+
+class Pool(NamedTuple):
+    """The fit of a random-effects model to one quantity."""
+
+    coefficients: list[Estimate]  # the intercept, which is the mean if it is alone, and the slopes
+    between_variance: float  # tau^2
+    between_error: float  # its own standard error
+
+    def prediction(self) -> Interval:
+        """Give the interval for the true effect on a new text (after Higgins et al. 2009)."""
+        mean, error, degrees = self.coefficients[0]
+        variance = error**2 + self.between_variance + _CAUTION * self.between_error
+        return Estimate(mean, variance**0.5, degrees - 1).interval()
 
 
 def of_one_text(estimates: Sequence[Estimate]) -> Estimate:
     """Average estimates that rest on the same text, as if their errors were wholly correlated."""
-    difference, error, degrees = np.array([each[:3] for each in estimates]).T
+    difference, error, degrees = np.array(estimates).T
     return Estimate(float(difference.mean()), float(error.mean()), float(degrees.min()))
 
 
-def pooled(estimates: Sequence[Estimate]) -> Estimate:
-    """Pool independent estimates by a random-effects model.
+def pooled(
+    values: np.ndarray,
+    errors: np.ndarray,
+    clusters: Sequence[str] | None = None,
+    moderators: Sequence[np.ndarray] = (),
+) -> list[Pool]:
+    """Pool each quantity of some values [text, quantity], or regress it on moderators [text].
 
-    Two say next to nothing about tau^2. Their interval takes Paule and Mandel's (1982) estimate
-    as known, and so speaks only for the corpora at hand.
+    An error of 0 says only that two systems happened to agree, and would take all the weight. So
+    it is replaced by the median of the others, as is one that is not known.
     """
-    if len(estimates) == 1:
-        return estimates[0]
-    differences, errors, degrees = np.array([each[:3] for each in estimates]).T
-    is_known = not np.isnan(errors).any()
-    variances = errors**2 + _TINY if is_known else np.full(len(errors), _TINY)
-    weights = 1 / (variances + _between_variance(differences, variances))
-    shares = weights / weights.sum()
-    mean = float(shares @ differences)
-    if len(estimates) < FEWEST_TO_GENERALISE:
-        error = weights.sum() ** -0.5 if is_known else math.nan
-        return Estimate(mean, float(error), float(1 / (shares**2 / degrees).sum()))
-    variance = shares @ (differences - mean) ** 2 / (len(estimates) - 1)
-    return Estimate(mean, math.sqrt(variance), len(estimates) - 1)
+    from pymare.estimators import VarianceBasedLikelihoodEstimator, WeightedLeastSquares
 
-
-def _between_variance(differences: np.ndarray, variances: np.ndarray) -> float:
-    if len(differences) < FEWEST_TO_GENERALISE:
-        return max(float(differences.var(ddof=1) - variances.mean()), 0.0)
-    weights = 1 / (1 + variances / (differences.var() + _TINY))
-    deviations = differences - np.average(differences, weights=weights)
-    return float(weights @ deviations**2) / (len(differences) - 1)
+    known = np.ma.masked_where(~(errors > _TINY), errors)
+    variances = np.where(known.mask, np.ma.filled(np.ma.median(known, axis=0), _TINY), errors) ** 2
+    design = np.column_stack([np.ones(len(values)), *moderators])
+    reml = VarianceBasedLikelihoodEstimator("REML").fit(values, variances, design)
+    between = np.ravel(reml.summary().tau2)
+    totals = variances + between
+    evened = totals + _EVENING * variances.mean(axis=0) / len(values)
+    model = WeightedLeastSquares(small_sample_correction="knapp-hartung")
+    with warnings.catch_warnings(action="ignore"):  # of few clusters, which the tests simulate
+        fit = model.fit(values, design, evened, clusters and np.array(clusters)).summary()
+    parts = np.stack([fit.fe_params, fit.fe_se, fit.fe_dof], axis=-1).swapaxes(0, 1).tolist()
+    between_errors = np.sqrt(2 / (totals**-2).sum(axis=0))
+    return [
+        Pool([Estimate(*own) for own in coefficients], *variance)
+        for coefficients, *variance in zip(
+            parts, between.tolist(), between_errors.tolist(), strict=True
+        )
+    ]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -59,19 +80,3 @@ def holm(p_values: Sequence[float]) -> list[float]:
     stepped = np.array(p_values)[order] * np.arange(len(order), 0, -1)
     adjusted[order] = np.minimum(np.maximum.accumulate(stepped), 1)
     return list(adjusted.tolist())
-
-
-def power(effect: float, spread: float, texts: int, alpha: float) -> float:
-    """Give the chance that a two-sided t-test finds an effect, if texts differ with this sd."""
-    from scipy.stats import nct, t
-
-    shift = abs(effect) * math.sqrt(texts) / spread if spread else math.inf
-    return 1.0 if shift > 1e3 else float(nct.sf(t.isf(alpha / 2, texts - 1), texts - 1, shift))
-
-
-def texts_needed(effect: float, spread: float, alpha: float) -> int | None:
-    """Find the fewest independent texts that give the wanted power, if a thousand do."""
-    counts = range(FEWEST_TO_GENERALISE, MOST_TEXTS + 1)
-    return next(
-        (texts for texts in counts if power(effect, spread, texts, alpha) >= WANTED_POWER), None
-    )

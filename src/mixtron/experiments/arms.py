@@ -1,6 +1,6 @@
 """Arms: the rows of a study, each with a run of the same settings for every replicate."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Annotated, Any, Self
@@ -8,11 +8,11 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from mixtron.config.validation import StrictModel, name_in
-from mixtron.errors import ConfigError, unknown
+from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.values import Count, Seeds, Values, listed
 from mixtron.recipes import BASELINE, settings_for
-from mixtron.runs.run import METHODS, Fold, Run
-from mixtron.settings import Settings
+from mixtron.runs.run import METHODS, Fold, Run, templates_used
+from mixtron.settings import Settings, setting_fields
 from mixtron.sources.registry import CorpusSpec
 from mixtron.tasks import TASKS
 from mixtron.tasks.task import Task
@@ -137,8 +137,28 @@ class Block(StrictModel):
                 yield replace(arm, runs=runs, candidate=number)
 
 
-def selected(arms: Sequence[Arm], wanted: Mapping[str, Any], keys: list[Any]) -> set[str]:
-    """Name the runs and weights of the arms that have some values. A mistake is put at `keys`."""
+def further_systems(
+    corpus: StudyCorpus,
+    systems: Mapping[str, dict[str, Any]],
+    protocol: dict[str, Any],
+    taken: Container[str],
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the name and settings of each system that a user adds to a paper, over its protocol."""
+    for name, own in systems.items():
+        for key in own.keys() - (known := setting_fields().keys() - {"seed"}):
+            raise ConfigError(["systems", name, key], unknown("setting", key, sorted(known)))
+        if name in taken:
+            raise ConfigError(["systems", name], "one of the paper's systems has this name")
+        settings = {key: value for key, value in (protocol | own).items() if value is not None}
+        try:
+            templates_used(corpus.settings(settings))
+        except InputError as error:
+            raise ConfigError(["systems", name], f"on {corpus.name}: {error}") from error
+        yield name, settings
+
+
+def selected(arms: Sequence[Arm], wanted: Mapping[str, Any], keys: list[Any]) -> list[Arm]:
+    """Select the arms that have some values. A mistake is put at `keys`."""
     rows = [
         dict(arm.runs[0].settings) | {"corpus": arm.corpus, "weights": arm.weights} | arm.label
         for arm in arms
@@ -149,7 +169,7 @@ def selected(arms: Sequence[Arm], wanted: Mapping[str, Any], keys: list[Any]) ->
         for value in {*map(text_of, listed(values))} - known:
             raise ConfigError([*keys, key], unknown(key, value, sorted(known)))
         rows = [row if row.get(key) in listed(values) else {} for row in rows]
-    return {arm.runs[0].name + arm.weights for arm, row in zip(arms, rows, strict=True) if row}
+    return [arm for arm, row in zip(arms, rows, strict=True) if row]
 
 
 def text_of(value: Any) -> str:

@@ -25,6 +25,8 @@ class Config(StrictModel):
     """Scores are means over these."""
     corpora: dict[Name, OwnCorpus] = Field(default_factory=dict)
     """Your own corpora."""
+    corpus_sheet: str | None = None
+    """This TSV lists more of them: a row for each, with its `name` and a column for each key."""
     skip_missing: bool = False
     """Leave out licensed corpora that are not found, as long as one corpus is left."""
     sweeps: dict[Name, Sweep] = Field(default_factory=dict)

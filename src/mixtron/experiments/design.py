@@ -1,6 +1,6 @@
 """A study's design: its arms on the corpora at hand, and the views that it will write."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -29,7 +29,7 @@ class Design:
         cls, name: str, study: Study, corpora: Sequence[StudyCorpus], own: Mapping[str, Study]
     ) -> "Design":
         """Make the arms of a study. `own` has it with other options, for single corpora."""
-        design, warnings = cls(name, study), []
+        design, warnings = cls(name, study), list[tuple[str, str]]()
         design._add(study.arms.get(GENERATED, ()), None, study)
         for corpus in corpora:
             study = design.studies[corpus.name] = own.get(corpus.name, design.study)
@@ -41,8 +41,10 @@ class Design:
             else:
                 arms, said = study.swept(corpus, study.seeds or ())
                 design.arms += arms
-                warnings += said
-        design.notes = [f"sweep {name}: {warning}" for warning in first_few(warnings)]
+                warnings += [(warning, corpus.name) for warning in said]
+        design.notes = [
+            f"sweep {name}: {own}" for own in first_few(_with_corpora(warnings, corpora))
+        ]
         if design.arms and not (design.study.tidy or any(run.method for run in design.runs)):
             design._check_comparisons()  # all columns that select rows are known already
         if not design.study.views:
@@ -64,9 +66,16 @@ class Design:
         for index, difference in enumerate(self.study.differences):
             selected(self.arms, difference.against, ["differences", index, "against"])
         for name, claim in self.study.claims.items():
-            a, b = (selected(self.arms, getattr(claim, s), ["claims", name, s]) for s in "ab")
-            if a == b:
-                raise ConfigError(["claims", name], "`a` and `b` are the same runs")
+            keys = ["claims", name]
+            selected(self.arms, claim.at, [*keys, "at"])
+            a, b, *_ = (selected(self.arms, own, [*keys, key]) for key, own in claim.sides.items())
+            ours, theirs = ({(arm.runs[0].name, arm.weights) for arm in own} for own in (a, b))
+            if ours == theirs:
+                raise ConfigError(keys, "`a` and `b` are the same runs")
+            if claim.measure in ("swing", "mistakes") and not all(
+                arm.runs[0].settings.online for arm in (*a, *b)
+            ):
+                raise ConfigError([*keys, "measure"], "this is only for online learners")
 
     @property
     def groups(self) -> dict[str, str]:
@@ -92,3 +101,14 @@ class Design:
         """Name its figures of some groups, and those that are of no single group."""
         names = [view.name for view in self.study.views if not isinstance(view, TableView)]
         return list(dict.fromkeys(n.replace("{group}", group) for group in groups for n in names))
+
+
+def _with_corpora(warnings: Sequence[tuple[str, str]], corpora: Sized) -> list[str]:
+    """Word each warning once, with its corpora unless those are all."""
+    places: dict[str, dict[str, None]] = {}
+    for warning, corpus in warnings:
+        places.setdefault(warning, {})[corpus] = None
+    return [
+        warning if len(own) == len(corpora) else f"{warning} on {', '.join(first_few([*own], 3))}"
+        for warning, own in places.items()
+    ]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from mixtron.config.validation import explain
 from mixtron.corpus.paths import corpus_files, on_disk
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.arms import GENERATED, StudyCorpus
+from mixtron.experiments.claims import figure_name
 from mixtron.experiments.config import Config
 from mixtron.experiments.design import Design
 from mixtron.experiments.study import Study
@@ -25,7 +27,7 @@ from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
 
 PAPERS = ("collins2002", "mcdonald2010")  # the studies of a config that names none
-VERDICT_TABLES = ("verdicts", "claims")
+VERDICT_TABLES = ("verdicts", "claims", "moderators")
 FOREST = "verdicts"
 
 
@@ -144,19 +146,40 @@ class Plan:
         for index, name in enumerate(config.run):
             if name not in studies:
                 raise ConfigError(["run", index], unknown("study", name, studies))
-        known = [*config.corpora, *registry().corpora]
         for name in studies:
-            given = config.sweeps.get(name) or getattr(config, name)
-            for index, corpus in enumerate(getattr(given, "corpora", ())):
-                if corpus not in known:
-                    keys = [*self._keys_of(name), "corpora", index]
-                    raise ConfigError(keys, unknown("corpus", corpus, known))
+            self._matching(
+                name, getattr(config.sweeps.get(name) or getattr(config, name), "corpora", ())
+            )
+
+    def _matching(self, study: str, patterns: Iterable[str]) -> list[str]:
+        """Name the corpora that a study lists.
+
+        A pattern is of the config's own corpora. If it matches none, it is of the public ones, or
+        failing those too, of the licensed and generated ones.
+        """
+        known, names = registry().corpora, []
+        public = [
+            n for n, c in known.items() if registry().datasets[str(c.dataset)].kind == "public"
+        ]
+        for index, pattern in enumerate(patterns):
+            tiers = self.config.corpora, public, known
+            matches = ([name for name in tier if fnmatchcase(name, pattern)] for tier in tiers)
+            if not (found := next(filter(None, matches), None)):
+                cause = unknown("corpus", pattern, [*self.config.corpora, *known])
+                cause = f"no corpus matches {pattern!r}" if {*"*?["} & {*pattern} else cause
+                raise ConfigError([*self._keys_of(study), "corpora", index], cause)
+            names += found
+        return list(dict.fromkeys(names))
 
     def _check_outputs(self) -> None:
         owners: dict[str, str] = {}
         for name in sorted(self.designs, key=self.config.sweeps.__contains__):
             design = self.designs[name]
             figures = (f"figure {figure}" for figure in design.figures(design.groups))
+            for claim in design.study.claims:
+                if owners.setdefault(figure_name(name, claim), claim) != claim:
+                    cause = "its figure would have the file name of another claim's; rename it"
+                    raise ConfigError([*self._keys_of(name), "claims", claim], cause)
             for output in [*(f"table {table}" for table in design.tables), *figures]:
                 if (owner := owners.setdefault(output, name)) != name:
                     cause = f"{owner} has the {output} too; choose another name"
@@ -167,15 +190,19 @@ class Plan:
 
     def _design(self, name: str) -> Design:
         study, file = self._study(name), self.config.studies.get(name)
-        names = list(dict.fromkeys(study.corpora or self.config.corpora or study.usual_corpora))
+        try:
+            names = self._matching(
+                name, study.corpora or self.config.corpora or study.usual_corpora
+            )
+        except ConfigError as error:
+            assert file, "a config's own names have been checked"
+            raise file.error_at(
+                ["corpora" if study.corpora else "usual_corpora"], error.problem
+            ) from error
         if list(study.arms) == [GENERATED]:
             names = []
         elif not names:
             raise ConfigError(self._keys_of(name), "say which `corpora` to run it on")
-        for corpus in set(names).difference(self.config.corpora, registry().corpora):
-            assert file, "a config's own names have been checked"
-            cause = unknown("corpus", corpus, registry().corpora)
-            raise file.error_at(["corpora" if study.corpora else "usual_corpora"], cause)
         for key in file.options_by_corpus if file else ():
             for corpus in study.options[key].keys() - names:
                 raise ConfigError([name, key, corpus], unknown("corpus", corpus, names))

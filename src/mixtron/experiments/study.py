@@ -1,14 +1,15 @@
-"""A study has the keys of a sweep, or else arms of its own, and adds claims and views."""
+"""A study has the keys of a sweep, or else arms of its own, and adds views."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import Discriminator, Field, Tag, field_validator
+from pydantic import Discriminator, Field, Tag, ValidationInfo, field_validator
 
-from mixtron.config.validation import Names, StrictModel
+from mixtron.config.validation import Names
 from mixtron.experiments.arms import Block
-from mixtron.experiments.sweep import Sweep
+from mixtron.experiments.claims import Claim
+from mixtron.experiments.sweep import BASE, GRID, Sweep
 from mixtron.experiments.values import Folds
-from mixtron.experiments.views import Difference, Function, View, Where
+from mixtron.experiments.views import Difference, Function, View
 from mixtron.tasks.tagging import TaggingTask
 from mixtron.tasks.task import Task
 
@@ -16,20 +17,6 @@ _Arms = Annotated[
     Annotated[tuple[Block, ...], Tag("blocks")] | Annotated[Function, Tag("function")],
     Discriminator(lambda given: "blocks" if isinstance(given, list | tuple) else "function"),
 ]
-
-
-class Claim(StrictModel):
-    """A statement that the rows `a` are better than the rows `b`, the same, or no better."""
-
-    text: str
-    a: Where
-    b: Where
-    expect: Literal["better", "same", "no better"] = "better"
-    measure: Literal["score", "swing", "mistakes", "epochs", "time"] = "score"
-    on: Literal["dev", "test"] | None = None  # by default the results' column `split`, or test
-    ours: bool = False  # in a paper's study, if the paper does not make it
-    published: dict[str, float] = Field(default_factory=dict)  # its difference, by experiment
-    figure: str = ""  # that shows it; by default the study's first
 
 
 class Study(Sweep):
@@ -47,13 +34,18 @@ class Study(Sweep):
     published: tuple[dict[str, Any], ...] = ()  # paper_... columns, for rows that match the rest
     tidy: Function | None = None  # of (results, options), to results with further columns
     differences: tuple[Difference, ...] = ()
-    claims: dict[str, Claim] = Field(default_factory=dict)
     views: tuple[View, ...] = ()  # by default those of a sweep
 
     @field_validator("grid", mode="before")
     @classmethod
     def _an_option_may_empty_an_axis(cls, grid: Any) -> Any:
         return {k: own for k, own in grid.items() if own != []} if isinstance(grid, dict) else grid
+
+    @field_validator("claims")
+    @classmethod
+    def _complete(cls, claims: dict[str, Claim], info: ValidationInfo) -> dict[str, Claim]:
+        base = GRID if info.data.get("grid") else BASE  # so that both sides span the grid
+        return {name: claim.completed(base) for name, claim in claims.items()}
 
     def kind_of(self, task: Task) -> str | None:
         """Find what the study calls a task: its name, `tagging` or `any`, if it is for it."""

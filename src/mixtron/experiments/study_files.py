@@ -13,19 +13,21 @@ from mixtron.config.validation import StrictModel, explain
 from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 from mixtron.experiments.arms import GENERATED, Block, Call, text_of
-from mixtron.experiments.study import Claim, Study
+from mixtron.experiments.claims import Claim
+from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import Sweep
-from mixtron.experiments.values import Folds, Name, NameList, Seeds, listed
+from mixtron.experiments.values import Folds, Name, Patterns, Seeds, listed
 from mixtron.experiments.views import CurvesView, Difference, TableView
 from mixtron.tasks import TASKS, TaskName
 
 _Candidates = Annotated[tuple[dict[str, Any], ...], Field(min_length=1)]
 _TYPES: dict[str, Any] = {
-    "corpora": NameList,
+    "corpora": Patterns,
     "seeds": Seeds,
     "folds": Folds,
     "settings by task": dict[TaskName, _Candidates],
     "settings by corpus": dict[Name, _Candidates],
+    "settings by name": dict[str, dict[str, Any]],
     "keys by corpus": dict[Name, dict[str, Any]],
 }
 _COMMON = {
@@ -78,7 +80,7 @@ class Option(StrictModel):
 
 _PARTS = (Option, Study, Block, Call, Claim, Difference, TableView, CurvesView)
 _KEYS = sorted({key for part in _PARTS for key in part.model_fields})
-_OF_SWEEPS = Sweep.model_fields.keys() - {"corpora", "seeds", "folds"}
+_OF_SWEEPS = Sweep.model_fields.keys() - {"corpora", "seeds", "folds", "claims"}
 _TAGS = ("blocks", "function", "table", "curves", "forest")  # of unions, in pydantic's paths
 
 

@@ -11,8 +11,9 @@ from pydantic import Field
 from mixtron.config.validation import Integer, Names, Seed, StrictModel
 from mixtron.errors import ConfigError, InputError, unknown
 from mixtron.experiments.arms import Arm, Block, StudyCorpus, describe
+from mixtron.experiments.claims import Claim
 from mixtron.experiments.search import Range, search_points
-from mixtron.experiments.values import Folds, NameList, Seeds, Values
+from mixtron.experiments.values import Folds, Patterns, Seeds, Values
 from mixtron.recipes import BEST
 from mixtron.runs.run import templates_used
 from mixtron.settings import Settings, setting_fields
@@ -25,8 +26,8 @@ GRID = "grid"  # the variant of a row that differs from the base only along the 
 class Sweep(StrictModel):
     """A study that varies some settings of a base run."""
 
-    corpora: NameList = ()
-    """The corpora to run it on; by default the config's own."""
+    corpora: Patterns = ()
+    """Its corpora, as names or patterns such as `*-ner`; by default the config's own."""
     base: dict[str, Any] = Field(default_factory=dict)
     """The others are compared with these settings, which go over a `recipe` or the baseline."""
     grid: dict[str, Values] = Field(default_factory=dict)
@@ -51,6 +52,8 @@ class Sweep(StrictModel):
     """How many points of the search each row tries."""
     search_seed: Seed = 1
     """The seed of those points."""
+    claims: dict[str, Claim] = Field(default_factory=dict)
+    """Named statements about two variants, each of which gets a verdict."""
 
     def swept(self, corpus: StudyCorpus, seeds: Sequence[int]) -> tuple[list[Arm], list[str]]:
         """Make the arms on a corpus, the base first, and warn of settings that have no effect."""
@@ -62,8 +65,8 @@ class Sweep(StrictModel):
                 values = self.base | point | varied  # what a row varies is not tuned
                 settings = corpus.settings(values)
                 templates_used(settings)
-                for key in _ineffective(settings, corpus.spec.task, varied or values):
-                    warnings.append(f"{key} has no effect in {describe(label)} on {corpus.name}")
+                for key in _ineffective(settings, corpus.spec.task, varied or self.base):
+                    warnings.append(f"{key} has no effect in {describe(label)}")
                 arm = replace(corpus.arm(label, settings, seeds), candidate=number)
                 if values.get("recipe") == BEST and "order" not in values:
                     arm = replace(arm, runs=tuple(run.with_open_order() for run in arm.runs))
@@ -84,6 +87,10 @@ class Sweep(StrictModel):
                     add(label, varied)
             except InputError as error:
                 impossible.append(f"{describe(label)}: {error}")
+        unused = set(self.search).intersection(
+            *(a.runs[0].settings.unused(corpus.spec.task) for a in arms)
+        )
+        warnings += [f"{key} has no effect in any row" for key in sorted(unused)]
         if impossible:
             advice = "these combinations cannot be run; change them, or list them under `exclude`:"
             raise ConfigError([], "\n  ".join([advice, *first_few(impossible)]))

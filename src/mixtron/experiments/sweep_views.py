@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from mixtron.experiments.arms import Arm, StudyCorpus, describe, text_of
-from mixtron.experiments.results import Frame, Options
+from mixtron.experiments.results import Frame, Options, summarised
 from mixtron.experiments.study import Study
-from mixtron.experiments.sweep import BASE, GRID
+from mixtron.experiments.sweep import BASE, GRID, first_few
 from mixtron.experiments.views import CurvesView, Difference, ForestView, Layer, Panel, TableView
 
-_MOST_LINES = 8
+_MOST_LINES, _MANY_CORPORA = 8, 4
 _INTERVAL = ("difference", "low", "high")
 
 
@@ -43,6 +43,8 @@ def with_sweep_views(
         ),
         _figure(f"{name}-{{group}}", axes, [arm for arm in arms if arm.label["variant"] != BASE]),
     ]
+    if len(corpora) >= _MANY_CORPORA:
+        views.insert(0, _overview(f"{name}-overview", title, axes))
     if searched:  # test has no part in a search
         trials = TableView(
             name=f"{name}-trials",
@@ -56,6 +58,32 @@ def with_sweep_views(
         views.append(trials)
     tidy = partial(_tidy, axes=axes, searched=searched, notes=_base_notes(arms, searched))
     return study.model_copy(update={"tidy": tidy, "differences": differences, "views": views})
+
+
+def _overview(name: str, title: str, axes: list[str]) -> TableView:
+    """Make the table that has each row once, whatever the number of corpora."""
+    by = ("task", "variant", *axes)
+
+    def means(rows: Frame, options: Options) -> Frame:
+        each = summarised(rows, ["corpus", *by])
+        gain = each["difference"].where(each["metric"] != "error", -each["difference"])
+        each = each.assign(
+            corpora=1, better=each["differs"] & (gain > 0), worse=each["differs"] & (gain < 0)
+        )
+        totals = dict.fromkeys(("corpora", "better", "worse"), "sum") | {"metric": "first"}
+        grouped = each.groupby(list(by), sort=False, dropna=False, as_index=False)
+        found = grouped.agg(totals | dict.fromkeys(("dev", "test", "difference"), "mean"))
+        return found.assign(group=found["task"])
+
+    return TableView(
+        name=name,
+        caption=f"{title}: means over its corpora.",
+        where={"listed": True},
+        rows=means,
+        by=by,
+        columns=("metric", "corpora", "dev", "test", "difference", "better", "worse"),
+        notes=("Better and worse count the corpora on which test differs from the base's.",),
+    )
 
 
 def _scores(
@@ -146,22 +174,27 @@ def _base_notes(arms: Sequence[Arm], searched: list[str]) -> dict[str, str]:
         values = settings.model_dump(include={"features", "learner"}) | settings.non_neutral(task)
         values |= {"weights": arm.weights} if settings.online else {}
         told = {key: value for key, value in values.items() if key not in ("seed", *searched)}
-        notes[arm.corpus] = f"The base on {arm.corpus}: {describe(told)}."
-    return notes
+        notes[arm.corpus] = describe(told)
+    alike = {note: [c for c, own in notes.items() if own == note] for note in notes.values()}
+    return {
+        c: f"The base on {', '.join(first_few(alike[own], 3))}: {own}." for c, own in notes.items()
+    }
 
 
 def _tidy(
     results: Frame, _: Options, axes: list[str], searched: list[str], notes: dict[str, str]
 ) -> Frame:
     """Mark the rows that are listed: a point of the grid that is the base is not."""
-    results = results.assign(**{axis: None for axis in axes if axis not in results})
+    results = results.assign(**{key: None for key in (*axes, *searched) if key not in results})
     points = results[["corpus", *axes]].map(text_of).apply(tuple, axis=1)
     is_base = results["variant"] == BASE
     repeats = (results["variant"] == GRID) & points.isin(set(points[is_base]))
     chosen = results[results["chosen"]].groupby("row")
     # Each fold chooses for itself, so a row may have several values.
     values = {
-        key: chosen[key].agg(lambda own: ", ".join(map(text_of, own.drop_duplicates())))
+        key: chosen[key]
+        .agg(lambda own: ", ".join(map(text_of, own.drop_duplicates())))
+        .mask(chosen["unused"].first().map({key}.issubset))
         for key in searched
     }
     return results.assign(

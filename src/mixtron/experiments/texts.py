@@ -54,3 +54,9 @@ def shared_with_test(key: str, split: str) -> int:
 @cache
 def _shared(folder: Path, split: str) -> int:
     return shared_sentences(*(Corpus.load(folder / f"{each}.bin") for each in (split, "test")))
+
+
+def label_count(corpus: StudyCorpus) -> int | None:
+    """Count the labels of a corpus's training set, if it is a tagger's."""
+    train = Corpus.load(CORPORA / corpus.key / "train.bin")
+    return len(train.column("label").types) if corpus.task.target == "label" else None

@@ -19,12 +19,12 @@ def _file_name(name: str) -> str:
     return name
 
 
-Name = Annotated[
-    str, BeforeValidator(lambda v: str(v) if type(v) is int else v), AfterValidator(_file_name)
-]
+Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) is int else v)]
+Name = Annotated[Text, AfterValidator(_file_name)]
 NameList = Annotated[tuple[Name, ...], BeforeValidator(listed)]
 Paths = Annotated[tuple[str, ...], BeforeValidator(listed)]
 Count = Annotated[Integer, Field(ge=1)]
 Seeds = Annotated[tuple[Seed, ...], BeforeValidator(listed), Field(min_length=1)]
 Folds = Annotated[Integer, Field(ge=3, le=100)]
 Values = Annotated[list[Any], BeforeValidator(listed), Field(min_length=1)]
+Patterns = Annotated[tuple[Text, ...], BeforeValidator(listed)]

@@ -1,39 +1,76 @@
-"""A mixing rule says what the sum of the shards' changes to a weight is divided by."""
+"""The mixing rules. A rule says what a round of the shards' changes adds to the shared weights."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
+
+from mixtron.config.extensions import Registry
+from mixtron.config.validation import StrictModel
+from mixtron.errors import InputError
 
 # Of per-weight mixing, chosen once on dev sets. Changing them changes results.
 _DAMPING, _FIRST_ROUNDS = 2.5, 16
 
 
+class Round(NamedTuple):
+    """What a rule knows of a round. Each array has an entry for each of some of the weights."""
+
+    sums: np.ndarray  # of the shards' changes, each times its shard's share
+    counts: np.ndarray  # the number of shards that changed the weight
+    state: dict[str, np.ndarray]  # the rule's own, to be changed in place; it starts at 0
+    shards: float  # their number, or under a rule with `shares`, the sum of those
+    epochs: float  # that lie behind, with this round
+
+
+@dataclass(frozen=True)
+class MixingRule:
+    """A way of mixing, and what the schedule must know about it.
+
+    `added` takes a round and the run's settings, and gives what is added to each weight. Threads
+    and ranks each call it on their own part of the weights, so it must treat each weight by itself.
+    It gets the weights that the round has touched or, if it has state, that any round has.
+    """
+
+    added: Callable[[Round, Any], np.ndarray]
+    settings: tuple[type[StrictModel], ...] = ()  # its own
+    state: tuple[str, ...] = ()  # the names of the numbers that it keeps for each weight
+    shares: Callable[[np.ndarray], np.ndarray] | None = None  # of the shards, given their mistakes
+    fewest_rounds: Callable[[int], int] = lambda epoch: 1
+    # Whether the mix is nearer to the sum of the changes than to their mean. The average is then of
+    # the mixed weights, each counted by the epochs behind it, so that poor first rounds soon fade.
+    # Otherwise it is of the shards' own weights after every example.
+    adds_up: bool = False
+
+
 class Mix(NamedTuple):
     """A mix says how one round's deltas enter the shared weights and their average."""
 
-    divisors: np.ndarray  # by the number of shards that changed a weight; the last is for any more
+    added: Callable[[np.ndarray, np.ndarray, dict[str, np.ndarray]], np.ndarray]  # as of a `Round`
     duration: float  # what the round counts for in the average
     local_average: bool  # of the shards' own weights after every example, or else of the mixed
 
 
-def shares_mix(total: int, examples: int) -> Mix:
-    """Mix as McDonald, Hall and Mann do: w += sum(k_i d_i) / sum(k_i), given sum(k_i)."""
-    return Mix(np.array([total], float), examples, local_average=True)
+def mean(round: Round, settings: Any) -> np.ndarray:
+    """Mix as McDonald, Hall and Mann do: w += sum(k_i d_i) / sum(k_i), for the shares k."""
+    return round.sums / round.shards
 
 
-def per_weight_mix(shards: int, examples: int, epochs: float) -> Mix:
+def by_mistakes(mistakes: np.ndarray) -> np.ndarray:
+    """Share by mistakes. With none, share equally: a learner with a margin still updates then."""
+    return mistakes if mistakes.any() else np.ones(len(mistakes))
+
+
+def per_weight(round: Round, settings: Any) -> np.ndarray:
     """Divide by the number of shards that changed a weight, damped, and never by more than all.
 
     Dividing by all S makes a rare feature learn S times too slowly (as in Ding et al. 2022).
     Dividing by n alone lets each of an example's rare features make the whole correction, so they
     fit the training set before the common features have learned anything.
-
-    The average is of the mixed weights, each counted by the `epochs` that lie behind it, so that
-    the poor first rounds are soon forgotten.
     """
-    divisors = np.minimum(np.arange(shards + 1.0) + _DAMPING, shards)
-    return Mix(divisors, examples * epochs, local_average=False)
+    return round.sums / np.minimum(round.counts + _DAMPING, round.shards)
 
 
 def lone_divisor(shards: int) -> float:
@@ -47,3 +84,42 @@ def per_weight_rounds(epoch: int) -> int:
     Early on, every shard makes the same mistakes. Mixing often spares them most of those.
     """
     return math.ceil(_FIRST_ROUNDS / epoch)
+
+
+OUR_RULES = {
+    "uniform": MixingRule(mean),
+    "error": MixingRule(mean, shares=by_mistakes),
+    "per-weight": MixingRule(per_weight, fewest_rounds=per_weight_rounds, adds_up=True),
+}
+MIXINGS: Registry[MixingRule] = Registry("mixing rule", OUR_RULES)
+
+
+def check_rule(name: str, settings: Any) -> None:
+    """Refuse a rule whose result would depend on how the weights are dealt to threads and ranks.
+
+    It is tried for two rounds on made-up changes: on all at once, and on two parts of them.
+    """
+    rule, size, shards = MIXINGS[name], 50, settings.shards
+    random = np.random.default_rng(0)
+    sums, counts = random.normal(0, 3, (2, size)), random.integers(1, shards + 1, (2, size))
+
+    def tried(part: slice) -> np.ndarray:
+        state = {key: np.zeros(size)[part] for key in rule.state}
+        arrays, found = dict(state), []
+        for number in range(2):
+            given = sums[number, part].copy(), counts[number, part].astype(float)
+            found.append(rule.added(Round(*given, state, shards, number + 1.0), settings))
+            if np.shape(found[-1]) != given[0].shape:
+                raise InputError(f"the mixing rule {name} must return a number for each weight")
+            found[-1] = np.array(found[-1])  # it may be the state itself
+        if any(own is not arrays.get(key) for key, own in state.items()):
+            cause = "must change its state in place, as in `state[name][:] = new`"
+            raise InputError(f"the mixing rule {name} {cause}")
+        return np.array(found)
+
+    in_parts = np.hstack([tried(slice(size // 3)), tried(slice(size // 3, None))])
+    if not np.array_equal(tried(slice(None)), in_parts, equal_nan=True):
+        raise InputError(
+            f"the mixing rule {name} must treat each weight by itself, with no sum or norm over"
+            " weights, no random numbers and no memory but its `state`"
+        )

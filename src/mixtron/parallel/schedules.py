@@ -19,7 +19,7 @@ from mixtron.learners.rules import objective, weight_scale
 from mixtron.learners.trainer import WORK_COUNTS, Progress
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import DELTA, changes_of
-from mixtron.parallel.mixing import Mix, per_weight_mix, per_weight_rounds, shares_mix
+from mixtron.parallel.mixing import Mix, Round
 from mixtron.parallel.settings import ScheduleSettings
 from mixtron.parallel.shards import own_shards, visiting_order
 from mixtron.parallel.shared_weights import SharedWeights
@@ -60,7 +60,8 @@ class IterativeMixing:
         is_brief = self.shards == 1 and self._examples < _SHORTEST_RELAY
         workers = 1 if is_brief else settings.most_workers(communicator.size)
         self._threads = Threads(min(communicator.threads, workers))
-        self._shared = SharedWeights(problem.shape, communicator, self._threads)
+        self._mixing = settings.mixing_rule
+        self._shared = SharedWeights(problem.shape, communicator, self._threads, self._mixing.state)
         self._workers = self._workers_on(problem)
         given = NO_UPDATES if start is None else nonzero(start)
         self._start = changes_of(given["row"], given["column"], given["value"])
@@ -94,7 +95,7 @@ class IterativeMixing:
         empty = Job(0, np.zeros(0, np.int64), 0, Pass(NO_UPDATES, 0, 0, 0.0, 0.0))
         self._workers.run([empty], undo=self.shards > 1)
         nothing = [np.zeros(1, DELTA)] * self._shared.ranges
-        self._shared.mix([nothing], shares_mix(1, 0), single_shard=False)
+        self._shared.mix([nothing], Mix(lambda sums, *_: sums, 0, True), single_shard=False)
 
     def epoch(self, number: int) -> Progress:
         totals: Any = Counter()
@@ -141,8 +142,8 @@ class IterativeMixing:
         if self.shards == 1:
             longest = _LONGEST_RELAY if self.settings.delay == "auto" else _LONGEST_LONE_ROUND
             rounds = -(-self._examples // longest)
-        elif self.settings.mixing == "per-weight":
-            rounds = max(rounds, per_weight_rounds(epoch))
+        else:
+            rounds = max(rounds, self._mixing.fewest_rounds(epoch))
         for current in range(rounds):
             jobs = []
             for shard, order in orders.items():
@@ -186,16 +187,20 @@ class IterativeMixing:
 
     def _weigh(self, done: list[JobResult], tally: Tally) -> Mix:
         """Scale each shard's deltas by its share, and say how they are to be mixed."""
-        examples = int(tally["examples"])
-        if self.settings.mixing == "per-weight" and self.shards > 1:
-            return per_weight_mix(self.shards, examples, self._seen / self._examples)
-        # A learner with a margin or a likelihood updates without mistakes too.
-        if self.settings.mixing != "error" or not tally["mistakes"]:
-            return shares_mix(self.shards, examples)
-        for each in done:
-            for deltas in chain(*each.deltas):
-                deltas["sum"] *= each.whole.mistakes
-        return shares_mix(int(tally["mistakes"]), examples)
+        rule, total, epochs = self._mixing, float(self.shards), self._seen / self._examples
+        if rule.shares:
+            mistakes = np.zeros(self.shards)
+            mistakes[list(self._mine)] = [each.whole.mistakes for each in done]
+            shares = rule.shares(self.communicator.add_up(mistakes))
+            total = float(shares.sum())
+            for shard, each in zip(self._mine, done, strict=True):
+                for deltas in chain(*each.deltas):
+                    deltas["sum"] *= shares[shard]
+
+        def added(sums: np.ndarray, counts: np.ndarray, state: Arrays) -> np.ndarray:
+            return rule.added(Round(sums, counts, state, total, epochs), self.settings)
+
+        return Mix(added, tally["examples"] * (epochs if rule.adds_up else 1), not rule.adds_up)
 
     def _squared_norm(self) -> float:
         return self._shared.squared_norm() * weight_scale(self.rule, round(self._clock)) ** 2

@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mixtron.config.validation import Integer, Seed
+from mixtron.config.validation import Integer, Seed, name_in
 from mixtron.learners.catalogue import LearnerSettings
+from mixtron.parallel.mixing import MIXINGS, MixingRule
 
 # The first mistakes are large and alike, so delaying their updates would make the weights swing.
 _AUTO_DELAY, _AUTO_WARM_UP = 12, 1000
@@ -19,12 +20,14 @@ class ScheduleSettings(LearnerSettings):
     are mixed every round, or on batches of one example from each shard."""
     shards: Integer = Field(1, ge=1)
     """Cut the training data into so many parts. More than 1 implies `iterative`."""
-    mixing: Literal["uniform", "error", "per-weight"] = "uniform"
+    mixing: Annotated[str, name_in(MIXINGS)] = "uniform"
     """Weigh shards equally or by their mistakes, or mix a weight among those that change it."""
     assignment: Literal["random", "contiguous"] = "random"
     """Deal the sentences to shards at random, or in contiguous stretches."""
     rounds: Integer = Field(1, ge=1, le=100_000)
     """Mix so often in an epoch of `iterative`. Per-weight mixing adds rounds to early epochs."""
+    mix_every: Integer = Field(1, ge=1)
+    """Mix only after so many epochs of `iterative`, and after the last, in place of `rounds`."""
     delay: Annotated[Integer, Field(ge=0, le=1_000_000)] | Literal["auto"] = 0
     """On one shard, apply each update so many steps after it was computed, so that threads can
     share the steps. `auto` starts at 0, and grows by 1 in 1,000 steps up to 12."""
@@ -34,6 +37,8 @@ class ScheduleSettings(LearnerSettings):
     """Reorder 20 stretches of the corpus by this seed before training; 0 does not."""
     seed: Seed = 1
     """This seeds the shuffles, the shards and the fraction."""
+    epochs: Integer = Field(20, ge=1)
+    """Make at most so many passes over the data, or iterations of a batch learner."""
 
     @model_validator(mode="before")
     @classmethod
@@ -54,10 +59,24 @@ class ScheduleSettings(LearnerSettings):
     def unused_in_schedule(self) -> set[str]:
         """Return those of these settings that can have no effect."""
         if self.shards == 1:
-            return {"system", "assignment", "mixing", "rounds"}
+            return {"system", "assignment", "mixing", "rounds", "mix_every"}
         if self.system == "iterative":
-            return set()
-        return {"rounds"} if self.system == "mix" else {"mixing", "rounds"}
+            return {"rounds"} if self.mix_every > 1 else set()
+        return {"rounds", "mix_every", *["mixing"] * (self.system != "mix")}
+
+    @property
+    def mixing_rule(self) -> MixingRule:
+        """The rule that mixes the shards. Where there is nothing to choose, it is uniform."""
+        return MIXINGS["uniform" if "mixing" in self.unused_in_schedule() else self.mixing]
+
+    @property
+    def epochs_a_mix(self) -> int:
+        """The epochs from one mix to the next."""
+        return 1 if "mix_every" in self.unused_in_schedule() else self.mix_every
+
+    def mixes_after(self, epoch: int) -> bool:
+        """Say whether an epoch leaves weights that can be scored, kept or resumed from."""
+        return epoch % self.epochs_a_mix == 0 or epoch >= self.epochs
 
     @property
     def delay_and_warm_up(self) -> tuple[int, int]:
@@ -79,4 +98,4 @@ class ScheduleSettings(LearnerSettings):
     @property
     def adds_up_shards(self) -> bool:
         """Whether the mix is nearer to the sum of the shards' changes than to their mean."""
-        return self.mixing == "per-weight" and self.system == "iterative" and self.shards > 1
+        return self.mixing_rule.adds_up and self.system == "iterative"

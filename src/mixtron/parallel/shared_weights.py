@@ -1,6 +1,8 @@
 """The weights that the shards share, with each range mixed by one thread of one rank."""
 
 import time
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import CHANGE, DELTA, concatenated, ranges_of
 from mixtron.parallel.mixing import Mix
 from mixtron.parallel.mixture import CELL, Mixture
-from mixtron.storage.archive import Arrays
+from mixtron.storage.archive import Arrays, prefixed, with_prefix
 from mixtron.structures.weights import (
     LOOK_AHEAD,
     Shape,
@@ -36,7 +38,10 @@ def overwrite(weights: Weights, changes: np.ndarray) -> None:
 class SharedWeights:
     """This rank's ranges of the mixed weights, and the way to the other ranks'."""
 
-    def __init__(self, shape: Shape, communicator: Communicator, threads: Threads) -> None:
+    def __init__(
+        self, shape: Shape, communicator: Communicator, threads: Threads, state: Sequence[str]
+    ) -> None:
+        self._state = state  # the names of what the mixing rule keeps for each weight
         self._shape = shape._replace(narrow=0)  # of the tables that it hands out
         self._communicator, self._threads = communicator, threads
         self.ranges = communicator.size * threads.count
@@ -44,16 +49,20 @@ class SharedWeights:
         self._collect = communicator.collector(self._answer)
         self.reset(np.zeros(0, CHANGE))
 
-    def reset(self, start: np.ndarray, lag: np.ndarray | float = 0.0, elapsed: float = 0) -> None:
-        """Start again from some weights, which are listed as changes."""
+    def reset(self, start: np.ndarray, saved: Arrays | None = None) -> None:
+        """Start again from some weights, listed as changes, and what was saved of them."""
         cells = np.zeros(len(start), CELL)
         for name in ("row", "column", "value"):
             cells[name] = start[name]
-        cells["lag"], self._elapsed = lag, elapsed  # the average's T
+        state, self._elapsed = {key: np.zeros(len(start)) for key in self._state}, 0.0
+        if saved:  # `elapsed` is the average's T
+            cells["lag"], self._elapsed = saved["lag"], float(saved["elapsed"][0])
+            state = prefixed(saved, "rule")
         ranges = ranges_of(cells["row"], self.ranges)
         first = self._communicator.rank * self._threads.count
+        parts = (ranges == first + own for own in range(self._threads.count))
         self._lent, self._kept = dict[str, Weights](), dict[str, Weights]()  # by kind
-        self._own = [Mixture(cells[ranges == first + own]) for own in range(self._threads.count)]
+        self._own = [Mixture(cells[at], {key: state[key][at] for key in state}) for at in parts]
 
     def mix(
         self, deltas: list[list[np.ndarray]], mix: Mix, *, single_shard: bool
@@ -76,7 +85,7 @@ class SharedWeights:
         def mix_range(thread: int) -> tuple[np.ndarray, float]:
             started, mixture = time.thread_time(), self._own[thread]
             mixture.gather(incoming[thread], local_average=mix.local_average)
-            changes = mixture.end_round(mix.divisors, missed, list_all=single_shard)
+            changes = mixture.end_round(mix, missed, list_all=single_shard)
             return changes, time.thread_time() - started
 
         changes, seconds = zip(*self._threads.on_each(mix_range), strict=True)
@@ -88,9 +97,9 @@ class SharedWeights:
         own = sum(self._threads.on_each(lambda thread: self._own[thread].squared_norm()))
         return float(self._communicator.add_up(np.array([own]))[0])
 
-    def _answer(self, question: str) -> list[np.ndarray]:
+    def _answer(self, question: str) -> list[Any]:
         if question == "cells":
-            return [mixture.cells for mixture in self._own]
+            return [(mixture.cells, mixture.state) for mixture in self._own]
         elapsed = (self._elapsed or 1) if question == "averaged" else np.inf
         return self._threads.on_each(lambda thread: self._own[thread].listed(elapsed))
 
@@ -123,13 +132,16 @@ class SharedWeights:
 
     def state(self) -> Arrays:
         """Gather, on the root rank, the arrays that a checkpoint saves."""
-        cells = concatenated(self._collect("cells"), CELL)
-        return {name: cells[name] for name in _STORED} | {"elapsed": np.array([self._elapsed])}
+        ranges = self._collect("cells")
+        cells = concatenated([cells for cells, _ in ranges], CELL)
+        own = {key: np.concatenate([state[key] for _, state in ranges]) for key in self._state}
+        stored = {name: cells[name] for name in _STORED} | {"elapsed": np.array([self._elapsed])}
+        return stored | with_prefix(own, "rule")
 
     def restore(self, state: Arrays) -> np.ndarray:
         """Go on from what `state` gave, and list the weights."""
         weights = np.empty(len(state["row"]), CHANGE)
         for name in ("row", "column", "value"):
             weights[name] = state[name]
-        self.reset(weights, state["lag"], float(state["elapsed"][0]))
+        self.reset(weights, state)
         return weights

@@ -20,14 +20,57 @@ from mixtron.structures.weights import NO_UPDATES, UPDATE, Weights, joined
 _NO_EXAMPLE = -1
 
 
-class OneShotMixing(IterativeMixing):
+class _ShardsApart(IterativeMixing):
+    """A `Trainer` whose shards each go on, for several epochs, from their own updates."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._so_far = dict.fromkeys(self._mine, Pass(NO_UPDATES, 0, 0, 0.0, 0.0))
+
+    def _remember(self, done: list[JobResult]) -> None:
+        self._so_far = {shard: each.whole for shard, each in zip(self._mine, done, strict=True)}
+
+    def _rounds(self, epoch: int) -> Iterator[list[Job]]:
+        def job(shard: int, order: np.ndarray) -> Job:
+            clock = self._seen if self._adds_up else (epoch - 1) * len(order)
+            return Job(shard, order, clock, self._so_far[shard])
+
+        yield [job(*own) for own in self._orders(epoch).items()]
+
+
+class RareMixing(_ShardsApart):
+    """A `Trainer` that mixes only after every few epochs. Between those it has nothing to save."""
+
+    _examples_unmixed, _has_erred = 0.0, False  # since the last mix
+
+    def epoch(self, number: int) -> Progress:
+        self._is_due = self.settings.mixes_after(number)
+        progress, had_erred = super().epoch(number), self._has_erred
+        self._has_erred = not self._is_due and (had_erred or not progress.finished)
+        if self._is_due:
+            return replace(progress, finished=progress.finished and not had_erred)
+        return replace(progress, finished=False, rounds=0, deltas=0)
+
+    def _mix(self, done: list[JobResult], tally: Tally) -> int:
+        self._examples_unmixed += tally["examples"]
+        if not self._is_due:
+            self._remember(done)
+            return 0
+        examples, self._examples_unmixed = self._examples_unmixed, 0.0
+        self._forget()
+        return super()._mix(done, {"examples": examples})
+
+
+class OneShotMixing(_ShardsApart):
     """A `Trainer` whose shards stay apart, and are mixed only to give each epoch's weights."""
 
     workers_hold_mix = False
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._so_far = dict.fromkeys(self._mine, Pass(NO_UPDATES, 0, 0, 0.0, 0.0))
         self._collect = self.communicator.collector(self._logs)
         self._final_mix = {"mixing_seconds": 0.0, "deltas": 0, "changes": 0}
 
@@ -39,16 +82,10 @@ class OneShotMixing(IterativeMixing):
         repeated = (progress.mixing_seconds - growth["mixing_seconds"]) / self._threads.count
         return replace(progress, **growth, evaluation_seconds=repeated, rounds=int(number == 1))
 
-    def _rounds(self, epoch: int) -> Iterator[list[Job]]:
-        orders, so_far = self._orders(epoch).items(), self._so_far
-        yield [Job(i, order, (epoch - 1) * len(order), so_far[i]) for i, order in orders]
-
     def _mix(self, done: list[JobResult], tally: Tally) -> int:
-        self._so_far = {shard: each.whole for shard, each in zip(self._mine, done, strict=True)}
-        mistakes = np.array([sum(whole.mistakes for whole in self._so_far.values())], float)
-        so_far = {"examples": self._seen, "mistakes": self.communicator.add_up(mistakes)[0]}
+        self._remember(done)
         self._shared.reset(self._start)
-        mix = self._weigh(done, so_far)._replace(duration=self._seen, local_average=True)
+        mix = self._weigh(done, tally)._replace(duration=self._seen, local_average=True)
         changes = self._shared.mix([each.deltas[0] for each in done], mix, single_shard=False)
         return sum(map(len, changes))
 
@@ -102,7 +139,7 @@ class Minibatches(IterativeMixing):
     def _weigh(self, done: list[JobResult], tally: Tally) -> Mix:
         # A rule that shrinks its weights follows a gradient, which is the mean over all examples.
         updates = self.shards if self.settings.learner_entry.shrinks else int(tally["steps"])
-        return Mix(np.array([max(updates, 1)], float), int(tally["examples"]), local_average=False)
+        return Mix(lambda sums, *_: sums / max(updates, 1), tally["examples"], local_average=False)
 
 
 _SYSTEMS = {"mix": OneShotMixing, "minibatch": Minibatches}
@@ -117,6 +154,7 @@ def schedule(
 ) -> IterativeMixing:
     """Make the trainer for the settings' system. With one shard, all are serial."""
     system = _SYSTEMS.get(settings.system if settings.shards > 1 else "serial", IterativeMixing)
+    system = RareMixing if settings.epochs_a_mix > 1 else system
     return system(problem, rule, settings, communicator, start)
 
 

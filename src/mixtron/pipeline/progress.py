@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
@@ -77,13 +77,15 @@ class LogHandler(LogHandlerBase):
             self._jobs.show(*self._done_of_total, self._running.values())
         elif fields.get("event") == LogEvent.JOB_FINISHED:
             self._running.pop(fields["job_id"], None)
-        elif fields.get("event") == LogEvent.JOB_INFO:
+        elif fields.get("event") == LogEvent.JOB_INFO and not self.common_settings.dryrun:
             subject = list(fields.get("wildcards", {}).values())[:1]
             self._running[fields["jobid"]] = " ".join([fields["rule_name"], *subject])
             if self._done_of_total[1]:
                 self._jobs.show(*self._done_of_total, self._running.values())
             if fields.get("rule_name") == "train_run" and self._watcher.ident is None:
                 self._watcher.start()
+        elif fields.get("event") == LogEvent.RUN_INFO and self.common_settings.dryrun:
+            self._say_once(text.strip(), sys.stdout)  # the count of each rule's jobs
         elif stop := next(filter(text.startswith, _STOPPING), None):
             self._stopping = True
             self._say_once(_STOPPING[stop])
@@ -104,10 +106,10 @@ class LogHandler(LogHandlerBase):
             return self._failed
         return level >= logging.WARNING or text.startswith(_WORTH_SAYING)
 
-    def _say_once(self, text: str) -> None:
+    def _say_once(self, text: str, stream: TextIO | None = None) -> None:
         if text not in self._said:  # Slurm's executor repeats its warnings for every job
             self._said.add(text)
-            tqdm.write(text, sys.stderr)
+            tqdm.write(text, stream or sys.stderr)
 
     def _watch_runs(self) -> None:
         meter, waiting = _Meter("run"), RUNS_TO_TRAIN

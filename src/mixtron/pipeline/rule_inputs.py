@@ -60,7 +60,9 @@ def corpus_json(plan: Plan, key: str) -> str:
     if spec.dataset is None:
         tests = dict.fromkeys(spec.tests, (key,))
         spec = spec.model_copy(update={"train": (key,), "dev": (), "test": (), "tests": tests})
-    said = spec.model_dump(mode="json", exclude_defaults=True, exclude={"features", "labels"})
+    said = spec.model_dump(
+        mode="json", exclude_defaults=True, exclude={"features", "labels", "language"}
+    )
     return json.dumps(said, ensure_ascii=False)
 
 

@@ -30,7 +30,16 @@ Workflow = Any  # the object that a Snakefile knows as `workflow`
 _STATE = Path(".snakemake")
 _STARTS = _STATE / "mixtron-starts"  # has a file PID@HOST for each Snakemake that has run jobs here
 _LOCAL_EXECUTORS = (None, "local", "dryrun")
-_TALKATIVE = ("dryrun", "verbose", "printshellcmds", "lint", "report", "summary", "unlock", "touch")
+_TALKATIVE = (
+    "delete_all_output",
+    "verbose",
+    "printshellcmds",
+    "lint",
+    "report",
+    "summary",
+    "unlock",
+    "touch",
+)
 
 
 def run(arguments: list[str], check_config: Callable[[Path], None]) -> bool:
@@ -122,6 +131,7 @@ class Options(NamedTuple):
 
     local_cores: int | None  # None if jobs are submitted to a cluster
     runs_jobs: bool = False  # as a dry run, a listing or a report does not
+    is_dry: bool = False
     keeps_going: bool = False
     forces_all: bool = False
     forced: tuple[str, ...] = ()  # rules and files
@@ -141,6 +151,7 @@ def options(workflow: Workflow) -> Options:
     return Options(
         local_cores=None if on_cluster else sizes.cores or 1,
         runs_jobs=bool(running) and not workflow.dryrun,
+        is_dry=bool(running and workflow.dryrun),
         keeps_going=bool(running and running.keep_going),
         forces_all=dag.forceall,
         forced=tuple(map(str, [*dag.forcerun, *(dag.targets if dag.forcetargets else ())])),

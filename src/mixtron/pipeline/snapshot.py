@@ -31,6 +31,7 @@ class Snapshot:
     packs: list[Pack] = field(default_factory=list)
     markers: str = ""  # the folder of the packs' markers
     forced: dict[str, int] = field(default_factory=dict)  # when each such run was last stored
+    rows: dict[str, str] = field(default_factory=dict)  # the file and line of a sheet's corpora
 
     @classmethod
     def of(cls, plan: Plan) -> "Snapshot":

@@ -1,5 +1,6 @@
 """A start of the pipeline makes the plan of its config, and finds the jobs that are left to do."""
 
+import atexit
 import logging
 import os
 import subprocess
@@ -12,16 +13,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mixtron import bundled, console
+from mixtron import console
 from mixtron.config.limits import available_memory
-from mixtron.errors import ConfigError
-from mixtron.experiments.plan import Plan
 from mixtron.pipeline import progress, rule_inputs
 from mixtron.pipeline import snakemake_adapter as snakemake
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.estimates import small_corpora
 from mixtron.pipeline.packs import is_forced, make_packs
 from mixtron.pipeline.snapshot import Snapshot, stored_at
+from mixtron.pipeline.status import work_left
 from mixtron.pipeline.workers import Workers
 from mixtron.runs.folders import CORPORA, LOGS, PACKS
 from mixtron.runs.run import Run, short_hash
@@ -51,8 +51,14 @@ class Start:
                 self.snapshot = Snapshot.activate(Path(os.environ[self._variable]))
                 self.plan, self.markers = self.snapshot.plan(), Path(self.snapshot.markers)
                 return
-            self.plan = _plan(ConfigFiles([], config) if is_module else _config_files(workflow))
-            self._before_packing = Snapshot.of(self.plan)
+            allowed_sources()
+            # Snakemake has read the config too, but as YAML 1.1 and with no lines.
+            given = snakemake.config_paths(workflow), snakemake.config_overrides(workflow)
+            files = ConfigFiles([], config) if is_module else ConfigFiles.given(*given)
+            self.plan = files.plan()
+            for note in self.plan.notes:
+                log.warning("%s", note)
+            self._before_packing = replace(Snapshot.of(self.plan), rows=files.rows)
         self.markers = PACKS / self.plan.config.name / f"{self.time:%Y%m%d-%H%M%S-%f}"
 
     @cached_property
@@ -99,18 +105,31 @@ class Start:
             snakemake.remove_stale_locks()
             with console.command():
                 snakemake.pass_to_jobs(workflow, self._variable, str(snapshot.save()))
-            self._prepare_small_corpora(snapshot)
+                self.plan.folder.mkdir(exist_ok=True)  # whose runs `mixtron clean` then spares
+            if not (options.keeps_going or options.named or snakemake.uses_conda(workflow)):
+                self._prepare_corpora(snapshot)
+        elif options.is_dry:
+            trained = (runs[name] for p in packs if p.rule != "adopt_results" for name in p.runs)
+            # At the end, where it is seen after Snakemake's own listing.
+            atexit.register(print, work_left(self.plan, trained, options.local_cores))
         return snapshot
 
-    def _prepare_small_corpora(self, snapshot: Snapshot) -> None:
-        """Read the user's small corpora in one process, so that Snakemake needs no job for each.
+    def _prepare_corpora(self, snapshot: Snapshot) -> None:
+        """Read the user's corpora in one process, if they are small or from a sheet.
 
-        A rule for all of them would delete and redo them all whenever one was missing.
+        That spares Snakemake a job for each, and one that cannot be read stops the start before any
+        training. A rule for all of them would delete and redo them all whenever one was missing.
         """
-        own = (key for key in self.together if self.plan.by_key[key].name in self.plan.user_files)
-        if keys := [key for key in own if not (CORPORA / key / "corpus.json").exists()]:
-            step = "mixtron.pipeline.steps", snapshot.path, "prepare_small"
-            subprocess.run([sys.executable, "-m", *step, *keys, LOGS / "prepare_small.log"])
+        corpora = (own for name, own in self.plan.corpora.items() if name in self.plan.user_files)
+        wanted = (
+            own.key for own in corpora if own.key in self.together or own.name in snapshot.rows
+        )
+        if keys := [key for key in wanted if not (CORPORA / key / "corpus.json").exists()]:
+            step = "mixtron.pipeline.steps", str(snapshot.path), "prepare_several", *keys
+            if failed := subprocess.call(
+                [sys.executable, "-m", *step, LOGS / "prepare_several.log"]
+            ):
+                sys.exit(failed)
 
     def markers_of(self, runs: Iterable[Run]) -> list[Path]:
         """List the outputs of this start's jobs that train any of these runs."""
@@ -133,28 +152,3 @@ def _first_word(path: Path) -> str:
     with suppress(OSError):
         return path.read_text(errors="replace").partition(" ")[0]
     return ""
-
-
-def _plan(files: ConfigFiles) -> Plan:
-    allowed_sources()
-    try:
-        plan = Plan(files.config())
-    except ConfigError as error:
-        raise files.located(error) from error
-    for note in plan.notes:
-        log.warning("%s", note)
-    return plan
-
-
-def _config_files(workflow: snakemake.Workflow) -> ConfigFiles:
-    """Find the user's config. Snakemake has read it too, but as YAML 1.1 and with no lines."""
-    given = snakemake.config_overrides(workflow)
-    if paths := snakemake.config_paths(workflow):
-        return ConfigFiles(paths, given)
-    own, shipped = Path("config/config.yaml"), bundled.CONFIG / "config.yaml"
-    if own.exists() and not own.samefile(shipped):
-        log.info("no --configfile was given, so this folder's %s is used", own)
-    if "run" in given:  # other studies must not overwrite the default run's results
-        studies = given["run"] if isinstance(given["run"], list) else [given["run"]]
-        given = {"name": "-".join(map(str, studies))[:60], **given}
-    return ConfigFiles([own if own.exists() else shipped], given)

@@ -8,16 +8,17 @@ import json
 import logging
 import pkgutil
 import sys
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
+from mixtron.experiments.sweep import first_few
 from mixtron.pipeline.rule_inputs import corpus_json, digest_path
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.runs.corpus_keys import UserFiles
-from mixtron.runs.folders import CORPORA, DOWNLOADS
-from mixtron.runs.stored import CORPUS_RECORD_FORMAT, write_json
+from mixtron.runs.folders import CORPORA, DOWNLOADS, LOGS
+from mixtron.runs.stored import CORPUS_RECORD_FORMAT, corpus_record, write_json
 from mixtron.sources.fetch import fetch
 from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.storage import atomic
@@ -27,7 +28,12 @@ log = logging.getLogger("mixtron.pipeline")
 
 _FEW_SENTENCES = 30
 # The least that these steps show on the console. A step's log file gets everything.
-_SHOWN = {"training": logging.ERROR, "save_model": logging.ERROR, "write_report": logging.WARNING}
+_SHOWN = {
+    "training": logging.ERROR,
+    "save_model": logging.ERROR,
+    "write_report": logging.WARNING,
+    "prepare_several": logging.WARNING,
+}
 
 
 def fetch_datasets(snapshot: Snapshot, names: str, marker: str) -> None:
@@ -47,6 +53,26 @@ def compile_code(snapshot: Snapshot, marker: str) -> None:
 
 def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
     """Read a corpus, and store its train, dev and test sets."""
+    _prepare(snapshot, name, key, spec_json)
+    _warn_of_few_sentences({name: key})
+
+
+def prepare_several(snapshot: Snapshot, *keys: str) -> None:
+    """Prepare some corpora, each with a log of its own, and name all that cannot be read."""
+    plan, failed = snapshot.plan(), 0
+    for key in keys:
+        with console.also_logging_to(LOGS / "prepare_corpus" / f"{key}.log"):
+            try:
+                _prepare(snapshot, plan.by_key[key].name, key, corpus_json(plan, key))
+            except (InputError, OSError) as error:
+                log.error("%s", console.describe(error))
+                failed += 1
+    if failed:
+        sys.exit(console.BAD_INPUT)
+    _warn_of_few_sentences({plan.by_key[key].name: key for key in keys})
+
+
+def _prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
     from mixtron.sources.prepare import files_of, prepare
 
     spec = CorpusSpec.model_validate_json(spec_json)
@@ -54,26 +80,28 @@ def prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
     if not own:  # which checks the downloads again, since the key stands for their checksums
         _fetch([str(spec.dataset)])
     files = {s: [*map(Path, p)] for s, p in own.paths.items()} if own else files_of(spec, DOWNLOADS)
-    splits, record = prepare(spec, files)
+    try:
+        splits, record = prepare(spec, files)
+        for split in ("dev", "test"):
+            TASKS[spec.task].check_held_out(splits["train"], splits[split])
+    except InputError as error:
+        if name in snapshot.rows:
+            raise InputError(f"{name}: {error}", snapshot.rows[name]) from error
+        raise
     if own and UserFiles.of(files) != own:
         raise InputError("its files were edited after the pipeline started; start again", name)
-    if (size := min(len(splits["dev"]), len(splits["test"]))) < _FEW_SENTENCES:
-        cause = f"dev or test has {size} sentences, too few to trust any interval"
-        log.warning("%s: %s", spec.title, cause)
     for split, corpus in splits.items():
-        if split != "train":
-            TASKS[spec.task].check_held_out(splits["train"], corpus)
         corpus.save(CORPORA / key / f"{split}.bin")
     header = {"format": CORPUS_RECORD_FORMAT, "spec": json.loads(spec_json)}
     write_json(CORPORA / key / "corpus.json", header | record)
 
 
-def prepare_small(snapshot: Snapshot, *keys: str) -> None:
-    """Prepare some corpora. One that cannot be read is left to its own job, which says why."""
-    plan = snapshot.plan()
-    for key in keys:
-        with suppress(InputError):
-            prepare(snapshot, plan.by_key[key].name, key, corpus_json(plan, key))
+def _warn_of_few_sentences(keys: Mapping[str, str]) -> None:
+    sizes = {name: corpus_record(key)["sizes"] for name, key in keys.items()}
+    few = [n for n, own in sizes.items() if min(own["dev"][0], own["test"][0]) < _FEW_SENTENCES]
+    if few:
+        cause = f"dev or test has under {_FEW_SENTENCES} sentences, too few to trust any interval"
+        log.warning("%s: %s", ", ".join(first_few(few, 3)), cause)
 
 
 def extract(snapshot: Snapshot, name: str) -> None:

@@ -14,7 +14,7 @@ from mixtron.storage import atomic
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888")
-_PAGE_INCHES, _COLUMN_INCHES, _PANEL_INCHES, _STRIP_INCHES = 7.2, 3.3, 1.9, 0.62
+_PAGE_INCHES, _COLUMN_INCHES, _PANEL_INCHES = 7.2, 3.3, 1.9
 _STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 9,
@@ -35,19 +35,19 @@ _STYLE: Any = {
 
 @contextmanager
 def drawing(
-    path: Path, title: str, height: float = 3.2, *, strips: bool = False, **grid: Any
+    path: Path, title: str, height: float = 3.2, *, tall: bool = False, **grid: Any
 ) -> Iterator[Any]:
     """Yield the axes, and then save the figure at `path`, with one legend beneath all its panels.
 
     The PNG is as wide as a page. The PDF is for one column of a paper, so its panels are stacked.
-    `strips` are low panels that are read down each column of the grid.
+    A `tall` one is a list, and keeps its height.
     """
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(_PAGE_INCHES, height), layout="constrained")
         figure.suptitle(title, fontsize=10)
         yield figure.subplots(**grid)
         _save(figure, path, "png")
-        _stack(figure, title, height, strips)
+        _stack(figure, title, height, tall)
         _save(figure, path, "pdf")
 
 
@@ -80,9 +80,9 @@ def _save(figure: Any, path: Path, suffix: str) -> None:
         )
 
 
-def _stack(figure: Any, title: str, height: float, strips: bool) -> None:
+def _stack(figure: Any, title: str, height: float, tall: bool) -> None:
     """Narrow a figure to one column, with its panels stacked, each with its own labels."""
-    panels = sorted(figure.axes, key=lambda axes: strips * axes.get_subplotspec().colspan.start)
+    panels = figure.axes
     if panels[0].get_gridspec().ncols > 1:
         rows = figure.add_gridspec(len(panels), 1)
         for index, axes in enumerate(panels):
@@ -91,8 +91,8 @@ def _stack(figure: Any, title: str, height: float, strips: bool) -> None:
             axes.set_subplotspec(rows[index])
             axes.tick_params(labelleft=True, labelbottom=True)
         each = max(_PANEL_INCHES, 0.17 * len(panels[0].get_yticks()) + 0.6)
-        height = len(panels) * (_STRIP_INCHES if strips else each)
-    elif len(panels) == 1:
+        height = len(panels) * each
+    elif len(panels) == 1 and not tall:
         height = 1.25 * _PANEL_INCHES
     figure.suptitle(textwrap.fill(title, 48), fontsize=9)
     figure.set_size_inches(_COLUMN_INCHES, height)

@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from pathlib import Path
 
 from pandas import DataFrame
 
 from mixtron.errors import InputError
 from mixtron.experiments.arms import Arm, describe
-from mixtron.experiments.contrasts import with_differences
+from mixtron.experiments.claims import figure_name
 from mixtron.experiments.design import Design
+from mixtron.experiments.differences import with_differences
+from mixtron.experiments.findings import findings
 from mixtron.experiments.plan import FOREST, Plan
 from mixtron.experiments.results import frame_of, groups, results_frame, where
 from mixtron.experiments.sweep import BASE, first_few
-from mixtron.experiments.texts import shared_texts
-from mixtron.experiments.verdicts import findings, verdicts
+from mixtron.experiments.verdicts import verdicts
 from mixtron.experiments.views import CurvesView, TableView, View
+from mixtron.report.claim_forests import draw_claim, draw_verdicts
 from mixtron.report.curves import draw_curves
-from mixtron.report.forest import draw_differences, draw_verdicts
+from mixtron.report.forest import draw_differences
 from mixtron.report.page import Section, write_page
 from mixtron.report.tables import TableWriter
 from mixtron.report.verdicts import write_claims
@@ -36,14 +39,24 @@ def write_outputs(whole: Plan) -> str:
         results = _results(plan, design)
         sections.append(_section(plan, design, results, writer))
         if design.study.claims:
-            texts = shared_texts({corpus: plan.corpora[corpus] for corpus in design.corpora})
-            found += findings(design, results, texts)
-    judged, pooled = Section("Verdicts"), verdicts(found)
-    if pooled:
-        judged.tables = write_claims(writer, found, pooled)
-        judged.figures[FOREST] = draw_verdicts(plan.folder / "figures" / FOREST, pooled)
+            found += findings(design, results, plan.corpora)
+    judged, pooled = _verdicts(found, writer, plan.folder / "figures")
     write_page(plan, writer, sections, judged, pooled)
     return " ".join([*gaps, f"The rest is in {plan.folder / 'report.html'}"])
+
+
+def _verdicts(found: list[Row], writer: TableWriter, figures: Path) -> tuple[Section, list[Row]]:
+    """Judge the claims, and write their tables and forest plots."""
+    section, by_claim = Section("Verdicts"), dict[str, list[Row]]()
+    if not found:
+        return section, []
+    judged, moderators = verdicts(DataFrame(found))
+    section.tables = write_claims(writer, found, judged, moderators)
+    section.figures[FOREST] = draw_verdicts(figures / FOREST, judged)
+    for row in judged:
+        by_claim.setdefault(figure_name(row["paper"], row["claim"]), []).append(row)
+    section.figures |= {name: draw_claim(figures / name, own) for name, own in by_claim.items()}
+    return section, judged
 
 
 def _results(plan: Plan, design: Design) -> DataFrame:

@@ -99,6 +99,8 @@ def _agree(before: str, now: str) -> bool:
 def _rows(path: Path, keys: Sequence[str]) -> dict[str, dict[str, str]]:
     """Read rows by what they are."""
     frame = read_table(path, str).fillna("")
+    for key in set(keys).difference(frame.columns):
+        raise InputError(f"it has no column {key}, so it cannot be compared; refresh it", path)
     frame.index = pd.Index([" ".join(cells) for cells in frame[[*keys]].to_numpy()])
     for key in frame.index[frame.index.duplicated()]:
         raise InputError(f"several rows are {key!r}, so they cannot be compared", path)

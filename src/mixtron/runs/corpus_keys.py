@@ -43,6 +43,7 @@ def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
     """Name a corpus by a hash of its files' content and of how they are read."""
     immaterial = {
         "title",
+        "language",
         "labels",
         "experiment",
         "features",

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -12,6 +13,7 @@ from mixtron.config.extensions import Registry
 from mixtron.features.lexicons.settings import LexiconSettings, LexiconSource, with_lexicon_groups
 from mixtron.features.template_files import frozen_text, preset_names
 from mixtron.features.templates import TemplateSet, parse_templates
+from mixtron.parallel.mixing import MIXINGS
 from mixtron.runs.folders import RUNS
 from mixtron.runs.lexicons import lexicon_key
 from mixtron.settings import Settings, checked_settings, plugins_behind
@@ -191,7 +193,9 @@ class Run:
     def _name_with(self, features_key: str) -> str:
         values = self.settings.non_neutral(self.task)
         words = [
-            values[key] if isinstance(values[key], str) else f"{key}{values[key]}"
+            re.sub(r"[^\w-]", "-", values[key])
+            if isinstance(values[key], str)
+            else f"{key}{values[key]}"
             for key in _SLUG
             if key in values
         ]
@@ -201,6 +205,8 @@ class Run:
             words.append(f"fold{self.fold.number + 1}of{self.fold.folds}")
         values = {k: v for k, v in values.items() if k not in LexiconSettings.model_fields}
         values |= {"features": features_key, "without": None}
+        if sources := MIXINGS.sources([self.settings.mixing]):
+            values["mixing"] = [self.settings.mixing, sources]
         values |= {"order": "open"} if self.order_is_open else {}
         return "-".join([self.corpus, *words, short_hash(values)])
 

@@ -42,6 +42,8 @@ class OwnCorpus(ReadOptions):
 
     task: TaskName
     """The task says what the labels are."""
+    language: str = ""
+    """Verdicts count the corpora of one language as a cluster. What is in brackets is ignored."""
     train: Names = Field(min_length=1)
     """These are files, folders, zips or globs, relative to the config or the working directory."""
     dev: Names = ()

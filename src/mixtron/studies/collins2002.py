@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from mixtron.experiments.arms import Block, StudyCorpus
+from mixtron.experiments.arms import Block, StudyCorpus, further_systems
 from mixtron.experiments.results import Frame, Options, with_precision_and_recall
 
 _CODES = {"averaged": "avg", "last": "last"}
@@ -11,7 +11,7 @@ _DEV_SCORES = 20  # how often in its course a batch learner is scored
 
 
 def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
-    """Yield the paper's six methods, MaxEnt with a prior, and a perceptron with its cut-off."""
+    """Yield the paper's six methods, MaxEnt with a prior and its rival, and the user's systems."""
     recipe = "collins" if options["protocol"] == "published" else "collins-ours"
     prior_cutoff = options["prior_cutoff"]
 
@@ -34,6 +34,13 @@ def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
         yield maxent("me-l2", "MaxEnt, prior", "lbfgs", variance=variance, cutoff=prior_cutoff)
     if prior_cutoff not in (0, 5):
         yield perceptron("averaged", prior_cutoff)
+    protocol = {"recipe": recipe, "fraction": options["fraction"], "epochs": options["epochs"]}
+    taken = {"me-cc0", "me-cc5", "me-l2"}
+    taken |= {
+        f"perc-{code}-cc{cutoff}" for code in _CODES.values() for cutoff in (0, 5, prior_cutoff)
+    }
+    for name, settings in further_systems(corpus, options["systems"], protocol, taken):
+        yield Block(settings=settings, label={"method": name, "kind": name})
 
 
 def tidy(results: Frame, options: Options) -> Frame:

@@ -6,6 +6,7 @@ options:
   protocol: {default: published, choices: [published, ours], description: "`published` follows the paper wherever it is known; `ours` shuffles, and scores test."}
   folds: {type: folds, description: Cross-validate on the whole corpus. The folds are then the replicates.}
   fraction: {default: 1.0, maximum: 1, description: "Train on this share of the training sentences, drawn anew for each seed."}
+  systems: {type: settings by name, default: {}, description: "These further systems, each a name with its settings, are trained under the same protocol, and are rows of the table."}
   by_corpus: {type: keys by corpus, default: {}, description: These are other values of this study's keys for single corpora.}
   epochs: {type: integer, description: The perceptron makes so many passes; by default the recipe's.}
   gis_iterations: {default: 1000, description: This is the most for MaxEnt as published.}
@@ -21,34 +22,40 @@ tidy: mixtron.studies.collins2002:tidy
 claims:
   averaging-helps:
     text: Averaging helps
+    called: [the averaged perceptron, the unaveraged one]
     a: {method: perc-avg-cc0}
     b: {method: perc-last-cc0}
     on: &figure4 {$protocol: {published: dev, ours: test}}
     published: {collins2002-np: 0.49, collins2002-pos: 0.75}
   perceptron-beats-gis:
     text: The perceptron beats MaxEnt trained by GIS
+    called: [the perceptron, MaxEnt by GIS]
     a: {method: [perc-avg-cc0, perc-avg-cc5]}
     b: {method: [me-cc0, me-cc5]}
     published: {collins2002-np: 0.34, collins2002-pos: 0.39}
   perceptron-beats-prior:
     text: The perceptron beats MaxEnt with a prior
+    called: [the perceptron, MaxEnt with a prior]
     a: {method: perc-avg-cc$prior_cutoff}
     b: {method: me-l2}
     ours: true
   cutoff-hurts-perceptron:
     text: A cut-off hurts the perceptron
+    called: [the perceptron with no cut-off, with a cut-off of 5]
     a: {method: perc-avg-cc0}
     b: {method: perc-avg-cc5}
     on: *figure4
     published: {collins2002-np: 0.20, collins2002-pos: 0.10}
   cutoff-helps-maxent:
     text: A cut-off helps MaxEnt
+    called: [MaxEnt with a cut-off of 5, with none]
     a: {method: me-cc5}
     b: {method: me-cc0}
     on: *figure4
     published: {collins2002-np: 0.31, collins2002-pos: 0.12}
   last-swings-more:
     text: Unaveraged scores swing more from epoch to epoch
+    called: [the averaged perceptron, the unaveraged one]
     a: {method: perc-avg-cc0}
     b: {method: perc-last-cc0}
     measure: swing

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from mixtron.experiments.arms import Block, StudyCorpus
+from mixtron.experiments.arms import Block, StudyCorpus, further_systems
 from mixtron.experiments.results import (
     SHORTFALL,
     Frame,
@@ -23,11 +23,13 @@ from mixtron.tasks import TASKS
 from mixtron.tasks.tagging import TaggingTask
 
 _MIXINGS = ("uniform", "error")
+_SYSTEMS = ("serial", "subsample", "mix", "iterative")
+_OF_MIXING = {"system", "mixing", "rounds", "mix_every", "assignment"}
 _KNEE = 25, 51  # the first count of shards in it, and the first beyond
 
 
 def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
-    """Yield the four systems, and iterative mixing at the other counts of shards."""
+    """Yield the four systems, iterative mixing at the other counts of shards, and the user's."""
     is_published, main = options["protocol"] == "published", options["shards"]
     settings = {
         "recipe": "mcdonald" if is_published else "mcdonald-ours",
@@ -55,6 +57,18 @@ def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
             seeds=seeds,
             replicates=None if shards in (1, main) else options["sweep_replicates"],
         )
+    # A system that says how its shards are mixed has the paper's number of them.
+    own = {
+        n: {"shards": main} | s if s.keys() & _OF_MIXING and s.get("system") != "serial" else s
+        for n, s in options["systems"].items()
+    }
+    for order in orders:
+        protocol = settings | {"order": order, "projective": order == 1}
+        for name, values in further_systems(corpus, own, protocol, _SYSTEMS):
+            kinds = ["last", "averaged"] if corpus.settings(values).online else ["last"]
+            yield Block(
+                settings=values, grid={"weights": kinds}, label={"system": name}, seeds=seeds
+            )
 
 
 def tidy(results: Frame, options: Options) -> Iterator[Row]:
@@ -68,6 +82,7 @@ def tidy(results: Frame, options: Options) -> Iterator[Row]:
         swept, times = where(group, {"system": "iterative"})["shards"], _times(group)
         for row in records(group):
             shards, is_by_error = row["shards"], row["mixing"] == "error"
+            is_further = row["system"] not in _SYSTEMS
             row |= times.get(row["row"], {})
             if row["weights"] == "averaged":
                 row |= {key: row[f"{split}_{key}"] for key in ("precision", "recall")}
@@ -76,13 +91,15 @@ def tidy(results: Frame, options: Options) -> Iterator[Row]:
                 "score": row[split],
                 "paper_score": row[f"paper_{split}"],
                 "tags": None if is_tagging else row["tags"],
-                "by_error": is_by_error,
+                "by_error": is_by_error and not is_further,
                 "main_shards": main,
                 "is_main": shards == main,
                 "is_most": shards == swept.max(),
                 "is_main_or_most": shards in (main, swept.max()),
                 "is_fewer": swept.max() > shards == (main if main < swept.max() else swept.min()),
-                "is_listed": shards in (1, main) and not (is_by_error and row["system"] == "mix"),
+                "is_listed": is_further
+                or (shards in (1, main) and not (is_by_error and row["system"] == "mix")),
+                "is_drawn": is_further or (shards in (1, main) and not is_by_error),
                 "knee": ("below", "within", "beyond")[bisect(_KNEE, shards)],
             }
 

@@ -6,6 +6,7 @@ options:
   protocol: {default: published, choices: [published, ours], description: "`published` follows the paper wherever it is known; `ours` shuffles, and lets dev choose."}
   folds: {type: folds, description: Cross-validate on the whole corpus. The folds are then the replicates.}
   fraction: {default: 1.0, maximum: 1, description: "Train on this share of the training sentences, drawn anew for each seed."}
+  systems: {type: settings by name, default: {}, description: "These further systems, each a name with its settings, are trained under the same protocol, and are rows of the table."}
   by_corpus: {type: keys by corpus, default: {}, description: These are other values of this study's keys for single corpora.}
   epochs: {type: integer, description: This caps the taggers' epochs; by default the recipe does.}
   threshold: {type: number, description: This is the `tolerance` of the paper's stopping rule; by default the recipe's.}
@@ -26,37 +27,45 @@ tidy: mixtron.studies.mcdonald2010:tidy
 claims:
   one-shard-is-not-enough:
     text: One shard is not enough
+    called: [serial training, one shard]
     a: &serial {system: serial, weights: averaged}
     b: {system: subsample, weights: averaged}
     published: {mcdonald2010-ner: 11.6, mcdonald2010-parse: 4.6}
   one-shot-falls-short:
     text: One-shot mixing falls short of serial training
+    called: [serial training, one-shot mixing]
     a: *serial
     b: {system: mix, mixing: uniform, weights: averaged}
     published: {mcdonald2010-ner: 6.6}
   iterative-matches-serial:
     text: Averaged, iterative mixing matches serial training
+    called: [iterative mixing, serial training]
     a: &uniform {system: iterative, is_main: true, mixing: uniform, weights: averaged}
     b: *serial
     expect: same
     published: {mcdonald2010-ner: -0.1, mcdonald2010-parse: -0.2}
   iterative-beats-serial-last:
     text: Unaveraged, iterative mixing beats serial training
+    called: [iterative mixing, serial training]
     a: {<<: *uniform, weights: last}
     b: {system: serial, weights: last}
     published: {mcdonald2010-ner: 2.1, mcdonald2010-parse: 2.2}
   iterative-faster-than-serial:
     text: Iterative mixing is faster than serial training
+    called: [iterative mixing, serial training]
     a: *uniform
     b: *serial
     measure: time
+    target: *serial
   mixings-barely-differ:
     text: Error and uniform mixing score alike
+    called: [error mixing, uniform mixing]
     a: &error {<<: *uniform, mixing: error}
     b: *uniform
     expect: same
   mixings-make-the-same-mistakes:
     text: Error and uniform mixing make as many mistakes
+    called: [uniform mixing, error mixing]
     a: *uniform
     b: *error
     expect: same
@@ -64,23 +73,29 @@ claims:
     figure: mcdonald2010-mistakes
   more-shards-more-epochs:
     text: More shards need more epochs
-    a: {<<: &swept {system: iterative, mixing: uniform, weights: last}, is_fewer: true}
+    called: [mixing with fewer shards, mixing with the most]
+    a: {<<: &swept {system: iterative, mixing: uniform, weights: averaged}, is_fewer: true}
     b: {<<: *swept, is_most: true}
     measure: epochs
+    target: *serial
     figure: mcdonald2010-shards
   # "Time stops improving at about 25-50 shards" says two things.
   time-improves-to-25-50:
     text: Time still improves up to 25-50 shards
+    called: [mixing with 25-50 shards, mixing with fewer]
     a: &knee {<<: *swept, knee: within}
     b: {<<: *swept, knee: below, is_main: true}
     measure: time
+    target: *serial
     figure: mcdonald2010-shards
   time-stops-improving:
     text: Time stops improving beyond 25-50 shards
+    called: [mixing with the most shards, mixing with 25-50]
     a: {<<: *swept, knee: beyond, is_most: true}
     b: *knee
     expect: no better
     measure: time
+    target: *serial
     figure: mcdonald2010-shards
 
 views:
@@ -121,7 +136,7 @@ views:
     name: mcdonald2010-time-{group}
     heading: "{corpus_title}, {main_shards} shards"
     caption: "{corpus_title}: dev score by time, for the four systems. Modelled time gives each shard a core of its own; measured time is on the cores at hand."
-    where: {is_listed: true, mixing: uniform}
+    where: {is_drawn: true}
     per_epoch: true
     y: dev
     y_label: dev {metric_title}

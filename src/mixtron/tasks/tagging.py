@@ -91,7 +91,6 @@ class TaggingTask(Task):
 POS = TaggingTask(
     "pos",
     paper_metric="error",
-    negligible=0.2,
     column_names=POS_TAGS,
     conllu_column="upos",
     gives_pos_tags=True,

@@ -29,7 +29,6 @@ class Task(ABC):
     defaults: dict[str, Any] = field(default_factory=dict)  # likewise, in the recipe `best`
     metric: str = "accuracy"  # that runs store, from the counts of `sentence_counts`
     paper_metric: str = ""  # that the papers' tables give, if it is another
-    negligible: float = 0.5  # points too few to matter: about a twentieth of the errors made
     column_names: str = ""  # a pattern of the names that files give to a column of its labels
     conllu_column: str | None = None  # that predictions go to, unless the model or the user says
     gives_pos_tags: bool = False  # whether its models may tag the input of other models

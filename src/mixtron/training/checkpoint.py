@@ -16,6 +16,7 @@ from mixtron import migrate
 from mixtron.errors import InputError
 from mixtron.learners.catalogue import LEARNERS
 from mixtron.learners.trainer import Trainer
+from mixtron.parallel.mixing import MIXINGS
 from mixtron.settings import Settings
 from mixtron.storage import atomic
 from mixtron.storage.archive import Arrays, Format, prefixed, with_prefix
@@ -50,6 +51,7 @@ class Checkpoint:
         self._path, self._shape, self._identity = path, shape, identity
         self._settings, self._kinds = settings, kinds
         self._code = [task, *TASKS.sources([task]), *LEARNERS.sources([settings.learner])]
+        self._code += MIXINGS.sources([settings.mixing])
         given = os.environ.get("MIXTRON_CHECKPOINT_SECONDS")
         try:
             self._interval = float(given or _SECONDS_BETWEEN)

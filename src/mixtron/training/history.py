@@ -100,7 +100,9 @@ class History:
     def stop_by_patience(self) -> Stop | None:
         """Stop if dev has waited too long for a better score."""
         if self.best and all(map(self._out_of_patience, self.best.values())):
-            waited = self.settings.patience * self.settings.score_every
+            waited = self.settings.patience * max(
+                self.settings.score_every, self.settings.epochs_a_mix
+            )
             return Stop(f"dev has not improved for {waited} epochs", False)
         return None
 

@@ -54,13 +54,15 @@ class Loop:
         return len(self.history.epochs), state
 
     def _review(self, number: int, seconds: float, progress: Progress) -> Stop | None:
-        stop = self.history.stop_by_training(number, progress)
-        epoch = Epoch(number, seconds, progress, dict(self._dev_scores(number, last=bool(stop))))
+        is_mixed = self.settings.mixes_after(number)
+        stop = self.history.stop_by_training(number, progress) if is_mixed else None
+        scores = dict(self._dev_scores(number, last=bool(stop))) if is_mixed else {}
+        epoch = Epoch(number, seconds, progress, scores)
         self.history.epochs.append(epoch)
         if self.on_epoch:
             self.on_epoch(epoch)
         stop = stop or self.history.stop_by_patience()
-        if self.checkpoint and not stop:
+        if self.checkpoint and is_mixed and not stop:
             self.checkpoint.save_if_due(self.history, self.trainer)
         return stop
 
@@ -69,7 +71,7 @@ class Loop:
             for kind in self.kinds:
                 if (last or number == self.keep.get(kind)) and kind not in self.history.best:
                     self.history.best[kind] = Best(number, None, self.trainer.weights(kind))
-        elif last or number % self.settings.score_every == 0:
+        elif last or number % self.settings.score_every < self.settings.epochs_a_mix:
             # A new table costs more than labelling dev does, so an online trainer lends its own.
             lender = self.trainer if isinstance(self.trainer, IterativeMixing) else None
             may_be_kept = last or not self.settings.final_weights

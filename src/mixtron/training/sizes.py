@@ -45,8 +45,9 @@ def weight_bytes(task: Task, settings: Settings, size: Size, threads: int) -> fl
 def data_bytes(task: Task, settings: Settings, size: Size) -> float:
     """Estimate the memory of a training's corpus and features."""
     if task.model_kind == "parser":
-        # One-shot mixing keeps all its updates. The labeller's share is in the first term.
-        more = 2500 * (settings.tags == "predicted") + 6000 * (settings.system == "mix")
+        # Shards that stay apart keep their updates. The labeller's share is in the first term.
+        keeps_logs = settings.system == "mix" or settings.epochs_a_mix > 1
+        more = 2500 * (settings.tags == "predicted") + 6000 * keeps_logs
         return size.tokens * (3500 + more)
     counting = 36 if settings.cutoff or not settings.online else 0
     return size.tokens * (100 + size.templates * (4 + counting)) + 100 * size.predicates

@@ -1,7 +1,7 @@
 """The self-contained report, and the summary that a run prints when it ends."""
 
 import base64
-from collections import Counter
+import textwrap
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -10,19 +10,23 @@ from typing import Any
 
 import jinja2
 
-from mixtron.experiments.plan import FOREST, Plan
+from mixtron.experiments.claims import figure_name
+from mixtron.experiments.plan import Plan
 from mixtron.experiments.study import Study
 from mixtron.experiments.texts import overlap_notes, shared_with_test
+from mixtron.report.answers import evidence, headline
 from mixtron.report.page.runs import explorable, write_runs
 from mixtron.report.shown import Table
 from mixtron.report.table_files import as_text
 from mixtron.report.tables import TableWriter
-from mixtron.report.verdicts import CLAIMS, heading_of, in_words
+from mixtron.report.verdicts import CLAIMS
 from mixtron.runs.stored import Row, corpus_record, stored_rows, stored_run
 from mixtron.sources.registry import SPLITS, registry
 from mixtron.storage import atomic
 
-_MOST_ROWS = 60  # longer tables are cut short in the page and on the console
+_LONG_TABLE, _MOST_ROWS = 60, 2000  # rows past which a table is folded away, and is cut short
+_MOST_LEADING = 6  # verdicts
+_MANY_FIGURES = 12  # of a study; more are folded away
 
 
 @dataclass
@@ -42,7 +46,6 @@ def write_page(
     runs = write_runs(plan)
     for section in sections:
         section.tables = [_shortened(table) for table in section.tables]
-    tally = Counter(row["verdict"] for row in verdicts if row["origin"] == "paper")
     studies = [design.study for design in plan.designs.values()]
 
     def image(name: str) -> str:
@@ -62,7 +65,9 @@ def write_page(
         generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
         judged=judged,
         answers=[_answer(plan, row) for row in verdicts],
-        tally=tally,
+        lead=[headline(row) for row in verdicts if not row["of_a_paper"]][:_MOST_LEADING],
+        long_table=_LONG_TABLE,
+        many_figures=_MANY_FIGURES,
         sections=sections,
         runs=explorable(plan, runs),
         run_count=len(runs),
@@ -72,7 +77,7 @@ def write_page(
         image=image,
         asset=lambda name: (files("mixtron.report") / "page" / name).read_text(encoding="utf-8"),
     )
-    atomic.write(plan.folder / "summary.txt", _summary(plan, sections, judged, tally))
+    atomic.write(plan.folder / "summary.txt", _summary(plan, sections, judged, verdicts))
     atomic.write(plan.folder / "report.html", html)
 
 
@@ -87,13 +92,15 @@ def _opening(study: Study, section: Section) -> str:
 def _answer(plan: Plan, row: Row) -> Row:
     """Put a verdict in words, and say where its evidence is."""
     design, groups = plan.designs[row["paper"]], [row["findings"][0]["group"]]
-    figures = [name for name in design.figures(groups) if name.startswith(row["statement"].figure)]
+    claim, title = design.study.claims[row["claim"]], design.study.title
+    figures = [name for name in design.figures(groups) if name.startswith(claim.figure)]
     runs = (f"{Path(run).name} {kind}" for own in row["findings"] for run, kind in own["runs"])
     return row | {
-        "heading": heading_of(row),
-        "evidence": in_words(row),
+        "heading": f"Ours, after {title}" if claim.ours else title,
+        "evidence": evidence(row),
         "table": next(iter(design.tables), CLAIMS.name),
-        "figure": next(iter(figures), FOREST),
+        "forest": figure_name(row["paper"], row["claim"]),
+        "figure": next(iter(figures), ""),
         "runs": "|".join(dict.fromkeys(runs)),
     }
 
@@ -107,12 +114,18 @@ def _shortened(table: Table) -> Table:
     return replace(table, rows=table.rows[:_MOST_ROWS], notes=[*table.notes, note])
 
 
-def _summary(plan: Plan, sections: list[Section], judged: Section, tally: Counter[str]) -> str:
-    parts = [as_text(table) for section in sections for table in section.tables]
-    parts += map(as_text, judged.tables[:1])
-    if tally:
-        counts = "{holds} hold, {fails} fail, {inconclusive} inconclusive".format_map(tally)
-        parts.append(f"The papers' claims: {counts}.\n")
+def _summary(plan: Plan, sections: list[Section], judged: Section, verdicts: list[Row]) -> str:
+    """Give the tables that fit a screen or two, and then the answers."""
+    tables = [table for section in sections for table in section.tables]
+    tables += judged.tables[: any(row["of_a_paper"] for row in verdicts)]
+    parts = [
+        as_text(table)
+        if len(table.rows) <= _LONG_TABLE
+        else f"{table.caption}\nIt is too long to show here; see tables/{table.name}.md.\n"
+        for table in tables
+    ]
+    for row in (row for row in verdicts if not row["of_a_paper"]):
+        parts.append("\n  ".join([headline(row), *textwrap.wrap(evidence(row), 98)]) + "\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
     if not plan.corpora_with_models:
         del places["Models"]

@@ -1,0 +1,102 @@
+"""A claim says how two systems compare, by some measure, and so where their effect should lie."""
+
+import math
+import re
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from mixtron.config.validation import StrictModel
+from mixtron.experiments.arms import describe
+from mixtron.experiments.values import Text
+from mixtron.experiments.views import Where
+
+MARGIN = 5.0  # an effect too small to matter
+# The effects at which a claim is true. Above 0, its first system is the better.
+TRUE_BETWEEN = {
+    "better": (0.0, math.inf),
+    "worse": (-math.inf, 0.0),
+    "same": (-MARGIN, MARGIN),
+    "no better": (-math.inf, MARGIN),
+}
+
+
+class Measure(NamedTuple):
+    """The words for a cost, of which less is better."""
+
+    verb: str
+    noun: str
+    less: str = "fewer"
+    as_much: str = "as many"
+
+
+MEASURES = {
+    "score": Measure("makes", "errors"),
+    "swing": Measure("has", "swing from epoch to epoch", "less", "as much"),
+    "mistakes": Measure("makes", "training mistakes"),
+    "epochs": Measure("needs", "epochs"),
+    "time": Measure("needs", "time before the cost of mixing", "less", "as much"),
+}
+
+
+class Claim(StrictModel):
+    """A statement about the systems `a` and `b`."""
+
+    a: Text | Where
+    """This names a variant or `base`, or gives the values that some columns of its rows have."""
+    b: Text | Where
+    """This is the system that it is compared with."""
+    expect: Literal["better", "worse", "same", "no better"] = "better"
+    """This is what `a` is claimed to be."""
+    measure: Literal[*MEASURES] = "score"  # type: ignore[valid-type]
+    """The systems are compared by this."""
+    at: Where = Field(default_factory=dict)
+    """Both are taken at these values of the grid."""
+    target: Where = {"variant": "base"}  # noqa: RUF012 - pydantic copies it
+    """`epochs` and `time` are those needed to come within a tenth of these rows' best dev error."""
+    on: Literal["dev", "test"] | None = None
+    """Scores are compared on this split; by default on test, or on the one that a paper used."""
+    text: str = ""
+    """These words stand for it; by default they are made of the rest."""
+    called: tuple[str, str] | None = None
+    """These words stand for `a` and `b`."""
+    ours: bool = False
+    """In a paper's study, the paper does not make this claim."""
+    published: dict[str, float] = Field(default_factory=dict)
+    """The paper found these differences, by experiment."""
+    figure: str = ""
+    """The report links to the study's first figure whose name starts so."""
+
+    def completed(self, base: str) -> "Claim":
+        """Give it words, and rows in place of variants' names. `base` stands for this variant."""
+        sides = [{"variant": own} if isinstance(own, str) else own for own in (self.a, self.b)]
+        first, second = self.called or map(_called, sides)
+        verb, noun, less, as_much = MEASURES[self.measure]
+        comparison = {
+            "better": f"{less} {noun} than",
+            "worse": f"more {noun} than",
+            "same": f"{as_much} {noun} as",
+            "no better": f"no {less} {noun} than",
+        }[self.expect]
+        place = f", at {describe(self.at)}" if self.at else ""
+        a, b = (
+            ({"variant": base} if given == "base" else side) | self.at
+            for given, side in zip((self.a, self.b), sides, strict=True)
+        )
+        text = self.text or f"{first} {verb} {comparison} {second}{place}"
+        return self.model_copy(update={"a": a, "b": b, "called": (first, second), "text": text})
+
+    @property
+    def sides(self) -> dict[str, Any]:
+        """The rows that it reads, by its keys for them."""
+        is_to_target = self.measure in ("epochs", "time")
+        return {"a": self.a, "b": self.b} | ({"target": self.target} if is_to_target else {})
+
+
+def _called(side: Where) -> str:
+    return "the base" if side == {"variant": "base"} else describe(side)
+
+
+def figure_name(study: str, claim: str) -> str:
+    """Name the file of a claim's forest plot, within the folder of figures."""
+    return "claims/" + re.sub(r"[^\w-]+", "-", f"{study}-{claim}")[:80]

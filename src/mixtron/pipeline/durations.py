@@ -1,0 +1,2 @@
+def expected_seconds(plan, runs, cores):
+    return 1.0
