@@ -87,6 +87,19 @@ def test_the_configs_and_templates_are_valid(write):
     ]
 
 
+def test_the_manuals_mixing_rule_and_its_config_make_a_plan(write, tmp_path):
+    write(examples("own-method.md", "python")[0], "outer_momentum.py")
+    command = (
+        "-m",
+        "mixtron",
+        "status",
+        "--configfile",
+        write(examples("own-method.md", "yaml")[0], "m.yaml"),
+    )
+    said = subprocess.check_output([sys.executable, *command], cwd=tmp_path, text=True)
+    assert said.startswith(f"0 done, {4 * 3 * (1 + 2 + 2 * 4)} to do")
+
+
 def test_the_rule_graph_has_every_rule():
     rules = "".join(path.read_text() for path in (bundled.WORKFLOW / "rules").iterdir())
     (graph,) = examples("architecture.md", "mermaid")

@@ -9,6 +9,7 @@ from pathlib import Path
 from mixtron.experiments.plan import Plan
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.runs.run import Run, templates_used
+from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.tasks import TASKS
 from mixtron.training.sizes import Size, data_bytes, training_seconds, weight_bytes
 
@@ -19,6 +20,7 @@ _BYTES_PER_TOKEN = 10  # of a column file, at the least
 _TYPICAL_LABELS = 48
 _HEADROOM = 1.4  # over the memory that a training is refused without
 _GENERATED_TOKENS = 10_000
+_SHARE_OF_A_DATASET = 1 / 3  # a guess, for a user's own selection of its files
 _SMALL_TOKENS, _MANY_CORPORA = 50_000, 6
 
 
@@ -47,14 +49,25 @@ def tokens_in(plan: Plan, corpus_key: str) -> int:
     corpus = plan.by_key[corpus_key]
     if corpus.spec.counts:
         return sum(tokens for _, tokens in corpus.spec.counts.values())
-    if corpus.name not in plan.user_files:
-        return _GENERATED_TOKENS
-    return plan.user_files[corpus.name].size // _BYTES_PER_TOKEN
+    if corpus.name in plan.user_files:
+        return plan.user_files[corpus.name].size // _BYTES_PER_TOKEN
+    whole = sum(tokens for _, tokens in _registered_like(corpus.spec).counts.values())
+    return int(whole * _SHARE_OF_A_DATASET) or _GENERATED_TOKENS
 
 
-def _size(plan: Plan, run: Run) -> Size:
+def _registered_like(spec: CorpusSpec) -> CorpusSpec:
+    """Find a registered corpus of the same dataset and task as a user's, or else give that."""
+    alike = (
+        c for c in registry().corpora.values() if (c.dataset, c.task) == (spec.dataset, spec.task)
+    )
+    return next(alike, spec)
+
+
+def size_of(plan: Plan, run: Run) -> Size:
+    """Estimate the size of a run's problem."""
     tokens, templates = tokens_in(plan, run.corpus), templates_used(run.settings).templates
-    labels = plan.by_key[run.corpus].spec.labels or _TYPICAL_LABELS
+    spec = plan.by_key[run.corpus].spec
+    labels = spec.labels or _registered_like(spec).labels or _TYPICAL_LABELS
     labels *= 2 if run.settings.scheme in ("iobes", "bilou") else 1
     joined = sum(len(template.atoms) > 1 for template in templates)  # which multiplies predicates
     predicates = tokens**0.9 * (0.6 * joined + 0.25 * (len(templates) - joined))
@@ -69,7 +82,7 @@ def to_prepare(plan: Plan, corpus_key: str) -> Resources:
 
 def to_extract(plan: Plan, run: Run) -> Resources:
     """Estimate the job that extracts a run's features."""
-    tokens, _, templates, _, predicates = _size(plan, run)
+    tokens, _, templates, _, predicates = size_of(plan, run)
     memory = tokens * (100 + 4 * templates) + predicates * 160
     return Resources(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + tokens * templates * 1e-7)
 
@@ -85,7 +98,7 @@ def to_train(plan: Plan, run: Run, threads: int) -> Resources:
     """Estimate a run's job."""
     if not run.corpus:  # it generates its data, and may say how much
         return Resources(PROCESS_MB + 400 + json.loads(run.options).get("examples", 0) / 5, 60)
-    task, settings, size = TASKS[run.task], run.settings, _size(plan, run)
+    task, settings, size = TASKS[run.task], run.settings, size_of(plan, run)
     memory = data_bytes(task, settings, size) + _HEADROOM * weight_bytes(
         task, settings, size, threads
     )

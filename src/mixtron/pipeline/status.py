@@ -56,7 +56,7 @@ def work_left(plan: Plan, runs: Iterable[Run], cores: int | None) -> str:
     time = f"{seconds / 3600:,.1f} hours" if seconds > 5400 else f"{seconds / 60:.0f} minutes"
     time = f"{round(seconds, -1):.0f} seconds" if seconds < 100 else time
     place = f"on {cores} core{'s' * (cores > 1)}" if cores else "of CPU time"
-    return f"{said} That takes roughly {time} {place}, without downloads."
+    return f"{said} That takes roughly {time} {place}, without downloading or compiling."
 
 
 def unused_runs(plans: Iterable[Plan]) -> list[Path]:

@@ -40,7 +40,8 @@ def evidence(row: Row) -> str:
 
 def _comparison(row: Row) -> str:
     verb, noun, *_ = MEASURES[row["measure"]]
-    said = f"{row['a']} {verb} {_change(row, row['effect'])} {noun} than {row['b']}"
+    change = _change(row, row["effect"])
+    said = f"{row['a']} {verb} {change} {noun} {'as' if 'times' in change else 'than'} {row['b']}"
     if not math.isnan(row["effect_low"]):
         said += f" (95% interval: {_range(row, 'effect')})"
     return f"{said}, a difference of {abs(row['difference']):.2f} {row['unit']}"
@@ -51,10 +52,12 @@ def _range(row: Row, name: str) -> str:
 
 
 def _change(row: Row, effect: float) -> str:
-    """Word an effect as the percentage by which the first system's cost is lower or higher."""
-    percent = abs(100 * math.expm1(min(-effect / 100, 20)))
-    direction = MEASURES[row["measure"]].less if effect >= 0 else "more"
-    return f"{percent:,.{int(percent < 10)}f}% {direction}"
+    """Word an effect as a percentage of the second system's cost, or as a multiple of it."""
+    ratio, words = math.exp(min(-effect / 100, 20)), MEASURES[row["measure"]]
+    if ratio >= 2:
+        return f"{ratio:,.1f} times {words.as_much}"
+    percent = 100 * abs(ratio - 1)
+    return f"{percent:.{int(percent < 10)}f}% {words.less if effect >= 0 else 'more'}"
 
 
 def _counted(count: int, one: str, several: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.experiments.claims import MARGIN, MEASURES, TRUE_BETWEEN
+from mixtron.experiments.claims import MARGIN, TRUE_BETWEEN
 from mixtron.report.figures import COLOURS, drawing
 from mixtron.report.verdicts import SCALE
 from mixtron.runs.stored import Row
@@ -33,7 +33,7 @@ def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
             ).set_in_layout(False)
         axes.set(yticks=[], ylim=(len(verdicts) - 0.6, -0.8))
         _scale(axes, verdicts, [own["effect"] for row in verdicts for own in row["findings"]])
-        axes.set_xlabel("effect: above 0, the claim's first system is the better")
+        axes.set_xlabel("effect: above 0, the first system is the better")
     return f"{SCALE} A claim is true in its shaded range."
 
 
@@ -64,8 +64,7 @@ def draw_claim(path: Path, verdicts: Sequence[Row]) -> str:
             for end in ("", "_low", "_high")
         )
         _scale(axes, verdicts, list(ends))
-        _, noun, less, _ = MEASURES[first["measure"]]
-        axes.set_xlabel(textwrap.fill(f"effect: about the % {less} {noun} of {first['a']}", 40))
+        axes.set_xlabel(textwrap.fill(f"effect: above 0, {first['a']} is the better", 36))
     return (
         f"{first['text']}: the effect of {first['a']} over {first['b']}, with 95% intervals."
         " Corpora are in order of their training size. The claim is true in the shaded range."
@@ -90,13 +89,14 @@ def _shade(axes: Any, expect: str, top: float, bottom: float) -> None:
 
 
 def _scale(axes: Any, verdicts: Sequence[Row], effects: Sequence[float]) -> None:
-    """Fit the axis to the effects and the margin. A long one is logarithmic far from 0."""
+    """Fit the axis to the effects and the margin."""
     keys = ("effect_low", "effect_high", "prediction_low", "prediction_high")
     shown = [*effects, *(row[key] for row in verdicts for key in keys), -MARGIN, MARGIN]
     low, high = np.clip([np.nanmin(shown), np.nanmax(shown)], -_WIDEST, _WIDEST)
     room = np.full(2, 0.05 * (high - low))
-    if high - low > 10 * _LINEAR_WITHIN:
-        axes.set_xscale("symlog", linthresh=_LINEAR_WITHIN)
+    means = np.abs([row["effect"] for row in verdicts])
+    if means.max() > 10 * max(means.min(), MARGIN):  # so that the small ones can be seen too
+        axes.set_xscale("symlog", linthresh=_LINEAR_WITHIN, linscale=0.6)
         ticks = np.unique([-_TICKS, _TICKS])
         axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks], size=7)
         axes.minorticks_off()

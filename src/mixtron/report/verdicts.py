@@ -58,6 +58,8 @@ VERDICTS = TableView(
         "{prediction_low:-}For a new corpus, the interval is one of prediction.",
         f"{{has_too_few:Corpora}} in fewer than {MANY} languages are not pooled: their effect is"
         " a plain mean.",
+        "{has_unreached:-}{text} ({task}): {unreached:.0%} of the runs never reached the target, and"
+        " count at their budget.",
         "{generated:Generated} toy text, not real corpora.",
     ),
     detail=("difference", "in"),
@@ -101,6 +103,7 @@ def write_claims(
 
 def _remarks(row: Row) -> Row:
     return {
+        "has_unreached": bool(row["unreached"] > 0),
         "is_ours": row["of_a_paper"] and row["origin"] == "ours",
         "has_too_few": row["of_a_paper"] and not row["is_pooled"],
         "generated": any(own["corpus_status"] == "generated" for own in row["findings"]),

@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -115,15 +116,14 @@ def _shortened(table: Table) -> Table:
 
 
 def _summary(plan: Plan, sections: list[Section], judged: Section, verdicts: list[Row]) -> str:
-    """Give the tables that fit a screen or two, and then the answers."""
-    tables = [table for section in sections for table in section.tables]
-    tables += judged.tables[: any(row["of_a_paper"] for row in verdicts)]
-    parts = [
-        as_text(table)
-        if len(table.rows) <= _LONG_TABLE
-        else f"{table.caption}\nIt is too long to show here; see tables/{table.name}.md.\n"
-        for table in tables
-    ]
+    """Give a screen or two of each study's tables, and then the answers."""
+    parts = []
+    for section in sections:
+        lengths = accumulate(len(table.rows) for table in section.tables)
+        for table, length in zip(section.tables, lengths, strict=True):
+            pointer = f"{table.caption} See tables/{table.name}.md.\n"
+            parts.append(as_text(table) if length <= _LONG_TABLE else pointer)
+    parts += map(as_text, judged.tables[: any(row["of_a_paper"] for row in verdicts)])
     for row in (row for row in verdicts if not row["of_a_paper"]):
         parts.append("\n  ".join([headline(row), *textwrap.wrap(evidence(row), 98)]) + "\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
