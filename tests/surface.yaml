@@ -115,6 +115,7 @@ neutral_settings:
   mixing: uniform
   assignment: random
   rounds: 1
+  mix_every: 1
   delay: 0
   shuffle: true
   permutation: 0

@@ -98,6 +98,8 @@ def test_the_manuals_mixing_rule_and_its_config_make_a_plan(write, tmp_path):
     )
     said = subprocess.check_output([sys.executable, *command], cwd=tmp_path, text=True)
     assert said.startswith(f"0 done, {4 * 3 * (1 + 2 + 2 * 4)} to do")
+    shipped = [sys.executable, *command[:-1], "config/momentum/momentum.yaml"]
+    assert subprocess.check_output(shipped, cwd=tmp_path).startswith(b"0 done, 156 to do")
 
 
 def test_the_rule_graph_has_every_rule():

@@ -32,7 +32,7 @@ def test_it_plans_a_shipped_config_in_an_empty_folder(tmp_path):
     assert python("-c", "import mixtron; print(mixtron.SNAKEFILE)").startswith(str(site))
     python("-m", "mixtron", "init")
     assert "tables/ablation.tsv" in python(
-        "-m", "mixtron", "reproduce", "--configfile=mixtron.yaml", "-n"
+        "-m", "mixtron", "reproduce", "--configfile=mixtron.yaml", "-np"
     )
     for needed in (
         "report/page/vendor/tablesort.min.js",

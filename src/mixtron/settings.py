@@ -19,7 +19,8 @@ from mixtron.features.attributes import ATTRIBUTES
 from mixtron.features.lexicons.settings import LEXICON_KINDS, LexiconSettings
 from mixtron.features.templates import TemplateSet
 from mixtron.learners.catalogue import LARGEST_FACTOR, LEARNERS, Optimizer
-from mixtron.parallel.mixing import MIXINGS, OUR_RULES, check_rule
+from mixtron.parallel.mixing import MIXINGS, OUR_RULES
+from mixtron.parallel.rule_check import check_rule
 from mixtron.parallel.settings import ScheduleSettings
 from mixtron.tasks import TASKS
 from mixtron.tasks.parsing import ParserSettings
@@ -97,7 +98,10 @@ class Settings(ScheduleSettings, ParserSettings, SpanSettings, LexiconSettings, 
     def check_for(self, task: str) -> None:
         """Refuse settings that a task's kind of model cannot be trained with."""
         if self.mixing_rule not in OUR_RULES.values():
-            check_rule(self.mixing, self)
+            for name in sorted(_names_in(self.mixing_rule.settings) & Settings.model_fields.keys()):
+                cause = f"has a setting {name}, which is one of mixtron's; rename it"
+                raise InputError(f"the mixing rule {self.mixing} {cause}")
+            check_rule(self.mixing_rule, self)
         if TASKS[task].model_kind != "parser":
             return
         able = [name for name, each in LEARNERS.items() if each.online and not each.normalised]

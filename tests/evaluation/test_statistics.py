@@ -1,5 +1,7 @@
 """The intervals, against simulations whose true effect is known."""
 
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -96,7 +98,7 @@ def test_swing_is_centred_on_what_was_observed_and_covers_the_truth(few_resampli
     found, offsets = [], []
     for _ in range(1000):
         curves = counts(rng.binomial(TOKENS, accuracy[:, None], (9, 300)), TOKENS)
-        values = swing(contrast.resampled_scores(curves), 9)
+        values = swing(contrast.resampled_scores(curves))
         found.append(estimate(values[:, None], 100))
         offsets.append(values[1:].mean() - values[0])
     assert abs(np.mean(offsets)) < 0.01
@@ -142,7 +144,7 @@ def test_pooled_intervals_cover_a_null_effect_which_seldom_holds(sizes, between)
         for own in means
     )
     assert (
-        np.mean([judged_alone("better", row | {"unreached": 0}) == "holds" for row in rows]) < 0.05
+        np.mean([judged_alone("better", defaultdict(int, row)) == "holds" for row in rows]) < 0.05
     )
 
 

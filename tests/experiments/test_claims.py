@@ -6,11 +6,14 @@ import pytest
 from reproducing import trained
 
 from mixtron import InputError
-from mixtron.experiments.measures import epochs_to_reach
+from mixtron.experiments.measures import epochs, epochs_to_reach
+from mixtron.experiments.results import results_frame
 from mixtron.experiments.verdicts import judged_alone, verdicts
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.report.outputs import write_outputs
 from mixtron.report.table_files import read_table
+
+REACHED = dict.fromkeys(("unreached", "a_unreached", "b_unreached"), np.nan)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +37,7 @@ from mixtron.report.table_files import read_table
     ],
 )
 def test_the_rule(expect, low, high, verdict):
-    assert judged_alone(expect, {"effect_low": low, "effect_high": high, "unreached": 0}) == verdict
+    assert judged_alone(expect, {"effect_low": low, "effect_high": high, **REACHED}) == verdict
 
 
 def judged(effects, **columns):
@@ -46,7 +49,7 @@ def judged(effects, **columns):
         **dict.fromkeys(("effect", "difference"), effects),
         **{"effect_error": 1.0, "error": 1.0, "effect_degrees": 99, "degrees": 99, "labels": 9},
         **{"task": "ner", "expect": "better", "of_a_paper": False, "verdict": "holds"},
-        **{"unreached": np.nan, "paper_difference": None},
+        **{**REACHED, "unreplicated": False, "paper_difference": None},
         "train_tokens": 2 ** np.arange(len(effects)),
     }
     return verdicts(pd.DataFrame(rows | columns))
@@ -62,6 +65,13 @@ RISING = [-9, -5, 1, 5, 11, 14, 21, 24]
         (STEADY, {}, "holds generally"),
         (STEADY, {"expect": "worse"}, "fails"),
         (STEADY, {"unreached": 0.6}, "unresolved"),
+        (STEADY, {"unreached": 0.5, "a_unreached": 1}, "unresolved"),
+        (STEADY, {"unreached": 0.5, "b_unreached": 1}, "holds generally"),
+        (STEADY, {"unreached": 0.5, "b_unreached": 1, "expect": "no better"}, "fails"),
+        ([-own for own in STEADY], {"unreached": 0.5, "b_unreached": 1}, "unresolved"),
+        ([1, 1.5, 0.5], {"effect_error": 30, "expect": "same"}, "unresolved"),
+        ([*STEADY, *STEADY], {"language": [*"abcdefg", *"h" * 9]}, "holds generally"),
+        (STEADY, {"of_a_paper": True, "language": [*"abcdefg", ""]}, "too few languages"),
         (STEADY[:7], {}, "holds on average"),
         (STEADY[:7], {"of_a_paper": True}, "too few languages"),
         (STEADY, {"of_a_paper": True}, "holds generally"),
@@ -117,6 +127,7 @@ sweeps:
         ("{a: rear, b: base}", "unknown variant 'rear'; did you mean 'rare'"),
         ("{a: rare, b: rare}", "the same runs"),
         ("{a: idle, b: base}", "the same runs"),
+        ("{a: rare, b: base, measure: swing}", "a dev score after each"),
         ("{a: rare}", "b: Field required"),
         ("{a: rare, b: base, expect: faster}", "should be 'better'"),
         ("{a: rare, b: base, at: {shards: 4}}", "unknown shards"),
@@ -151,15 +162,30 @@ def test_a_sweeps_claims_are_measured_as_by_hand(write, tmp_path, monkeypatch):
         folders = runs.query(f"shards == {shards} and mix_every == 1")["folder"]
         return [read_table(tmp_path / own / "curve.tsv")["dev_averaged"] for own in folders]
 
-    def epochs(curve, target):
+    def reached(curve, target):
         steps = np.linspace(1, 6, 5001)
         return next(iter(steps[np.interp(steps, range(1, 7), curve) >= target]), 6)
 
     targets = [100 - 1.1 * (100 - own.max()) for own in curves(1)]
-    serial, mixed = (np.array([*map(epochs, curves(shards), targets)]) for shards in (1, 30))
+    serial, mixed = (np.array([*map(reached, curves(shards), targets)]) for shards in (1, 30))
     assert rows.loc["time", "effect"] == pytest.approx(
         100 * np.log(30 * serial / mixed).mean(), abs=0.1
     )
     page = (plan.folder / "report.html").read_text()
     assert '<p class="lead">The claim &#34;&lt;b&gt;50% &amp; rare' in page
     assert (plan.folder / "figures/claims/s-errors.pdf").exists()
+
+
+def test_folds_that_choose_different_trials_are_paired_with_their_own_targets(
+    write, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    config = """sweeps: {s: {corpora: demo-ner, folds: 4, base: {epochs: 4}, grid: {shards: 3},
+      search: {cutoff: [0, 1, 2]}, trials: 4, claims: {c: {a: grid, b: {variant: base}, measure: epochs}}}}"""
+    plan = trained(ConfigFiles([write(config, "mine.yaml")], {}).plan())
+    rows = results_frame(plan.designs["s"].arms, plan.corpora).query("chosen")
+    a, b = (rows.query(f"variant == '{own}'") for own in ("grid", "base"))
+    target = b.sort_values("replicate")
+    shuffled, ordered = (epochs(a[::step], b, target, per_shard=False) for step in (-1, 1))
+    np.testing.assert_array_equal(shuffled.a, ordered.a)
+    assert ordered.unreached[1] == 0  # for each fold reaches its own best

@@ -8,7 +8,9 @@ from mixtron.runs.run import Run, templates_of
 from mixtron.settings import Settings
 from mixtron.training.request import TrainingRequest
 
-SHIPPED = [p for p in bundled.CONFIG.rglob("*.yaml") if p.stem not in ("corpora", "licensed")]
+SHIPPED = [
+    p for p in bundled.CONFIG.rglob("*.yaml") if p.stem not in ("corpora", "licensed", "momentum")
+]  # whose plugin would stay
 
 
 def plan_of(path, **overrides):

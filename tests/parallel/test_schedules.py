@@ -14,7 +14,7 @@ from mixtron.learners.trainer import WORK_COUNTS
 from mixtron.parallel import mixing
 from mixtron.parallel.communicator import Communicator
 from mixtron.parallel.deltas import Coalescer, ranges_of
-from mixtron.parallel.mixing import Mix, MixingRule, check_rule
+from mixtron.parallel.mixing import Mix, MixingRule
 from mixtron.parallel.mixture import CELL, Mixture
 from mixtron.parallel.shards import corpus_order, deal, sample, visiting_order
 from mixtron.parallel.systems import schedule
@@ -182,14 +182,16 @@ def test_a_minibatch_of_subgradients_is_the_mix_of_as_many_shards_of_one(tables)
 @pytest.mark.parametrize(
     ("added", "cause"),
     [
-        (lambda round, _: round.sums / np.linalg.norm(round.sums), "each weight by itself"),
-        (lambda round, _: round.sums * rng.random(), "each weight by itself"),
+        (lambda round, _: heavy_ball(round, _) / np.linalg.norm(round.sums), "weight by itself"),
+        (lambda round, _: heavy_ball(round, _) * rng.random(), "each weight by itself"),
+        (lambda round, _: round.sums / round.counts, "count may be 0"),
+        (lambda round, _: round.sum, r"test_schedules.py:\d+, with AttributeError"),
         (lambda round, _: round.sums.sum(), "a number for each weight"),
         (lambda round, _: round.state.update(v=round.sums) or round.sums, "in place"),
     ],
 )
 def test_a_rule_that_would_depend_on_the_workers_is_refused(added, cause):
-    check_rule("heavy", Settings(shards=3))
+    Settings(shards=3, mixing="heavy").check_for("ner")
     mixing.MIXINGS._entries["heavy"] = MixingRule(added, state=("v",))
     with pytest.raises(InputError, match=cause):
         Settings(shards=3, mixing="heavy").check_for("ner")

@@ -29,7 +29,7 @@ sweeps: {s: {corpora: demo-pos, base: {features: words, learner: perceptron, sha
 
 
 def planned(folder, *arguments):
-    command = [sys.executable, "-m", "mixtron", "reproduce", "--dry-run", *map(str, arguments)]
+    command = [sys.executable, "-m", "mixtron", "reproduce", "-np", *map(str, arguments)]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -64,7 +64,7 @@ cache_folder(), main()
 """
     environment = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
     environment |= {"MIXTRON_SOURCES": "local"} | ({"HOME": home} if home else {})
-    command = [sys.executable, "-c", program, "reproduce", "--dry-run"]
+    command = [sys.executable, "-c", program, "reproduce", "-np"]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0 and "train_run" in done.stdout, done.stderr
 

@@ -45,7 +45,7 @@ def own(toy, write):
 def test_own_corpora_rerun_exactly_what_an_edit_touches(own, toy, write, tmp_path):
     said = reproduce(tmp_path, *own)
     assert "seed 1 drew 15 for dev and 15 for test" in said
-    assert "15 sentences, too few to trust" in said
+    assert "under 30 sentences, too few to trust" in said
     page = (tmp_path / "results/own/report.html").read_text()
     assert "&lt;b&gt;$x$" in page
     before, first = trained_at(tmp_path), table(tmp_path, "s", "own")
@@ -205,6 +205,6 @@ def test_small_corpora_share_their_jobs_except_under_keep_going(toy, write, tmp_
     )
     assert by_corpus <= planned_rules(tmp_path, *given, "--keep-going")
     reproduce(tmp_path, *given)
-    assert by_corpus.isdisjoint(path.name for path in tmp_path.glob("results/**/logs/*"))
+    assert by_corpus.isdisjoint(path.parent.name for path in tmp_path.glob("**/*.benchmark.tsv"))
     assert len(table(tmp_path, "s", "c")) == len(list(tmp_path.glob("results/c/models/*"))) == 6
     assert not planned_rules(tmp_path, *given)

@@ -109,6 +109,7 @@ def test_a_real_workflow_answers_every_question(answers, write):
         "options": {
             "local_cores": 1,
             "runs_jobs": True,
+            "is_dry": False,
             "keeps_going": True,
             "forces_all": False,
             "forced": [],

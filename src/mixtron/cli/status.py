@@ -33,7 +33,7 @@ def run(paths: Sequence[str], *, as_json: bool) -> None:
 
 def clean(paths: Sequence[str], *, deletes: bool) -> None:
     """List the runs that no config uses, or delete them."""
-    folders = unused_runs(_plan([path]) for path in paths)
+    folders = unused_runs([_plan(paths)] if paths else [])
     size = sum(path.lstat().st_size for folder in folders for path in folder.iterdir())
     for folder in folders:
         print(folder)

@@ -22,6 +22,7 @@ _SCALARS = {
 _SLIPS = {
     r"^ *\t[ \t]*[^\s#]": "a tab indents this line; use spaces",
     "^[^#\n]*:\xa0|^[ -]*\xa0": "this line has a no-break space; type an ordinary one",
+    r"^[^#\n]*[\[,:] *\*[-_.]": "put a pattern that starts with * in quotes",
     r"^```": "this is a Markdown code fence; remove it, and the one at the end",
     r"^ *[\w-]+(:[^\s:]| *=)[^:\n]*$": "write `key: value`, with a colon and a space",
 }

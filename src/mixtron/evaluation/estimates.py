@@ -48,11 +48,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: np.ndarray, blocks: int, folds: int = 0) -> Estimate:
-    """Summarise differences [resampling, replicate] of so many blocks. Row 0 is as observed.
-
-    Folds share most of their training data, so their variance is multiplied by 1 + folds x the size
-    of test / that of train (Nadeau and Bengio 2003). One fold of k is test, and k - 2 are train.
-    """
+    """Summarise differences [resampling, replicate] of so many blocks. Row 0 is as observed."""
     observed, replicates = values[0], values.shape[1]
     noise = values[1:] - values[1:].mean(axis=0)
     # A bootstrap of n blocks is too narrow by (n - 1) / n.
@@ -69,13 +65,22 @@ def estimate(values: np.ndarray, blocks: int, folds: int = 0) -> Estimate:
     unsteadiness = of_sentences**2 / degrees + of_runs**2 / (replicates - 1)
     return Estimate(
         float(observed.mean()),
-        math.sqrt(variance * (1 + folds / (folds - 2) if folds else 1)),
+        math.sqrt(variance * _for_folds(folds)),
         variance**2 / unsteadiness if unsteadiness else degrees,
     )
 
 
-def estimate_from_replicates(values: np.ndarray) -> Estimate:
+def estimate_from_replicates(values: np.ndarray, folds: int = 0) -> Estimate:
     """Summarise a difference that rests on no held-out sentences, given for each replicate."""
     spread = float(values.std(ddof=1)) if len(values) > 1 else math.nan
-    error = spread / math.sqrt(len(values))
+    error = spread * math.sqrt(_for_folds(folds) / len(values))
     return Estimate(float(values.mean()), error, max(len(values) - 1, 1))
+
+
+def _for_folds(folds: int) -> float:
+    """Give the factor on the variance of folds, which share most of their training data.
+
+    It is 1 + folds x the size of test / that of train (Nadeau and Bengio 2003). One fold of k is
+    test, and k - 2 are train.
+    """
+    return 1 + folds / (folds - 2) if folds else 1

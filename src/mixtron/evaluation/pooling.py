@@ -18,6 +18,7 @@ _TINY = 1e-6  # an error, so that every weight is finite
 # mean in as few as 82% of simulations, and a new text in 85%. So the weights add to tau^2 so many
 # times the texts' mean variance over their number, and a prediction adds so many of its errors.
 _EVENING, _CAUTION = 3, 0.5
+_LEAST_OF_MODEL = 0.1
 
 
 class Pool(NamedTuple):
@@ -26,12 +27,13 @@ class Pool(NamedTuple):
     coefficients: list[Estimate]  # the intercept, which is the mean if it is alone, and the slopes
     between_variance: float  # tau^2
     between_error: float  # its own standard error
+    clusters: int  # or texts, if there are no clusters
 
     def prediction(self) -> Interval:
         """Give the interval for the true effect on a new text (after Higgins et al. 2009)."""
-        mean, error, degrees = self.coefficients[0]
+        mean, error, _ = self.coefficients[0]
         variance = error**2 + self.between_variance + _CAUTION * self.between_error
-        return Estimate(mean, variance**0.5, degrees - 1).interval()
+        return Estimate(mean, variance**0.5, self.clusters - 2).interval()
 
 
 def of_one_text(estimates: Sequence[Estimate]) -> Estimate:
@@ -56,20 +58,22 @@ def pooled(
     known = np.ma.masked_where(~(errors > _TINY), errors)
     variances = np.where(known.mask, np.ma.filled(np.ma.median(known, axis=0), _TINY), errors) ** 2
     design = np.column_stack([np.ones(len(values)), *moderators])
-    reml = VarianceBasedLikelihoodEstimator("REML").fit(values, variances, design)
+    reml = VarianceBasedLikelihoodEstimator("REML", small_sample_correction="wald")
+    reml.fit(values, variances, design)
     between = np.ravel(reml.summary().tau2)
     totals = variances + between
     evened = totals + _EVENING * variances.mean(axis=0) / len(values)
     model = WeightedLeastSquares(small_sample_correction="knapp-hartung")
     with warnings.catch_warnings(action="ignore"):  # of few clusters, which the tests simulate
         fit = model.fit(values, design, evened, clusters and np.array(clusters)).summary()
-    parts = np.stack([fit.fe_params, fit.fe_se, fit.fe_dof], axis=-1).swapaxes(0, 1).tolist()
-    between_errors = np.sqrt(2 / (totals**-2).sum(axis=0))
+    # Those errors come from the texts' scatter alone, and a few texts can agree by chance.
+    floored = np.maximum(fit.fe_se, _LEAST_OF_MODEL * reml.summary().fe_se)
+    parts = np.stack([fit.fe_params, floored, fit.fe_dof], axis=-1).swapaxes(0, 1).tolist()
+    errors_of_between = np.sqrt(2 / (totals**-2).sum(axis=0))
+    units = len(set(clusters)) if clusters else len(values)
     return [
-        Pool([Estimate(*own) for own in coefficients], *variance)
-        for coefficients, *variance in zip(
-            parts, between.tolist(), between_errors.tolist(), strict=True
-        )
+        Pool([Estimate(*own) for own in fitted], float(between[at]), errors_of_between[at], units)
+        for at, fitted in enumerate(parts)
     ]
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from mixtron.experiments.values import Text
 from mixtron.experiments.views import Where
 
 MARGIN = 5.0  # an effect too small to matter
+SWING_EPOCHS = 5, 15  # small corpora freeze later on
 # The effects at which a claim is true. Above 0, its first system is the better.
 TRUE_BETWEEN = {
     "better": (0.0, math.inf),
@@ -51,7 +53,7 @@ class Claim(StrictModel):
     measure: Literal[*MEASURES] = "score"  # type: ignore[valid-type]
     """The systems are compared by this."""
     at: Where = Field(default_factory=dict)
-    """Both are taken at these values of the grid."""
+    """The variants that are named are taken at these values of the grid."""
     target: Where = {"variant": "base"}  # noqa: RUF012 - pydantic copies it
     """`epochs` and `time` are those needed to come within a tenth of these rows' best dev error."""
     on: Literal["dev", "test"] | None = None
@@ -67,10 +69,10 @@ class Claim(StrictModel):
     figure: str = ""
     """The report links to the study's first figure whose name starts so."""
 
-    def completed(self, base: str) -> "Claim":
-        """Give it words, and rows in place of variants' names. `base` stands for this variant."""
-        sides = [{"variant": own} if isinstance(own, str) else own for own in (self.a, self.b)]
-        first, second = self.called or map(_called, sides)
+    def completed(self, axes: Sequence[str]) -> "Claim":
+        """Give it words, and rows in place of variants' names. Both span any axes of a grid."""
+        (a, first), (b, second) = (self._rows_and_name(own, axes) for own in (self.a, self.b))
+        first, second = self.called or (first, second)
         verb, noun, less, as_much = MEASURES[self.measure]
         comparison = {
             "better": f"{less} {noun} than",
@@ -79,22 +81,21 @@ class Claim(StrictModel):
             "no better": f"no {less} {noun} than",
         }[self.expect]
         place = f", at {describe(self.at)}" if self.at else ""
-        a, b = (
-            ({"variant": base} if given == "base" else side) | self.at
-            for given, side in zip((self.a, self.b), sides, strict=True)
-        )
         text = self.text or f"{first} {verb} {comparison} {second}{place}"
         return self.model_copy(update={"a": a, "b": b, "called": (first, second), "text": text})
+
+    def _rows_and_name(self, side: str | Where, axes: Sequence[str]) -> tuple[Where, str]:
+        if side == "base" and axes:
+            return {"variant": "grid"} | self.at, f"the base with the same {' and '.join(axes)}"
+        rows = {"variant": side} | self.at if isinstance(side, str) else side
+        name = side if isinstance(side, str) else describe(side)
+        return rows, "the base" if name == "base" else name
 
     @property
     def sides(self) -> dict[str, Any]:
         """The rows that it reads, by its keys for them."""
         is_to_target = self.measure in ("epochs", "time")
         return {"a": self.a, "b": self.b} | ({"target": self.target} if is_to_target else {})
-
-
-def _called(side: Where) -> str:
-    return "the base" if side == {"variant": "base"} else describe(side)
 
 
 def figure_name(study: str, claim: str) -> str:

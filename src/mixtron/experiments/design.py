@@ -6,8 +6,9 @@ from typing import Any
 
 from mixtron.errors import ConfigError, InputError
 from mixtron.experiments.arms import GENERATED, Arm, StudyCorpus, selected
+from mixtron.experiments.claims import SWING_EPOCHS, Claim
 from mixtron.experiments.study import Study
-from mixtron.experiments.sweep import first_few
+from mixtron.experiments.sweep import BASE, first_few
 from mixtron.experiments.sweep_views import with_sweep_views
 from mixtron.experiments.views import TableView
 from mixtron.runs.run import Run
@@ -66,16 +67,22 @@ class Design:
         for index, difference in enumerate(self.study.differences):
             selected(self.arms, difference.against, ["differences", index, "against"])
         for name, claim in self.study.claims.items():
-            keys = ["claims", name]
-            selected(self.arms, claim.at, [*keys, "at"])
-            a, b, *_ = (selected(self.arms, own, [*keys, key]) for key, own in claim.sides.items())
-            ours, theirs = ({(arm.runs[0].name, arm.weights) for arm in own} for own in (a, b))
-            if ours == theirs:
-                raise ConfigError(keys, "`a` and `b` are the same runs")
-            if claim.measure in ("swing", "mistakes") and not all(
-                arm.runs[0].settings.online for arm in (*a, *b)
-            ):
+            self._check_claim(claim, ["claims", name])
+
+    def _check_claim(self, claim: Claim, keys: list[str]) -> None:
+        varied = [arm for arm in self.arms if arm.label.get("variant") != BASE]
+        selected(varied or self.arms, claim.at, [*keys, "at"])
+        a, b, *_ = (selected(self.arms, own, [*keys, key]) for key, own in claim.sides.items())
+        ours, theirs = ({(arm.runs[0].name, arm.weights) for arm in own} for own in (a, b))
+        if ours == theirs:
+            raise ConfigError(keys, "; ".join(["`a` and `b` are the same runs", *self.notes[:2]]))
+        for own in (arm.runs[0].settings for arm in (*a, *b)):
+            if claim.measure in ("swing", "mistakes") and not own.online:
                 raise ConfigError([*keys, "measure"], "this is only for online learners")
+            is_brief = min(own.epochs - 1, own.patience or own.epochs) < SWING_EPOCHS[0]
+            if claim.measure == "swing" and (is_brief or own.score_every * own.epochs_a_mix > 1):
+                cause = f"this needs a dev score after each of over {SWING_EPOCHS[0]} epochs"
+                raise ConfigError([*keys, "measure"], cause)
 
     @property
     def groups(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
 from pandas import DataFrame
 
 from mixtron.evaluation.estimates import Estimate
@@ -40,8 +41,8 @@ def findings(
         }
         for name, claim in design.studies[corpus.name].claims.items():
             sides = {key: where(group, own) for key, own in claim.sides.items()}
-            if all(map(len, sides.values())):
-                row = of_corpus | _measured(claim, sides, first)
+            if all(map(len, sides.values())) and (row := _measured(claim, sides, first)):
+                row |= of_corpus
                 yield row | {
                     **{key: getattr(claim, key) for key in ("text", "expect", "measure")},
                     **dict(zip("ab", claim.called or (), strict=True)),
@@ -71,13 +72,23 @@ def _measured(claim: Claim, sides: Mapping[str, DataFrame], first: Row) -> Row:
         costs = by_split[split]
     elif claim.measure in ("swing", "mistakes"):
         costs = (measures.swings if claim.measure == "swing" else measures.mistakes)(a, b)
+    if np.isnan([costs.a[0].sum(), costs.b[0].sum()]).any():  # too few epochs to have a swing
+        return {}
+    is_unreplicated = any(len(own) == 1 and not own["deterministic"].all() for own in (a, b))
     return row | {
         **_columns(costs.difference(), "difference", ""),
         **_columns(costs.effect(), "effect", "effect_"),
         "unit": _UNITS.get(claim.measure, f"points of {split} {TASKS[first['task']].metric_title}"),
-        "a_cost": costs.a[0].mean(),
-        "b_cost": costs.b[0].mean(),
-        "unreached": costs.unreached,
+        **dict(
+            zip(
+                ("a_cost", "b_cost"),
+                np.mean(measures.paired(costs.a[0], costs.b[0]), 1),
+                strict=True,
+            )
+        ),
+        **dict(zip(("a_unreached", "b_unreached"), costs.unreached, strict=True)),
+        "unreached": np.mean(costs.unreached),
+        "unreplicated": is_unreplicated,
         "runs": [(own["folder"], own["weights"]) for rows in (a, b) for own in records(rows)],
     }
 

@@ -12,11 +12,11 @@ from pandas import DataFrame
 
 from mixtron.evaluation.contrast import blocks_in, resampled_replicates
 from mixtron.evaluation.estimates import Estimate, estimate, estimate_from_replicates
+from mixtron.experiments.claims import SWING_EPOCHS
 from mixtron.experiments.results import counts_of, curve_of, groups, records
 from mixtron.runs.stored import stored_run
 
 SLACK = 0.1  # a target is some rows' best dev error, plus this share of it
-_SWING_EPOCHS = 5, 15  # small corpora freeze later on
 
 
 class Costs(NamedTuple):
@@ -27,7 +27,7 @@ class Costs(NamedTuple):
     blocks: int  # of held-out sentences that were resampled, if any were
     folds: int = 0
     least: float = 0.0  # a lower cost counts as this in a ratio
-    unreached: float = np.nan  # the share of the runs that never got to a target
+    unreached: tuple[float, ...] = (np.nan, np.nan)  # the shares of their runs that missed a target
 
     def difference(self) -> Estimate:
         """Estimate b's cost less a's."""
@@ -42,7 +42,7 @@ class Costs(NamedTuple):
     def _estimate(self, values: np.ndarray) -> Estimate:
         if self.blocks:
             return estimate(values, self.blocks, self.folds)
-        return estimate_from_replicates(values[0])
+        return estimate_from_replicates(values[0], self.folds)
 
 
 def paired(*arrays: np.ndarray) -> Sequence[np.ndarray]:
@@ -60,22 +60,26 @@ def errors(a: DataFrame, b: DataFrame, on: str) -> Costs:
 
 def swings(a: DataFrame, b: DataFrame) -> Costs:
     """Measure how much the dev score changes from one epoch to the next."""
-    ours, theirs = (
-        np.stack([swing(own, rows["epochs"].iloc[0]) for own in _dev_curves(rows)], axis=1)
-        for rows in (a, b)
-    )
-    return _of_sentences(ours, theirs, counts_of(a, "dev"), int(a["folds"].iloc[0]))
+
+    def of(rows: DataFrame) -> np.ndarray:
+        # A run that has no mistakes left would take no more steps.
+        ended = (curve_of(row)["mistakes"][-1] == 0 for row in records(rows))
+        pairs = zip(_dev_curves(rows), ended, strict=True)
+        return np.stack([swing(own, rows["epochs"].iloc[0] if end else 0) for own, end in pairs], 1)
+
+    return _of_sentences(of(a), of(b), counts_of(a, "dev"), int(a["folds"].iloc[0]))
 
 
-def swing(curves: np.ndarray, budget: int) -> np.ndarray:
-    """Measure the mean step of curves [resampling, epoch]. One that has converged takes no more.
+def swing(curves: np.ndarray, flat_until: int = 0) -> np.ndarray:
+    """Measure the mean step of curves [resampling, epoch], which may go on flat. NaN is for none.
 
     Each step keeps the sign that was observed, in row 0. The size of a resampled step would be
     inflated by the resampling's own noise.
     """
-    first, last = _SWING_EPOCHS
+    first, last = SWING_EPOCHS
     steps = np.diff(curves[:, first - 1 : last])
-    return np.asarray((steps * np.sign(steps[0])).sum(axis=1) / max(min(last, budget) - first, 1))
+    count = max(steps.shape[1], min(last, flat_until) - first)
+    return np.asarray((steps * np.sign(steps[0])).sum(axis=1) / (count or np.nan))
 
 
 def mistakes(a: DataFrame, b: DataFrame) -> Costs:
@@ -83,7 +87,7 @@ def mistakes(a: DataFrame, b: DataFrame) -> Costs:
     curves = [[curve_of(row)["mistakes"] for row in records(rows)] for rows in (a, b)]
     shared = min(len(curve) for own in curves for curve in own)
     ours, theirs = (np.array([[curve[:shared].sum() for curve in own]]) for own in curves)
-    return Costs(ours, theirs, blocks=0, least=1)
+    return Costs(ours, theirs, blocks=0, folds=int(a["folds"].iloc[0]), least=1)
 
 
 def epochs(a: DataFrame, b: DataFrame, target: DataFrame, *, per_shard: bool) -> Costs:
@@ -92,27 +96,27 @@ def epochs(a: DataFrame, b: DataFrame, target: DataFrame, *, per_shard: bool) ->
     A run that never gets there counts at its budget.
     """
     best = np.stack([curves.max(axis=1) for curves in _dev_curves(target)], axis=1)
-    wanted, costs, missed = 100 - (100 - best) * (1 + SLACK), [], []
+    wanted, costs, unreached = 100 - (100 - best) * (1 + SLACK), [], []
     for side in (a, b):
-        logs = []
-        for arm in groups(side, "row"):
-            rows, curves, spent = records(arm), _dev_curves(arm), []
-            for own, goal in zip(
-                *(n[0] for n in paired(*map(_numbers, (arm, target)))), strict=True
-            ):
-                scored = np.flatnonzero(np.isfinite(curve_of(rows[own])["dev_score"])) + 1
-                found = epochs_to_reach(curves[own], wanted[:, goal], scored)
-                missed.append(np.isnan(found[0]))
-                workers = rows[own]["workers"] if per_shard else 1
-                spent.append(np.nan_to_num(found, nan=rows[own]["epochs"]) / workers)
-            logs.append(np.log(np.stack(spent, axis=1)))
+        arms = [arm.sort_values("replicate") for arm in groups(side, "row")]  # as folds may not be
+        found = [_epochs_of(arm, wanted) for arm in arms]
+        logs = (
+            np.log(np.nan_to_num(own, nan=row["epochs"]) / (row["workers"] if per_shard else 1))
+            for own, row in zip(found, (arm.iloc[0] for arm in arms), strict=True)
+        )
         costs.append(np.exp(np.mean(paired(*logs), axis=0)))
-    found_costs = _of_sentences(costs[0], costs[1], counts_of(a, "dev"), int(a["folds"].iloc[0]))
-    return found_costs._replace(least=0, unreached=float(np.mean(missed)))
+        unreached.append(float(np.isnan(np.hstack(found)[0]).mean()))
+    on_dev = _of_sentences(costs[0], costs[1], counts_of(target, "dev"), int(a["folds"].iloc[0]))
+    return on_dev._replace(least=0, unreached=tuple(unreached))
 
 
-def _numbers(rows: DataFrame) -> np.ndarray:
-    return np.arange(len(rows))[None]
+def _epochs_of(arm: DataFrame, wanted: np.ndarray) -> np.ndarray:
+    """Find when an arm reaches the scores [resampling, replicate] that are wanted of it."""
+    rows, curves, found = records(arm), _dev_curves(arm), []
+    for own, goal in zip(*paired(np.arange(len(rows)), np.arange(wanted.shape[1])), strict=True):
+        scored = np.flatnonzero(np.isfinite(curve_of(rows[own])["dev_score"])) + 1
+        found.append(epochs_to_reach(curves[own], wanted[:, goal], scored))
+    return np.stack(found, axis=1)
 
 
 def epochs_to_reach(curves: np.ndarray, targets: np.ndarray, scored: np.ndarray) -> np.ndarray:

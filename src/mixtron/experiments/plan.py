@@ -46,6 +46,7 @@ class Plan:
         self.corpora: dict[str, StudyCorpus] = {}
         self.user_files = dict(user_files or {})  # by corpus name
         self._missing: dict[str, str] = {}
+        self._patterns: dict[str, str] = {}  # notes on them
         self._check_names()
         names = dict.fromkeys(config.run or config.sweeps or PAPERS)
         self.designs = {name: design for name in names if (design := self._design(name)).arms}
@@ -66,7 +67,11 @@ class Plan:
         """What the user is told before anything starts."""
         skipped = [f"{name} is left out: {cause}" for name, cause in self._missing.items()]
         skipped += [f"{self._lacks_a_corpus(name)}, so it is left out" for name in self._unsuited]
-        return skipped + [note for design in self.designs.values() for note in design.notes]
+        return (
+            skipped
+            + [*self._patterns.values()]
+            + [note for design in self.designs.values() for note in design.notes]
+        )
 
     @cached_property
     def runs(self) -> dict[str, Run]:
@@ -168,6 +173,11 @@ class Plan:
                 cause = unknown("corpus", pattern, [*self.config.corpora, *known])
                 cause = f"no corpus matches {pattern!r}" if {*"*?["} & {*pattern} else cause
                 raise ConfigError([*self._keys_of(study), "corpora", index], cause)
+            if self.config.corpora and pattern not in known and found[0] in known:
+                said = (
+                    f"{pattern} matches none of your corpora, so it stands for {', '.join(found)}"
+                )
+                self._patterns[pattern] = said
             names += found
         return list(dict.fromkeys(names))
 

@@ -7,7 +7,7 @@ from pydantic import Discriminator, Field, Tag, ValidationInfo, field_validator
 from mixtron.config.validation import Names
 from mixtron.experiments.arms import Block
 from mixtron.experiments.claims import Claim
-from mixtron.experiments.sweep import BASE, GRID, Sweep
+from mixtron.experiments.sweep import Sweep
 from mixtron.experiments.values import Folds
 from mixtron.experiments.views import Difference, Function, View
 from mixtron.tasks.tagging import TaggingTask
@@ -44,8 +44,9 @@ class Study(Sweep):
     @field_validator("claims")
     @classmethod
     def _complete(cls, claims: dict[str, Claim], info: ValidationInfo) -> dict[str, Claim]:
-        base = GRID if info.data.get("grid") else BASE  # so that both sides span the grid
-        return {name: claim.completed(base) for name, claim in claims.items()}
+        return {
+            name: claim.completed([*info.data.get("grid", ())]) for name, claim in claims.items()
+        }
 
     def kind_of(self, task: Task) -> str | None:
         """Find what the study calls a task: its name, `tagging` or `any`, if it is for it."""

@@ -82,7 +82,10 @@ def _overview(name: str, title: str, axes: list[str]) -> TableView:
         rows=means,
         by=by,
         columns=("metric", "corpora", "dev", "test", "difference", "better", "worse"),
-        notes=("Better and worse count the corpora on which test differs from the base's.",),
+        notes=(
+            "Better and worse count the corpora on which test differs significantly from the"
+            " base's. The difference is in the metric.",
+        ),
     )
 
 

@@ -17,6 +17,7 @@ FEWEST_TEXTS = 3  # that a sweep is pooled from
 MANY = 8  # languages for a paper's verdict and for clusters; texts for a prediction or a moderator
 TOO_FEW = "too few languages"
 _MOST_UNREACHED = 0.5
+_UNREACHED = ("unreached", "a_unreached", "b_unreached")
 _MODERATORS = {"train_tokens": "training size", "labels": "the number of labels"}
 _SHARED = ("paper", "claim", "origin", "of_a_paper", "text", "expect", "measure", "a", "b")
 _QUANTITIES = {"effect": "effect_", "difference": ""}  # and the prefixes of their other columns
@@ -24,9 +25,7 @@ _QUANTITIES = {"effect": "effect_", "difference": ""}  # and the prefixes of the
 
 def judged_alone(expect: str, row: Row) -> str:
     """Judge a claim by an interval of its effect, and the share of runs that missed a target."""
-    interval = row["effect_low"], row["effect_high"]
-    if row["unreached"] > _MOST_UNREACHED:
-        return "unresolved"
+    interval = _bounds(row, "effect")
     if expect != "no better" and _is_inside(interval, TRUE_BETWEEN["same"]):
         return "matches" if expect == "same" else "too small to matter"
     if _is_inside(interval, TRUE_BETWEEN[expect]):
@@ -34,8 +33,23 @@ def judged_alone(expect: str, row: Row) -> str:
     return "fails" if _is_outside(interval, TRUE_BETWEEN[expect]) else "unresolved"
 
 
+def _bounds(row: Row, name: str) -> tuple[float, float]:
+    """Give an interval, open on the side of a system that mostly missed its target.
+
+    Such a system counts at its budget, and so may truly be any amount worse.
+    """
+    both_miss, a_misses, b_misses = (row[key] > _MOST_UNREACHED for key in _UNREACHED)
+    if both_miss:
+        return -math.inf, math.inf
+    return -math.inf if a_misses else row[f"{name}_low"], math.inf if b_misses else row[
+        f"{name}_high"
+    ]
+
+
 def _is_inside(interval: Sequence[float], bounds: Sequence[float]) -> bool:
-    return bounds[0] < interval[0] and interval[1] < bounds[1]
+    """Say whether an interval is within some bounds. An open end is within an open one."""
+    (low, high), (least, most) = interval, bounds
+    return (least < low or least == low == -math.inf) and (high < most or high == most == math.inf)
 
 
 def _is_outside(interval: Sequence[float], bounds: Sequence[float]) -> bool:
@@ -66,20 +80,24 @@ def _by_text(findings: DataFrame) -> DataFrame:
             row |= dict(zip(keys, merged, strict=True))
         rows.append(row)
     texts = DataFrame(rows)
-    # "Norwegian (Bokmaal)" is Norwegian. All corpora that name no language count as of one.
+    # "Norwegian (Bokmaal)" is Norwegian. All corpora that name no language are one cluster.
     plain = texts["language"].fillna("").str.replace(r"\(.*", "", regex=True)
     return texts.assign(language=plain.str.strip().str.casefold())
 
 
+def _languages(texts: DataFrame) -> int:
+    return max(len(set(texts["language"]) - {""}), 1)
+
+
 def _suffice(texts: DataFrame, fewest: int) -> bool:
     if texts["of_a_paper"].iloc[0]:
-        return bool(texts["language"].nunique() >= MANY)
+        return _languages(texts) >= MANY
     return len(texts) >= fewest
 
 
 def _pooled(texts: DataFrame, moderators: Sequence[np.ndarray] = ()) -> list[Pool]:
     """Pool the effects and the differences. With few languages, the pool speaks only of those."""
-    is_clustered = MANY <= texts["language"].nunique() < len(texts)
+    is_clustered = _languages(texts) >= MANY and texts["language"].duplicated().any()
     values = texts[list(_QUANTITIES)].to_numpy(float)
     errors = texts[[f"{prefix}error" for prefix in _QUANTITIES.values()]].to_numpy(float)
     return pooled(values, errors, [*texts["language"]] if is_clustered else None, moderators)
@@ -130,9 +148,10 @@ def _verdict(findings: DataFrame, texts: DataFrame, moderators: Iterable[Row]) -
         "unit": first["unit"] if findings["unit"].nunique() == 1 else "points",
         "corpora": len(by_corpus),
         "texts": len(texts),
-        "languages": texts["language"].nunique(),
+        "languages": _languages(texts),
         "with_sign": int(by_corpus.between(*true, inclusive="neither").sum()),
-        "unreached": findings["unreached"].mean(),
+        **{key: findings[key].mean() for key in _UNREACHED},
+        "unreplicated": bool(findings["unreplicated"].any()),
         "paper_difference": findings["paper_difference"].astype(float).drop_duplicates().mean(),
         "corpus_names": ",".join(by_corpus.index),
         "is_pooled": _suffice(texts, FEWEST_TEXTS),
@@ -143,11 +162,14 @@ def _verdict(findings: DataFrame, texts: DataFrame, moderators: Iterable[Row]) -
         words = (f"{own['verdict'].iloc[0]} on {', '.join(own['group'])}" for own in each)
         return row | {"verdict": TOO_FEW if first["of_a_paper"] else "; ".join(words)}
     verdict = judged_alone(expect, row)
-    if verdict in ("matches", "too small to matter") or row["unreached"] > _MOST_UNREACHED:
+    if verdict in ("matches", "too small to matter"):
         return row | {"verdict": verdict}
-    if expect != "same" and _is_inside((row["prediction_low"], row["prediction_high"]), true):
+    if expect != "same" and verdict == "holds" and _is_inside(_bounds(row, "prediction"), true):
         return row | {"verdict": "holds generally"}
-    own = (each for each in moderators if each["task"] == row["task"] and each["least"])
+    is_measured = np.isfinite(_bounds(row, "effect")).all()
+    own = (
+        each for each in moderators if is_measured and each["task"] == row["task"] and each["least"]
+    )
     if turning := [each["moderator"] for each in own if _turns(each, true)]:
         return row | {"verdict": f"depends on {' and '.join(turning)}"}
     return row | {"verdict": "holds on average" if verdict == "holds" else verdict}

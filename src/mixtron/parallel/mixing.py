@@ -9,7 +9,6 @@ import numpy as np
 
 from mixtron.config.extensions import Registry
 from mixtron.config.validation import StrictModel
-from mixtron.errors import InputError
 
 # Of per-weight mixing, chosen once on dev sets. Changing them changes results.
 _DAMPING, _FIRST_ROUNDS = 2.5, 16
@@ -19,7 +18,7 @@ class Round(NamedTuple):
     """What a rule knows of a round. Each array has an entry for each of some of the weights."""
 
     sums: np.ndarray  # of the shards' changes, each times its shard's share
-    counts: np.ndarray  # the number of shards that changed the weight
+    counts: np.ndarray  # the number of shards that changed the weight, which may be 0
     state: dict[str, np.ndarray]  # the rule's own, to be changed in place; it starts at 0
     shards: float  # their number, or under a rule with `shares`, the sum of those
     epochs: float  # that lie behind, with this round
@@ -43,6 +42,10 @@ class MixingRule:
     # the mixed weights, each counted by the epochs behind it, so that poor first rounds soon fade.
     # Otherwise it is of the shards' own weights after every example.
     adds_up: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.settings, tuple | list) and isinstance(self.state, tuple | list)):
+            raise TypeError('`settings` and `state` are tuples, as in state=("velocity",)')
 
 
 class Mix(NamedTuple):
@@ -92,34 +95,3 @@ OUR_RULES = {
     "per-weight": MixingRule(per_weight, fewest_rounds=per_weight_rounds, adds_up=True),
 }
 MIXINGS: Registry[MixingRule] = Registry("mixing rule", OUR_RULES)
-
-
-def check_rule(name: str, settings: Any) -> None:
-    """Refuse a rule whose result would depend on how the weights are dealt to threads and ranks.
-
-    It is tried for two rounds on made-up changes: on all at once, and on two parts of them.
-    """
-    rule, size, shards = MIXINGS[name], 50, settings.shards
-    random = np.random.default_rng(0)
-    sums, counts = random.normal(0, 3, (2, size)), random.integers(1, shards + 1, (2, size))
-
-    def tried(part: slice) -> np.ndarray:
-        state = {key: np.zeros(size)[part] for key in rule.state}
-        arrays, found = dict(state), []
-        for number in range(2):
-            given = sums[number, part].copy(), counts[number, part].astype(float)
-            found.append(rule.added(Round(*given, state, shards, number + 1.0), settings))
-            if np.shape(found[-1]) != given[0].shape:
-                raise InputError(f"the mixing rule {name} must return a number for each weight")
-            found[-1] = np.array(found[-1])  # it may be the state itself
-        if any(own is not arrays.get(key) for key, own in state.items()):
-            cause = "must change its state in place, as in `state[name][:] = new`"
-            raise InputError(f"the mixing rule {name} {cause}")
-        return np.array(found)
-
-    in_parts = np.hstack([tried(slice(size // 3)), tried(slice(size // 3, None))])
-    if not np.array_equal(tried(slice(None)), in_parts, equal_nan=True):
-        raise InputError(
-            f"the mixing rule {name} must treat each weight by itself, with no sum or norm over"
-            " weights, no random numbers and no memory but its `state`"
-        )

@@ -28,8 +28,11 @@ def read_sheet(path: Path) -> dict[str, SheetRow]:
     line, header = next(rows, (1, []))
     header = [cell.lower().replace(" ", "_").replace("-", "_") for cell in header]
     for key in filter(None, header):
-        if key not in _COLUMNS:
-            raise InputError(unknown("column", key, _COLUMNS), path, line)
+        if key not in _COLUMNS and not key.startswith("#"):
+            cause = (
+                f"{unknown('column', key, _COLUMNS)} (A heading that starts with # is left out.)"
+            )
+            raise InputError(cause, path, line)
         if header.count(key) > 1:
             raise InputError(f"the column {key} is given twice", path, line)
     if "name" not in header:
@@ -40,7 +43,7 @@ def read_sheet(path: Path) -> dict[str, SheetRow]:
             for key, cell in zip(header + [""] * len(cells), cells, strict=False)
             if cell
         ]
-        values = {key: _value(key, cell, path, line) for key, cell in given}
+        values = {key: _value(key, cell, path, line) for key, cell in given if key[:1] != "#"}
         if "" in values:
             raise InputError(f"{values['']!r} is in a column that has no heading", path, line)
         if not (name := values.pop("name", "")):
@@ -55,7 +58,10 @@ def read_sheet(path: Path) -> dict[str, SheetRow]:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Yield the rows that are neither blank nor comments, each with its line."""
-    text = read_text(path)
+    try:
+        text = read_text(path)
+    except InputError as error:
+        raise InputError(f"{str(error).partition(';')[0]}; save the sheet as CSV UTF-8") from error
     heading = next(
         (line for line in text.split("\n") if "name" in line.lower() and line[0] != "#"), ""
     )

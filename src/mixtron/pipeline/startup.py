@@ -21,7 +21,7 @@ from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.pipeline.estimates import small_corpora
 from mixtron.pipeline.packs import is_forced, make_packs
 from mixtron.pipeline.snapshot import Snapshot, stored_at
-from mixtron.pipeline.status import work_left
+from mixtron.pipeline.status import record_runs, work_left
 from mixtron.pipeline.workers import Workers
 from mixtron.runs.folders import CORPORA, LOGS, PACKS
 from mixtron.runs.run import Run, short_hash
@@ -105,7 +105,7 @@ class Start:
             snakemake.remove_stale_locks()
             with console.command():
                 snakemake.pass_to_jobs(workflow, self._variable, str(snapshot.save()))
-                self.plan.folder.mkdir(exist_ok=True)  # whose runs `mixtron clean` then spares
+                record_runs(self.plan, "start")  # which `mixtron clean` then spares
             if not (options.keeps_going or options.named or snakemake.uses_conda(workflow)):
                 self._prepare_corpora(snapshot)
         elif options.is_dry:

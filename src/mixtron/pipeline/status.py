@@ -1,8 +1,7 @@
-"""How far a plan has come, and which stored runs no config uses. Nothing here writes a file."""
+"""How far a plan has come, and which stored runs no config uses."""
 
 import csv
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,8 @@ from mixtron.experiments.plan import Plan
 from mixtron.pipeline.durations import expected_seconds
 from mixtron.runs.folders import LOGS, RESULTS, RUNS
 from mixtron.runs.run import Run
-from mixtron.runs.stored import is_done, read_json
+from mixtron.runs.stored import is_done
+from mixtron.storage import atomic
 
 
 class Status(NamedTuple):
@@ -59,22 +59,30 @@ def work_left(plan: Plan, runs: Iterable[Run], cores: int | None) -> str:
     return f"{said} That takes roughly {time} {place}, without downloading or compiling."
 
 
-def unused_runs(plans: Iterable[Plan]) -> list[Path]:
-    """List the folders of the runs that neither these plans nor any config in results/ uses.
+def record_runs(plan: Plan, occasion: str) -> None:
+    """List a plan's runs in its folder, as of its last `start` or of its `tables`."""
+    atomic.write(plan.folder / "uses" / f"{occasion}.txt", "".join(f"{n}\n" for n in plan.runs))
 
-    A config there uses the runs of its last start, and those that its tables name.
-    """
-    used, by_config = {name for plan in plans for name in plan.runs}, {}
-    for path in sorted(LOGS.glob("plans/*.json"), key=lambda path: path.stat().st_mtime_ns):
-        with suppress(InputError, LookupError):
-            snapshot = read_json(path)
-            by_config[snapshot["config"].get("name", "default")] = snapshot["runs"]
-    used.update(*(runs for name, runs in by_config.items() if (RESULTS / name).is_dir()))
+
+def unused_runs(plans: Sequence[Plan]) -> list[Path]:
+    """List the folders of the runs that neither these plans nor any config in results/ uses."""
+    runs = [run for plan in plans for run in plan.runs.values()]
+    used = {path.name for run in runs for path in (run.folder, *migrate.earlier_copies(run))}
     keeps_methods = False
-    for table in RESULTS.glob("*/tables/runs.tsv"):
-        with table.open(encoding="utf-8-sig", newline="") as stream:
-            rows = csv.DictReader(stream, delimiter="\t")
-            used.update(Path(row["folder"]).name for row in rows)
-        keeps_methods |= table.parents[1].name not in by_config  # that table lists none of those
+    for folder in {
+        path.parent for name in ("logs", "tables", "uses") for path in RESULTS.glob(f"*/{name}")
+    }:
+        records, table = list(folder.glob("uses/*.txt")), folder / "tables/runs.tsv"
+        used.update(*(record.read_text(encoding="utf-8").splitlines() for record in records))
+        if table.exists():
+            with table.open(encoding="utf-8-sig", newline="") as stream:
+                used.update(
+                    Path(row["folder"]).name for row in csv.DictReader(stream, delimiter="\t")
+                )
+        elif not records and all(plan.folder != folder for plan in plans):
+            raise InputError(
+                "its runs are not known; name its config with --configfile, or delete it", folder
+            )
+        keeps_methods |= not (folder / "uses/tables.txt").exists()  # runs.tsv lists none of those
     folders = (path for path in sorted(RUNS.glob("*/")) if path.name not in used)
     return [path for path in folders if not (keeps_methods and (path / "rows.json").exists())]

@@ -16,6 +16,7 @@ from mixtron.errors import InputError
 from mixtron.experiments.sweep import first_few
 from mixtron.pipeline.rule_inputs import corpus_json, digest_path
 from mixtron.pipeline.snapshot import Snapshot
+from mixtron.pipeline.status import record_runs
 from mixtron.runs.corpus_keys import UserFiles
 from mixtron.runs.folders import CORPORA, DOWNLOADS, LOGS
 from mixtron.runs.stored import CORPUS_RECORD_FORMAT, corpus_record, write_json
@@ -86,7 +87,8 @@ def _prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
             TASKS[spec.task].check_held_out(splits["train"], splits[split])
     except InputError as error:
         if name in snapshot.rows:
-            raise InputError(f"{name}: {error}", snapshot.rows[name]) from error
+            advice = ". In a sheet, such an option is a column" * (" --" in str(error))
+            raise InputError(f"{name}: {error}{advice}", snapshot.rows[name]) from error
         raise
     if own and UserFiles.of(files) != own:
         raise InputError("its files were edited after the pipeline started; start again", name)
@@ -137,7 +139,8 @@ def write_report(snapshot: Snapshot) -> None:
     """Write every table and figure, the report and its summary."""
     from mixtron.report.outputs import write_outputs
 
-    log.info("%s", write_outputs(snapshot.plan()))
+    log.info("%s", write_outputs(plan := snapshot.plan()))
+    record_runs(plan, "tables")
 
 
 def write_partial_report(snapshot: Snapshot) -> None:

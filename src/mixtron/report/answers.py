@@ -30,12 +30,21 @@ def evidence(row: Row) -> str:
         sentences.append(f"On a new corpus, expect {_range(row, 'prediction')}.")
     if row["is_pooled"] and row["languages"] < MANY:
         sentences.append("This says nothing of other languages.")
-    if row["unreached"] > 0:
-        share = f"{row['unreached']:.0%} of the runs"
-        sentences.append(f"{share} never reached the target, and count at their budget of epochs.")
+    sentences += caveats(row)
     if not math.isnan(row["paper_difference"]):
         sentences.append(f"The paper's difference is {row['paper_difference']:+.2f} points.")
     return " ".join(sentences)
+
+
+def caveats(row: Row) -> list[str]:
+    """Say whose runs missed their target, and if chance in training is not allowed for."""
+    said = [
+        f"Of the runs of {row[side]}, {row[f'{side}_unreached']:.0%} never reached the target, and"
+        " count at their budget."
+        for side in "ab"
+        if row[f"{side}_unreached"] > 0
+    ]
+    return said + ["On some corpus a system was trained only once."] * row["unreplicated"]
 
 
 def _comparison(row: Row) -> str:
@@ -44,7 +53,8 @@ def _comparison(row: Row) -> str:
     said = f"{row['a']} {verb} {change} {noun} {'as' if 'times' in change else 'than'} {row['b']}"
     if not math.isnan(row["effect_low"]):
         said += f" (95% interval: {_range(row, 'effect')})"
-    return f"{said}, a difference of {abs(row['difference']):.2f} {row['unit']}"
+    lead = "ahead" if row["difference"] >= 0 else "behind"
+    return f"{said}, and is {abs(row['difference']):.2f} {row['unit']} {lead}"
 
 
 def _range(row: Row, name: str) -> str:

@@ -50,10 +50,15 @@ def draw_claim(path: Path, verdicts: Sequence[Row]) -> str:
             axes.plot(
                 [own["effect"] for own in found], at, "o", c=_GREY, ms=3.5, label="one corpus"
             )
-            names += [own["group"] + _STATUS.get(own["corpus_status"], "") for own in found]
+            names += [
+                own["group"]
+                + _STATUS.get(own["corpus_status"], "")
+                + "†" * bool(own["unreached"] > 0)
+                for own in found
+            ]
             if row["is_pooled"]:
                 _draw_mean(axes, row, len(names))
-                names.append(f"all {row['task']}")
+                names.append(textwrap.shorten(f"{row['task']}: {row['verdict']}", 34))
         _shade(axes, first["expect"], -1, lines)
         axes.set_yticks(range(lines), names, size=7.5)
         axes.set_ylim(lines - 0.3, -0.7)
@@ -64,11 +69,11 @@ def draw_claim(path: Path, verdicts: Sequence[Row]) -> str:
             for end in ("", "_low", "_high")
         )
         _scale(axes, verdicts, list(ends))
-        axes.set_xlabel(textwrap.fill(f"effect: above 0, {first['a']} is the better", 36))
+        axes.set_xlabel(f"effect; above 0 favours\n{textwrap.shorten(first['a'], 40)}")
     return (
         f"{first['text']}: the effect of {first['a']} over {first['b']}, with 95% intervals."
         " Corpora are in order of their training size. The claim is true in the shaded range."
-    )
+    ) + " † Some runs never reached the target." * any(row["unreached"] > 0 for row in verdicts)
 
 
 _STATUS = {"stand-in": " (stand-in)", "generated": " (generated)"}

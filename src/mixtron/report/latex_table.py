@@ -80,6 +80,7 @@ def latex_float(table: Table) -> str:
         if heading not in table.detail
     ]
     constant = [own for own in columns if len(own.cells) > 1 and len(set(own.cells)) == 1]
+    constant = [own for own in constant if own.heading != "verdict"]  # which is what is looked for
     columns, headings = _grouped([own for own in columns if own not in constant] or columns)
     size, length, points = _layout(columns)
     said = "; ".join(f"{own.heading}: {own.cells[0]}" for own in constant if own.cells[0])

@@ -70,7 +70,7 @@ def _beside_the_papers(corpus: StudyCorpus, row: Row) -> str:
     splits = "".join(f"; {own}" for own in corpus_record(corpus.key)["notes"])
     return {
         "original": f"{name} is the paper's own corpus{splits}.",
-        "additional": f"{name} ({title}) is not in the paper{splits}.",
+        "additional": f"{name}{f' ({title})' * (title != name)} is not in the paper{splits}.",
         "stand-in": f"{name} ({title}{splits}) stands in for {row['paper_corpus']}.",
     }[row["corpus_status"]]
 

@@ -8,6 +8,7 @@ from pandas import DataFrame
 from mixtron.experiments.claims import MARGIN
 from mixtron.experiments.verdicts import MANY
 from mixtron.experiments.views import TableView
+from mixtron.report.answers import caveats
 from mixtron.report.shown import Table
 from mixtron.report.tables import TableWriter
 from mixtron.runs.stored import Row
@@ -26,16 +27,32 @@ CLAIMS = TableView(
     caption="The claims, corpus by corpus.",
     by=("paper", "claim", "corpus", "order"),
     columns=(
-        *("task", "verdict", *_SIZES, "a_cost", "b_cost", "unreached", *_WORDS, "origin"),
+        *(
+            "task",
+            "verdict",
+            *_SIZES,
+            "a_cost",
+            "b_cost",
+            "unreached",
+            "a_unreached",
+            "b_unreached",
+            "unreplicated",
+            *_WORDS,
+            "origin",
+        ),
         *("of_a_paper", "group", "language", "same_text_as", "train_tokens", "labels"),
         *("corpus_status", "paper_difference", "error", "degrees", "effect_error"),
         *("effect_degrees", *_BY_SPLIT),
     ),
     show=(
-        {"claim": "text", "corpus": "{corpus}{family}{is_stand_in: (stand-in)}"},
+        {"claim": "text", "corpus": "{corpus}{family}{is_stand_in: (stand-in)}{has_unreached:†}"},
         *("verdict", _EFFECT, _DIFFERENCE),
     ),
-    notes=(SCALE, "Each verdict here is of one corpus alone."),
+    notes=(
+        SCALE,
+        "Each verdict here is of one corpus alone.",
+        "{has_unreached:†} Some runs never reached the target, and count at their budget.",
+    ),
     compared=("difference", "verdict"),
 )
 VERDICTS = TableView(
@@ -44,7 +61,16 @@ VERDICTS = TableView(
     by=("paper", "claim", "origin", "task"),
     columns=(
         *("verdict", "corpora", "languages", *_SIZES, "prediction_low", "prediction_high"),
-        *("with_sign", "texts", "between_sd", "unreached", "paper_difference", *_WORDS),
+        *(
+            "with_sign",
+            "texts",
+            "between_sd",
+            "unreached",
+            "a_unreached",
+            "b_unreached",
+            "paper_difference",
+            *_WORDS,
+        ),
         "corpus_names",
     ),
     show=(
@@ -58,11 +84,10 @@ VERDICTS = TableView(
         "{prediction_low:-}For a new corpus, the interval is one of prediction.",
         f"{{has_too_few:Corpora}} in fewer than {MANY} languages are not pooled: their effect is"
         " a plain mean.",
-        "{has_unreached:-}{text} ({task}): {unreached:.0%} of the runs never reached the target, and"
-        " count at their budget.",
+        "{text} ({task}): {caveats}",
+        "{unreplicated:Where} a system was trained only once, the interval is of that training.",
         "{generated:Generated} toy text, not real corpora.",
     ),
-    detail=("difference", "in"),
     compared=("difference", "verdict"),
 )
 MODERATORS = TableView(
@@ -91,7 +116,10 @@ def write_claims(
     by_corpus = (
         dict.fromkeys(_BY_SPLIT, math.nan)
         | row
-        | {"is_stand_in": row["corpus_status"] == "stand-in"}
+        | {
+            "is_stand_in": row["corpus_status"] == "stand-in",
+            "has_unreached": bool(row["unreached"] > 0),
+        }
         for row in findings
     )
     return [
@@ -103,7 +131,7 @@ def write_claims(
 
 def _remarks(row: Row) -> Row:
     return {
-        "has_unreached": bool(row["unreached"] > 0),
+        "caveats": " ".join(caveats(row | {"unreplicated": False})) or None,
         "is_ours": row["of_a_paper"] and row["origin"] == "ours",
         "has_too_few": row["of_a_paper"] and not row["is_pooled"],
         "generated": any(own["corpus_status"] == "generated" for own in row["findings"]),

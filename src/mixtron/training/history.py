@@ -76,6 +76,7 @@ class History:
             )
             return Stop("no training mistakes are left" if progress.mistakes == 0 else cause, True)
         errors = [p.train_error or 0 for p in (*(e.progress for e in self.epochs), progress)]
+        errors = errors[:: self.settings.epochs_a_mix]  # between mixes, shards fit only their own
         if self.settings.tolerance and self.settings.online and (stop := self._levelled(errors)):
             return stop
         if number >= self.settings.epochs:
