@@ -34,6 +34,7 @@ def plan(write):
         SHEET.replace("\t", ";").replace("true", "TRUE"),
         SHEET.replace("[X, Y]", '"[X, Y]"').replace("\t", ","),
         SHEET.replace("name", " Name").replace("skip_lines", "Skip lines").replace("\t1", "\t1.0"),
+        SHEET.replace("types", "types\tNotes").replace("Y]", "Y]\tfrom a friend"),
         "# mine, all\n\n" + SHEET.replace("Welsh", '"Welsh "').rstrip(),
     ],
 )

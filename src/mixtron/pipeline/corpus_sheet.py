@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from mixtron.sources.registry import OwnCorpus
 
 _COLUMNS = ("name", *OwnCorpus.model_fields)
 _NUMBERS = ("skip_lines", "split_seed")
+# Any other unknown heading may be a key that is misnamed, such as `validation`.
+_FOR_PEOPLE = re.compile(r"#.*|notes?|remarks?|description|source|credit|citation|licen[cs]e")
 
 
 class SheetRow(NamedTuple):
@@ -28,7 +31,7 @@ def read_sheet(path: Path) -> dict[str, SheetRow]:
     line, header = next(rows, (1, []))
     header = [cell.lower().replace(" ", "_").replace("-", "_") for cell in header]
     for key in filter(None, header):
-        if key not in _COLUMNS and not key.startswith("#"):
+        if key not in _COLUMNS and not _FOR_PEOPLE.fullmatch(key):
             cause = (
                 f"{unknown('column', key, _COLUMNS)} (A heading that starts with # is left out.)"
             )
@@ -43,7 +46,11 @@ def read_sheet(path: Path) -> dict[str, SheetRow]:
             for key, cell in zip(header + [""] * len(cells), cells, strict=False)
             if cell
         ]
-        values = {key: _value(key, cell, path, line) for key, cell in given if key[:1] != "#"}
+        values = {
+            key: _value(key, cell, path, line)
+            for key, cell in given
+            if not _FOR_PEOPLE.fullmatch(key)
+        }
         if "" in values:
             raise InputError(f"{values['']!r} is in a column that has no heading", path, line)
         if not (name := values.pop("name", "")):
