@@ -43,10 +43,11 @@ def measure(scratch: Path, repeats: int) -> None:
     for name, env in [("before", before())] * bool(before()) + [("now", {})]:
         cache = str(scratch / f"cache-{name}")
         first, *_ = train("ner", files, scratch / "model", "--epochs=1", MIXTRON_CACHE=cache, **env)
-        perceptron = "--epochs=1", "--learner=perceptron", "--order=1"
-        train("ner", files, scratch / "model", *perceptron, **env)  # in the usual cache
         with chdir(scratch):
-            shutil.rmtree("results", ignore_errors=True)
+            one = "--config", "sweeps={s: {corpora: [c0]}}"  # which compiles, in the usual cache
+            process(*MIXTRON, "reproduce", "--configfile", "many.yaml", *one, **env)
+            for folder in ("results", ".snakemake"):
+                shutil.rmtree(folder)
             spent = _cpu_seconds()
             cost = process(*MIXTRON, "reproduce", "--configfile", "many.yaml", **env)
         row(name, first, cost.seconds, _cpu_seconds() - spent)
