@@ -10,6 +10,8 @@ collins2002:
   prior_cutoff: 1  # the feature pairs that GIS has
   variances: [4, 16]
   lbfgs_iterations: 120
+  by_corpus:
+    conll2000-np: {seeds: [1, 2, 3, 4, 5], patience: 0}  # the paper's data, so the runs of full.yaml
 
 mcdonald2010:
   corpora: [conll2002-es, wsj-parse]

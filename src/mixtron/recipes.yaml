@@ -45,11 +45,15 @@ mcdonald:
     scheme: iob2
     epochs: 400
     shuffle: false
-    assignment: contiguous
     final_weights: true
     tolerance: 0.25  # the paper gives no figure for its stopping rule
     steady_epochs: 3
   by_task: *papers
+
+# Under `protocol: fixed`, no threshold decides how long a system trains. The study sets the epochs.
+mcdonald-fixed:
+  extends: mcdonald
+  settings: {final_weights: false, tolerance: 0}
 
 # The papers under `protocol: ours`, which is how one would train a model for use.
 collins-ours:
@@ -58,7 +62,7 @@ collins-ours:
 
 mcdonald-ours:
   extends: mcdonald
-  settings: {shuffle: true, assignment: random, final_weights: false, tolerance: 0.5, steady_epochs: 0}
+  settings: {shuffle: true, final_weights: false, tolerance: 0.5, steady_epochs: 0}
 
 # For records such as addresses. Dev sets of a few records would choose an epoch by chance.
 fields:

@@ -76,6 +76,7 @@ rule write_report:
         [in_report(f"<out>/figures/{name}.png", "figure", "Figures") for name in plan.figures],
         expand("<out>/figures/{name}.pdf", name=plan.figures),
         [directory("<out>/figures/claims")] * plan.has_claims,
+        [directory("<out>/evidence")] * plan.keeps_evidence,
     log:
         "<out>/logs/write_report.log",
     benchmark:
@@ -91,13 +92,13 @@ rule write_report:
         "{params.step} {log:q}"
 
 
-for action in ("compare_reference", "refresh_reference"):
+for action in ("compare_reference", "refresh_reference", "rebuild_reference"):
 
     rule:
         name:
             action
         input:
-            "<out>/report.html",
+            [] if action == "rebuild_reference" else "<out>/report.html",
         log:
             f"<out>/logs/{action}.log",
         retries: 0

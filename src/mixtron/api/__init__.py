@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mixtron import bundled
 from mixtron.api.corpus import PATHS, Corpus, PathLike, Sentences, reading_for
 from mixtron.api.model import Model, PosTagger, named_taggers
 from mixtron.api.scoring import compare, list_errors, score  # noqa: F401 - they are public
@@ -16,7 +17,7 @@ from mixtron.corpus.options import ReadOptions, read_options
 from mixtron.errors import InputError, unknown
 from mixtron.models.loading import load_model
 from mixtron.parallel.communicator import Communicator
-from mixtron.runs.folders import RESULTS
+from mixtron.runs.folders import REFERENCE, RESULTS
 from mixtron.tasks import task_named
 from mixtron.tasks.task import Task
 from mixtron.training.fit import FitOptions
@@ -90,23 +91,39 @@ def results(name: PathLike, table: str = "runs") -> "DataFrame":
     """Load a table of the pipeline's results, given a config's name or its folder.
 
     `runs` has a row for each run and kind of weights. If its model was kept, the column `model`
-    has the file to `load`.
+    has the file to `load`. Our committed results are `reference/NAME`, and `reference/full` has
+    its runs' `curves` too.
     """
+    from pandas import concat
+
     from mixtron.report.table_files import read_table
 
-    folder = Path(name) if (Path(name) / "tables").is_dir() else RESULTS / name
-    tables = {path.stem: path for path in sorted(folder.glob("tables/*.tsv"))}
+    folder = _folder_of_tables(Path(name))
+    tables = {path.stem: path for path in sorted(folder.glob("*.tsv"))}
+    if table == "curves" and (curves := sorted(folder.glob("evidence/*.tsv.gz"))):
+        return concat(map(read_table, curves), ignore_index=True)
     if table not in tables:
-        cause = unknown("table", table, tables) if tables else "there are no results here"
-        raise InputError(cause, folder)
+        raise InputError(unknown("table", table, tables), folder)
     frame = read_table(tables[table])
     if table == "runs":
-        top = folder.resolve().parents[1]
+        top = folder.resolve().parents[2]  # of results/NAME/tables, or results/reference/NAME
         models = (
             top / run / f"{kind}.model" for run, kind in frame[["folder", "weights"]].to_numpy()
         )
         frame["model"] = [str(path) if path.exists() else None for path in models]
     return frame
+
+
+def _folder_of_tables(name: Path) -> Path:
+    """Find the tables of a folder or a config, or of a reference: here, or else among ours."""
+    places = [name / "tables", RESULTS / name / "tables"]
+    if name.parent.name == REFERENCE.name:
+        places += [name, RESULTS / name, bundled.ROOT / REFERENCE / name.name]
+    for place in places:
+        if any(place.glob("*.tsv")):
+            return place
+    ours = f"; ours are reference/{name}" * (bundled.ROOT / REFERENCE / name.name).is_dir()
+    raise InputError(f"there are no results here{ours}", RESULTS / name)
 
 
 def _plain(value: Any) -> Any:

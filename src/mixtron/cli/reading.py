@@ -18,6 +18,7 @@ _OPTIONS: dict[str, tuple[Any, str | None, str]] = {
     "word_column": (str, "COLUMN", "A position from 0, or a name such as FORM."),
     "label_column": (str, "COLUMN", "Likewise, or a key in MISC; by default the last, or UPOS."),
     "pos_column": (str, "COLUMN", "By default the one after the word; or none."),
+    "xpos_column": (str, "COLUMN", "A parser's fine tags; by default XPOS; or none."),
     "head_column": (str, "COLUMN", "The heads, in a file that does not name them."),
     "deprel_column": (str, "COLUMN", "The labels of the arcs, likewise."),
     "sentence_column": (str, "COLUMN", "Ids, where a change starts a sentence; or none."),

@@ -34,6 +34,8 @@ class ReadOptions(StrictModel):
     """The labels are in this column or key of MISC; by default the task's, or else the last."""
     pos_column: ColumnName | None = None
     """POS tags come from this column, or from `none`; by default from the one after the word."""
+    xpos_column: ColumnName | None = None
+    """A parser's fine tags come from this column, or from `none`; by default from XPOS."""
     head_column: ColumnName | None = None
     """The heads are in this column, in a file that does not name them."""
     deprel_column: ColumnName | None = None

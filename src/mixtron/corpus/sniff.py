@@ -122,6 +122,8 @@ def sniff_roles(corpus: Corpus, layout: Layout, options: ReadOptions, *, labelle
     for role in sorted({"head", "deprel"} - own.keys()):
         if (position := given(role)) is not None:
             own[role] = position
+    if options.xpos_column:
+        own = {name: at for name, at in (own | {"xpos": given("xpos")}).items() if at is not None}
     numbering = {at for name, at in own.items() if role_of(name) in NUMBERING}
     content = [at for at in range(width) if at not in numbering]
     content = [at for at in content if corpus.table[at].types != ["_"] or at == width - 1]

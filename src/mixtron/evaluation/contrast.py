@@ -4,7 +4,7 @@ Sentences of one document share their names and topics, and so their errors. So 
 replacement, are blocks of neighbouring sentences, the same ones for every system that is compared.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -44,9 +44,9 @@ def resampled_scores(counts: np.ndarray, sample: int = 0) -> np.ndarray:
     return f_score(np.tensordot(drawn, _by_block(counts), (1, -2)))
 
 
-def resampled_replicates(counts: Sequence[np.ndarray], *, folds: bool = False) -> list[np.ndarray]:
-    """Resample each replicate's counts. Unless they are `folds`, all are of the same sentences."""
-    return [resampled_scores(own, number * folds) for number, own in enumerate(counts)]
+def blocks_drawn(counts: Sequence[np.ndarray], *, folds: bool) -> int:
+    """Count the blocks of some replicates. Unless they are `folds`, all have the same ones."""
+    return sum(map(blocks_in, counts)) if folds else blocks_in(counts[0])
 
 
 class Contrast(NamedTuple):
@@ -59,12 +59,16 @@ class Contrast(NamedTuple):
     b: Sequence[np.ndarray]
     folds: bool = False  # each replicate has sentences of its own
 
+    def resampled(self) -> Iterator[np.ndarray]:
+        """Yield each system's scores [resampling, replicate]."""
+        for counts in (self.a, self.b):
+            scores = [resampled_scores(own, n * self.folds) for n, own in enumerate(counts)]
+            yield np.stack(scores, axis=1)
+
     def estimate(self) -> Estimate:
         """Estimate a's score minus b's."""
-        a, b = (np.stack(resampled_replicates(own, folds=self.folds), axis=1) for own in self[:2])
-        if self.folds:
-            return estimate(a - b, sum(map(blocks_in, self.a)), len(self.a))
-        return estimate(a - b, blocks_in(self.a[0]))
+        a, b = self.resampled()
+        return estimate(a - b, blocks_drawn(self.a, folds=self.folds), len(self.a) * self.folds)
 
     def tested(self) -> dict[str, Any]:
         """Give the scores of two single systems, and their difference with its interval and p.

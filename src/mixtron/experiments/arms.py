@@ -142,18 +142,19 @@ def further_systems(
     systems: Mapping[str, dict[str, Any]],
     protocol: dict[str, Any],
     taken: Container[str],
+    option: str = "systems",
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield the name and settings of each system that a user adds to a paper, over its protocol."""
     for name, own in systems.items():
         for key in own.keys() - (known := setting_fields().keys() - {"seed"}):
-            raise ConfigError(["systems", name, key], unknown("setting", key, sorted(known)))
+            raise ConfigError([option, name, key], unknown("setting", key, sorted(known)))
         if name in taken:
-            raise ConfigError(["systems", name], "one of the paper's systems has this name")
+            raise ConfigError([option, name], "one of the paper's systems has this name")
         settings = {key: value for key, value in (protocol | own).items() if value is not None}
         try:
             templates_used(corpus.settings(settings))
         except InputError as error:
-            raise ConfigError(["systems", name], f"on {corpus.name}: {error}") from error
+            raise ConfigError([option, name], f"on {corpus.name}: {error}") from error
         yield name, settings
 
 

@@ -7,12 +7,13 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from mixtron.config.validation import StrictModel
+from mixtron.config.validation import Names, StrictModel
 from mixtron.experiments.arms import describe
 from mixtron.experiments.values import Text
 from mixtron.experiments.views import Where
 
 MARGIN = 5.0  # an effect too small to matter
+SLACK = 0.1  # a target is some rows' best dev error, plus this share of it
 SWING_EPOCHS = 5, 15  # small corpora freeze later on
 # The effects at which a claim is true. Above 0, its first system is the better.
 TRUE_BETWEEN = {
@@ -56,16 +57,14 @@ class Claim(StrictModel):
     """The variants that are named are taken at these values of the grid."""
     target: Where = {"variant": "base"}  # noqa: RUF012 - pydantic copies it
     """`epochs` and `time` are those needed to come within a tenth of these rows' best dev error."""
-    on: Literal["dev", "test"] | None = None
-    """Scores are compared on this split; by default on test, or on the one that a paper used."""
+    on: Literal["dev", "test"] = "test"
+    """Scores are compared on this split."""
     text: str = ""
     """These words stand for it; by default they are made of the rest."""
     called: tuple[str, str] | None = None
     """These words stand for `a` and `b`."""
     ours: bool = False
     """In a paper's study, the paper does not make this claim."""
-    published: dict[str, float] = Field(default_factory=dict)
-    """The paper found these differences, by experiment."""
     figure: str = ""
     """The report links to the study's first figure whose name starts so."""
 
@@ -96,6 +95,15 @@ class Claim(StrictModel):
         """The rows that it reads, by its keys for them."""
         is_to_target = self.measure in ("epochs", "time")
         return {"a": self.a, "b": self.b} | ({"target": self.target} if is_to_target else {})
+
+
+class Reading(StrictModel):
+    """A way of reading claims off their runs. Any but the default is a test of sensitivity."""
+
+    measures: Names = tuple(MEASURES)  # of the claims that are read so
+    where: Where = Field(default_factory=dict)  # goes over what all of a claim's sides say
+    slack: float = SLACK
+    threshold: float = 0.0  # unless 0, dev is scored where McDonald et al.'s rule would stop
 
 
 def figure_name(study: str, claim: str) -> str:

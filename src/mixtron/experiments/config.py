@@ -8,7 +8,7 @@ from pydantic import Field
 from mixtron.config.validation import StrictModel
 from mixtron.experiments.study_files import StudyFile
 from mixtron.experiments.sweep import Sweep
-from mixtron.experiments.values import Count, Name, NameList, Paths, Seeds
+from mixtron.experiments.values import Count, Name, NameList, Paths, Patterns, Seeds
 from mixtron.sources.registry import OwnCorpus
 
 
@@ -27,6 +27,8 @@ class Config(StrictModel):
     """Your own corpora."""
     corpus_sheet: str | None = None
     """This TSV lists more of them: a row for each, with its `name` and a column for each key."""
+    only: Patterns = ()
+    """Run only the corpora of these tasks, names or patterns, as a part of a long config."""
     skip_missing: bool = False
     """Leave out licensed corpora that are not found, as long as one corpus is left."""
     sweeps: dict[Name, Sweep] = Field(default_factory=dict)

@@ -7,7 +7,7 @@ from typing import Any
 from mixtron.errors import ConfigError, InputError
 from mixtron.experiments.arms import GENERATED, Arm, StudyCorpus, selected
 from mixtron.experiments.claims import SWING_EPOCHS, Claim
-from mixtron.experiments.study import Study
+from mixtron.experiments.study import Study, is_listed
 from mixtron.experiments.sweep import BASE, first_few
 from mixtron.experiments.sweep_views import with_sweep_views
 from mixtron.experiments.views import TableView
@@ -105,9 +105,12 @@ class Design:
         return {view.name: view for view in self.study.views if isinstance(view, TableView)}
 
     def figures(self, groups: Iterable[str]) -> list[str]:
-        """Name its figures of some groups, and those that are of no single group."""
+        """Name its figures of those of some groups that are shown, and those of no single group."""
         names = [view.name for view in self.study.views if not isinstance(view, TableView)]
-        return list(dict.fromkeys(n.replace("{group}", group) for group in groups for n in names))
+        corpora = self.groups
+        shown = [group for group in groups if is_listed(corpora[group], self.study.shown)]
+        of_groups = [n.replace("{group}", g) for g in shown for n in names if "{group}" in n]
+        return of_groups + [name for name in names if "{group}" not in name]
 
 
 def _with_corpora(warnings: Sequence[tuple[str, str]], corpora: Sized) -> list[str]:

@@ -5,18 +5,19 @@ over a's, which is about the percentage that a saves. Their *difference* is b's 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from pandas import DataFrame
 
-from mixtron.evaluation.contrast import blocks_in, resampled_replicates
+from mixtron.evaluation.contrast import Contrast, blocks_drawn, resampled_scores
 from mixtron.evaluation.estimates import Estimate, estimate, estimate_from_replicates
 from mixtron.experiments.claims import SWING_EPOCHS
-from mixtron.experiments.results import counts_of, curve_of, groups, records
-from mixtron.runs.stored import stored_run
-
-SLACK = 0.1  # a target is some rows' best dev error, plus this share of it
+from mixtron.experiments.results import counts_of, curve_of, epochs_to_reach, groups, records
+from mixtron.recipes import recipes
+from mixtron.runs.stored import StoredRun, stored_run
+from mixtron.training.history import is_steady
 
 
 class Costs(NamedTuple):
@@ -53,9 +54,25 @@ def paired(*arrays: np.ndarray) -> Sequence[np.ndarray]:
 
 def errors(a: DataFrame, b: DataFrame, on: str) -> Costs:
     """Measure 100 less the score, on dev or test."""
-    counts, folds = [counts_of(rows, on) for rows in (a, b)], int(a["folds"].iloc[0])
-    ours, theirs = (np.stack(resampled_replicates(own, folds=bool(folds)), 1) for own in counts)
-    return _of_sentences(100 - ours, 100 - theirs, counts[0], folds)
+    contrast = Contrast(counts_of(a, on), counts_of(b, on), bool(a["folds"].iloc[0]))
+    ours, theirs = contrast.resampled()
+    return _of_sentences(100 - ours, 100 - theirs, a, on)
+
+
+def errors_at_the_stop(a: DataFrame, b: DataFrame, threshold: float) -> Costs:
+    """Measure 100 less the dev score where the paper's rule would stop, or else at the end."""
+
+    def of(rows: DataFrame) -> np.ndarray:
+        errors = (stored_run(folder).curve["train_error"] for folder in rows["folder"])
+        pairs = zip(_dev_curves(rows), errors, strict=True)
+        return np.stack([100 - own[:, _stopping_epoch(e, threshold) - 1] for own, e in pairs], 1)
+
+    return _of_sentences(of(a), of(b), a)
+
+
+def _stopping_epoch(errors: np.ndarray, threshold: float) -> int:
+    steady, last = recipes()["mcdonald"]["settings"]["steady_epochs"], len(errors)
+    return next((n for n in range(1, last) if is_steady(errors[:n], steady, threshold)), last)
 
 
 def swings(a: DataFrame, b: DataFrame) -> Costs:
@@ -67,7 +84,7 @@ def swings(a: DataFrame, b: DataFrame) -> Costs:
         pairs = zip(_dev_curves(rows), ended, strict=True)
         return np.stack([swing(own, rows["epochs"].iloc[0] if end else 0) for own, end in pairs], 1)
 
-    return _of_sentences(of(a), of(b), counts_of(a, "dev"), int(a["folds"].iloc[0]))
+    return _of_sentences(of(a), of(b), a)
 
 
 def swing(curves: np.ndarray, flat_until: int = 0) -> np.ndarray:
@@ -90,13 +107,15 @@ def mistakes(a: DataFrame, b: DataFrame) -> Costs:
     return Costs(ours, theirs, blocks=0, folds=int(a["folds"].iloc[0]), least=1)
 
 
-def epochs(a: DataFrame, b: DataFrame, target: DataFrame, *, per_shard: bool) -> Costs:
+def epochs(
+    a: DataFrame, b: DataFrame, target: DataFrame, slack: float, *, per_shard: bool
+) -> Costs:
     """Count the epochs to a dev score near the target's. Several arms have their geometric mean.
 
     A run that never gets there counts at its budget.
     """
     best = np.stack([curves.max(axis=1) for curves in _dev_curves(target)], axis=1)
-    wanted, costs, unreached = 100 - (100 - best) * (1 + SLACK), [], []
+    wanted, costs, unreached = 100 - (100 - best) * (1 + slack), [], []
     for side in (a, b):
         arms = [arm.sort_values("replicate") for arm in groups(side, "row")]  # as folds may not be
         found = [_epochs_of(arm, wanted) for arm in arms]
@@ -106,8 +125,7 @@ def epochs(a: DataFrame, b: DataFrame, target: DataFrame, *, per_shard: bool) ->
         )
         costs.append(np.exp(np.mean(paired(*logs), axis=0)))
         unreached.append(float(np.isnan(np.hstack(found)[0]).mean()))
-    on_dev = _of_sentences(costs[0], costs[1], counts_of(target, "dev"), int(a["folds"].iloc[0]))
-    return on_dev._replace(least=0, unreached=tuple(unreached))
+    return _of_sentences(costs[0], costs[1], target)._replace(least=0, unreached=tuple(unreached))
 
 
 def _epochs_of(arm: DataFrame, wanted: np.ndarray) -> np.ndarray:
@@ -119,28 +137,22 @@ def _epochs_of(arm: DataFrame, wanted: np.ndarray) -> np.ndarray:
     return np.stack(found, axis=1)
 
 
-def epochs_to_reach(curves: np.ndarray, targets: np.ndarray, scored: np.ndarray) -> np.ndarray:
-    """Find when each curve [resampling, scored epoch] first reaches its target, or NaN for never.
-
-    From one score to the next, it is taken to rise evenly. Whole epochs would be too coarse for a
-    learner that needs three or four.
-    """
-    is_there = curves >= targets[:, None]
-    rows, after = np.arange(len(curves)), np.argmax(is_there, axis=1)
-    before = np.maximum(after - 1, 0)
-    low, high = curves[rows, before], curves[rows, after]
-    share = np.divide(targets - low, high - low, out=np.ones(len(rows)), where=after > 0)
-    found = scored[before] + share * (scored[after] - scored[before])
-    return np.where(is_there.any(axis=1), found, np.nan)
-
-
 def _dev_curves(rows: DataFrame) -> list[np.ndarray]:
     """Resample the dev scores of an arm: for each replicate, [resampling, scored epoch]."""
-    counts = [stored_run(row["folder"]).counts()[f"dev.{row['weights']}"] for row in records(rows)]
-    return resampled_replicates(counts, folds=bool(rows["folds"].iloc[0]))
+    runs, has_folds = map(stored_run, rows["folder"]), bool(rows["folds"].iloc[0])
+    return [
+        _dev_curve(run, weights, number * has_folds)
+        for number, (run, weights) in enumerate(zip(runs, rows["weights"], strict=True))
+    ]
 
 
-def _of_sentences(a: np.ndarray, b: np.ndarray, counts: Sequence[np.ndarray], folds: int) -> Costs:
+@lru_cache(32)  # several claims read each
+def _dev_curve(run: StoredRun, weights: str, sample: int) -> np.ndarray:
+    return resampled_scores(run.counts()[f"dev.{weights}"], sample)
+
+
+def _of_sentences(a: np.ndarray, b: np.ndarray, rows: DataFrame, on: str = "dev") -> Costs:
     """Make costs in points of score. They count as at least one token's or span's worth."""
-    blocks = sum(map(blocks_in, counts)) if folds else blocks_in(counts[0])
-    return Costs(a, b, blocks, folds, least=100 / max(counts[0][:, 2].sum(), 1))
+    counts, folds = counts_of(rows, on), int(rows["folds"].iloc[0])
+    least = 100 / max(counts[0][:, 2].sum(), 1)
+    return Costs(a, b, blocks_drawn(counts, folds=bool(folds)), folds, least)

@@ -1,9 +1,10 @@
 """All that a config asks for, checked before any job starts. It imports nothing heavy."""
 
+import fnmatch
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -15,7 +16,7 @@ from mixtron.experiments.arms import GENERATED, StudyCorpus
 from mixtron.experiments.claims import figure_name
 from mixtron.experiments.config import Config
 from mixtron.experiments.design import Design
-from mixtron.experiments.study import Study
+from mixtron.experiments.study import Study, is_listed
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.template_files import FROZEN_INPUTS
 from mixtron.runs.corpus_keys import UserFiles, corpus_key
@@ -28,7 +29,9 @@ from mixtron.tasks import TASKS
 
 PAPERS = ("collins2002", "mcdonald2010")  # the studies of a config that names none
 VERDICT_TABLES = ("verdicts", "claims", "moderators")
+PAPER_TABLES = ("replication", "sensitivity", "variations")
 FOREST = "verdicts"
+_FOR_ALL_CORPORA = {"corpora", "by_corpus", "shown", "unpooled"}
 
 
 class Plan:
@@ -45,15 +48,21 @@ class Plan:
         self.folder = RESULTS / config.name
         self.corpora: dict[str, StudyCorpus] = {}
         self.user_files = dict(user_files or {})  # by corpus name
-        self._missing: dict[str, str] = {}
+        self.missing: dict[str, str] = {}  # licensed corpora, each with the cause
+        self.tasks: dict[str, str] = {}  # of all the corpora that its studies list
         self._patterns: dict[str, str] = {}  # notes on them
         self._check_names()
-        names = dict.fromkeys(config.run or config.sweeps or PAPERS)
+        names = self.study_names = dict.fromkeys(config.run or config.sweeps or PAPERS)
         self.designs = {name: design for name in names if (design := self._design(name)).arms}
+        for own in config.only:
+            if not any(self._is_of(name, own) for name in self.tasks):
+                known = [*dict.fromkeys(self.tasks.values()), *self.tasks]
+                raise ConfigError(["only"], unknown("task or corpus", own, known))
         self._check_outputs()
-        self._unsuited = [name for name in names if name not in self.designs and not self._missing]
+        is_whole = not (self.missing or config.only)
+        self._unsuited = [name for name in names if name not in self.designs and is_whole]
         used = {corpus for design in self.designs.values() for corpus in design.corpora}
-        if self._missing and not (config.skip_missing and used):
+        if self.missing and not (config.skip_missing and used):
             raise InputError(self._advice())
         if not self.designs:
             raise ConfigError(["run"], "; ".join(map(self._lacks_a_corpus, names)))
@@ -65,7 +74,7 @@ class Plan:
     @property
     def notes(self) -> list[str]:
         """What the user is told before anything starts."""
-        skipped = [f"{name} is left out: {cause}" for name, cause in self._missing.items()]
+        skipped = [f"{name} is left out: {cause}" for name, cause in self.missing.items()]
         skipped += [f"{self._lacks_a_corpus(name)}, so it is left out" for name in self._unsuited]
         return (
             skipped
@@ -113,10 +122,22 @@ class Plan:
         return any(design.study.claims for design in self.designs.values())
 
     @property
+    def papers(self) -> dict[str, Study]:
+        """Its studies that test a paper's claims."""
+        studies = {name: design.study for name, design in self.designs.items()}
+        return {name: study for name, study in studies.items() if study.paper and study.claims}
+
+    @property
+    def keeps_evidence(self) -> bool:
+        """Whether it is of papers alone, and so its tables can be made again without its runs."""
+        studies = map(self.study, self.study_names)
+        return all(own.paper for own in studies) and len(self.ordinary_runs) == len(self.runs)
+
+    @property
     def tables(self) -> list[str]:
         """The names of the studies' tables and of the claims'."""
         named = [name for design in self.designs.values() for name in design.tables]
-        return [*named, *VERDICT_TABLES] if self.has_claims else named
+        return [*named, *VERDICT_TABLES * self.has_claims, *PAPER_TABLES * bool(self.papers)]
 
     @property
     def figures(self) -> list[str]:
@@ -168,7 +189,7 @@ class Plan:
         ]
         for index, pattern in enumerate(patterns):
             tiers = self.config.corpora, public, known
-            matches = ([name for name in tier if fnmatchcase(name, pattern)] for tier in tiers)
+            matches = (fnmatch.filter(tier, pattern) for tier in tiers)
             if not (found := next(filter(None, matches), None)):
                 cause = unknown("corpus", pattern, [*self.config.corpora, *known])
                 cause = f"no corpus matches {pattern!r}" if {*"*?["} & {*pattern} else cause
@@ -182,7 +203,7 @@ class Plan:
         return list(dict.fromkeys(names))
 
     def _check_outputs(self) -> None:
-        owners: dict[str, str] = {}
+        owners = {f"table {table}": paper for table in PAPER_TABLES for paper in self.papers}
         for name in sorted(self.designs, key=self.config.sweeps.__contains__):
             design = self.designs[name]
             figures = (f"figure {figure}" for figure in design.figures(design.groups))
@@ -199,7 +220,7 @@ class Plan:
         return ["sweeps", study] if study in self.config.sweeps else [study]
 
     def _design(self, name: str) -> Design:
-        study, file = self._study(name), self.config.studies.get(name)
+        study, file = self.study(name), self.config.studies.get(name)
         try:
             names = self._matching(
                 name, study.corpora or self.config.corpora or study.usual_corpora
@@ -216,8 +237,13 @@ class Plan:
         for key in file.options_by_corpus if file else ():
             for corpus in study.options[key].keys() - names:
                 raise ConfigError([name, key, corpus], unknown("corpus", corpus, names))
+        for key in ("shown", "unpooled", "subsets"):
+            patterns = chain(*study.subsets.values()) if key == "subsets" else getattr(study, key)
+            for own in patterns if key in study.options else ():
+                if not fnmatch.filter(names, own):
+                    raise ConfigError([name, key], unknown("corpus", own, names))
         corpora = [c for c in map(self._corpus, names) if c and study.kind_of(c.task)]
-        own = {corpus: self._study(name, corpus) for corpus in study.options.get("by_corpus", ())}
+        own = {corpus: self.study(name, corpus) for corpus in study.options.get("by_corpus", ())}
         try:
             return Design.of(name, study, corpora, own)
         except ConfigError as error:
@@ -225,7 +251,7 @@ class Plan:
                 raise file.error_at(error.keys, error.cause) from error
             raise ConfigError([*self._keys_of(name), *error.keys], error.problem) from error
 
-    def _study(self, name: str, corpus: str = "") -> Study:
+    def study(self, name: str, corpus: str = "") -> Study:
         """Give a sweep or a registered study, with any values that `by_corpus` has for a corpus."""
         config = self.config
         if sweep := config.sweeps.get(name):
@@ -235,7 +261,7 @@ class Plan:
         options = getattr(config, name) or model()
         if corpus:
             keys, values = [name, "by_corpus", corpus], dict(options)["by_corpus"][corpus]
-            for key in values.keys() & {"corpora", "by_corpus", "protocol"}:
+            for key in values.keys() & _FOR_ALL_CORPORA:
                 raise ConfigError([*keys, key], "this is the same for all corpora")
             try:
                 options = model.model_validate(dict(options) | values)
@@ -245,22 +271,28 @@ class Plan:
         return config.studies[name].study(options, config.seeds, config.threads * config.ranks)
 
     def _lacks_a_corpus(self, name: str) -> str:
-        tasks = (task.name for task in TASKS.values() if self._study(name).kind_of(task))
+        tasks = (task.name for task in TASKS.values() if self.study(name).kind_of(task))
         return f"{name} needs a corpus of task {' or '.join(tasks)}"
 
     def _corpus(self, name: str) -> StudyCorpus | None:
-        if name not in self.corpora and name not in self._missing:
+        if name not in self.corpora and name not in self.missing:
             spec = self._own(name) if name in self.config.corpora else registry().corpora[name]
+            self.tasks[name] = spec.task
+            if self.config.only and not any(self._is_of(name, own) for own in self.config.only):
+                return None
             licensed = spec.dataset and registry().datasets[spec.dataset].kind == "licensed"
             if licensed and name not in self.user_files:
                 if (files := licensed_files(spec)) is None:
                     wanted = ", ".join(entry for split in SPLITS for entry in getattr(spec, split))
-                    self._missing[name] = f"found no copy of {wanted}"
+                    self.missing[name] = f"found no copy of {wanted}"
                     return None
                 self.user_files[name] = UserFiles.of(files)
             key = corpus_key(name, spec, self.user_files.get(name))
             self.corpora[name] = StudyCorpus(name, spec, key)
         return self.corpora.get(name)
+
+    def _is_of(self, corpus: str, part: str) -> bool:
+        return part == self.tasks[corpus] or is_listed(corpus, [part])
 
     def _own(self, name: str) -> CorpusSpec:
         own = self.config.corpora[name]
@@ -282,7 +314,7 @@ class Plan:
         return "\n".join(
             [
                 f"these corpora are licensed, and are never downloaded. Put your copy in {where}:",
-                *(f"  {name}: {cause}" for name, cause in self._missing.items()),
+                *(f"  {name}: {cause}" for name, cause in self.missing.items()),
                 TRY_THE_DEMO,
             ]
         )

@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 Frame: TypeAlias = "DataFrame"
 Options = dict[str, Any]  # of a study
-SHORTFALL = 1.0  # "reaching" a dev score is coming this near to it
 
 
 def frame_of(rows: Iterable[Row] | DataFrame) -> DataFrame:
@@ -100,7 +99,7 @@ def _label_as_trained(arm: Arm) -> Row:
 
 def _of_corpus(corpus: StudyCorpus | None, arm: Arm) -> Row:
     row = {"group": arm.group, "family": arm.family, "candidate": arm.candidate, "folds": arm.folds}
-    row["label"] = describe(arm.label)
+    row |= {"label": describe(arm.label), "variation": ""}
     if corpus is None:
         return row
     metric, record = corpus.task.paper_metric or corpus.task.metric, corpus_record(corpus.key)
@@ -242,7 +241,9 @@ def with_precision_and_recall(results: DataFrame, split: str) -> DataFrame:
 
 
 def curve_of(row: Row) -> dict[str, np.ndarray]:
-    """Give a row's values after each epoch. Its times are those spent so far."""
+    """Give a row's values after each epoch, unless it has them. Times are those spent so far."""
+    if "curve" in row:
+        return {**row["curve"], "dev": in_metric(row["curve"]["dev_score"], row["metric"])}
     run = stored_run(row["folder"])
     score = run.curve[f"dev_{row['weights']}"]
     return {
@@ -253,3 +254,18 @@ def curve_of(row: Row) -> dict[str, np.ndarray]:
         "measured_seconds": np.cumsum(run.curve["seconds"]),
         "modelled_seconds": np.cumsum(run.modelled_epochs(row["workers"]).total),
     }
+
+
+def epochs_to_reach(curves: np.ndarray, targets: np.ndarray, scored: np.ndarray) -> np.ndarray:
+    """Find when each curve [resampling, scored epoch] first reaches its target, or NaN for never.
+
+    From one score to the next, it is taken to rise evenly. Whole epochs would be too coarse for a
+    learner that needs three or four.
+    """
+    is_there = curves >= targets[:, None]
+    rows, after = np.arange(len(curves)), np.argmax(is_there, axis=1)
+    before = np.maximum(after - 1, 0)
+    low, high = curves[rows, before], curves[rows, after]
+    share = np.divide(targets - low, high - low, out=np.ones(len(rows)), where=after > 0)
+    found = scored[before] + share * (scored[after] - scored[before])
+    return np.where(is_there.any(axis=1), found, np.nan)

@@ -1,14 +1,16 @@
 """A study has the keys of a sweep, or else arms of its own, and adds views."""
 
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
 from pydantic import Discriminator, Field, Tag, ValidationInfo, field_validator
 
 from mixtron.config.validation import Names
 from mixtron.experiments.arms import Block
-from mixtron.experiments.claims import Claim
+from mixtron.experiments.claims import Claim, Reading
 from mixtron.experiments.sweep import Sweep
-from mixtron.experiments.values import Folds
+from mixtron.experiments.values import Folds, Patterns
 from mixtron.experiments.views import Difference, Function, View
 from mixtron.tasks.tagging import TaggingTask
 from mixtron.tasks.task import Task
@@ -17,6 +19,11 @@ _Arms = Annotated[
     Annotated[tuple[Block, ...], Tag("blocks")] | Annotated[Function, Tag("function")],
     Discriminator(lambda given: "blocks" if isinstance(given, list | tuple) else "function"),
 ]
+
+
+def is_listed(corpus: str, patterns: Iterable[str]) -> bool:
+    """Say whether a corpus is among some names or patterns."""
+    return any(fnmatchcase(corpus, pattern) for pattern in patterns)
 
 
 class Study(Sweep):
@@ -34,6 +41,11 @@ class Study(Sweep):
     published: tuple[dict[str, Any], ...] = ()  # paper_... columns, for rows that match the rest
     tidy: Function | None = None  # of (results, options), to results with further columns
     differences: tuple[Difference, ...] = ()
+    shown: Patterns = ("*",)  # the corpora that have figures, and rows in the tables for people
+    unpooled: Patterns = ()  # the corpora that no verdict rests on
+    # These two are variations of the analysis, by name.
+    subsets: dict[str, Patterns] = Field(default_factory=dict)
+    readings: dict[str, Reading] = Field(default_factory=dict)
     views: tuple[View, ...] = ()  # by default those of a sweep
 
     @field_validator("grid", mode="before")

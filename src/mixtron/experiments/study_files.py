@@ -13,10 +13,10 @@ from mixtron.config.validation import StrictModel, explain
 from mixtron.corpus.text import read_text
 from mixtron.errors import InputError, unknown
 from mixtron.experiments.arms import GENERATED, Block, Call, text_of
-from mixtron.experiments.claims import Claim
+from mixtron.experiments.claims import Claim, Reading
 from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import Sweep
-from mixtron.experiments.values import Folds, Name, Patterns, Seeds, listed
+from mixtron.experiments.values import Count, Folds, Name, Patterns, Seeds, listed
 from mixtron.experiments.views import CurvesView, Difference, TableView
 from mixtron.tasks import TASKS, TaskName
 
@@ -25,6 +25,8 @@ _TYPES: dict[str, Any] = {
     "corpora": Patterns,
     "seeds": Seeds,
     "folds": Folds,
+    "budgets": tuple[Count, Count, Count],
+    "corpora by name": dict[str, Patterns],
     "settings by task": dict[TaskName, _Candidates],
     "settings by corpus": dict[Name, _Candidates],
     "settings by name": dict[str, dict[str, Any]],
@@ -78,7 +80,7 @@ class Option(StrictModel):
         return Annotated[number, bounds, Field(allow_inf_nan=False if number is float else None)]
 
 
-_PARTS = (Option, Study, Block, Call, Claim, Difference, TableView, CurvesView)
+_PARTS = (Option, Study, Block, Call, Claim, Reading, Difference, TableView, CurvesView)
 _KEYS = sorted({key for part in _PARTS for key in part.model_fields})
 _OF_SWEEPS = Sweep.model_fields.keys() - {"corpora", "seeds", "folds", "claims"}
 _TAGS = ("blocks", "function", "table", "curves", "forest")  # of unions, in pydantic's paths

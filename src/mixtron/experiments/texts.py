@@ -18,11 +18,12 @@ _NOTABLE_SHARE = 0.5  # of test; datelines and the like are a quarter of CoNLL-2
 
 
 def shared_texts(corpora: Mapping[str, StudyCorpus]) -> dict[str, str]:
-    """Name each corpus's text, after one of the corpora that it shares sentences with."""
+    """Name each corpus's text, after a corpus of its task that it shares sentences with."""
     sentences = {name: _sentences(corpus) for name, corpus in corpora.items()}
     text = {name: name for name in corpora}
     for (first, ours), (second, theirs) in combinations(sentences.items(), 2):
-        if len(ours & theirs) > _SHARED * min(len(ours), len(theirs)):
+        is_comparable = corpora[first].spec.task == corpora[second].spec.task
+        if is_comparable and len(ours & theirs) > _SHARED * min(len(ours), len(theirs)):
             kept, dropped = text[first], text[second]
             text = {name: kept if own == dropped else own for name, own in text.items()}
     return text
@@ -56,7 +57,11 @@ def _shared(folder: Path, split: str) -> int:
     return shared_sentences(*(Corpus.load(folder / f"{each}.bin") for each in (split, "test")))
 
 
-def label_count(corpus: StudyCorpus) -> int | None:
-    """Count the labels of a corpus's training set, if it is a tagger's."""
-    train = Corpus.load(CORPORA / corpus.key / "train.bin")
-    return len(train.column("label").types) if corpus.task.target == "label" else None
+def label_count(key: str) -> int:
+    """Count the labels of a prepared corpus's training set."""
+    return _label_count((CORPORA / key / "train.bin").absolute())
+
+
+@cache
+def _label_count(path: Path) -> int:
+    return len(Corpus.load(path).column("label").types)

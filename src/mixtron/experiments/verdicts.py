@@ -10,7 +10,7 @@ from pandas import DataFrame, concat
 from mixtron.evaluation.estimates import ALPHA, Estimate
 from mixtron.evaluation.pooling import Pool, holm, of_one_text, pooled
 from mixtron.experiments.claims import TRUE_BETWEEN
-from mixtron.experiments.results import groups, records
+from mixtron.experiments.results import groups, records, where
 from mixtron.runs.stored import Row
 
 FEWEST_TEXTS = 3  # that a sweep is pooled from
@@ -18,7 +18,8 @@ MANY = 8  # languages for a paper's verdict and for clusters; texts for a predic
 TOO_FEW = "too few languages"
 _MOST_UNREACHED = 0.5
 _UNREACHED = ("unreached", "a_unreached", "b_unreached")
-_MODERATORS = {"train_tokens": "training size", "labels": "the number of labels"}
+SIZE = "training size"
+_MODERATORS = {"train_tokens": SIZE, "labels": "the number of labels"}
 _SHARED = ("paper", "claim", "origin", "of_a_paper", "text", "expect", "measure", "a", "b")
 _QUANTITIES = {"effect": "effect_", "difference": ""}  # and the prefixes of their other columns
 
@@ -39,11 +40,8 @@ def _bounds(row: Row, name: str) -> tuple[float, float]:
     Such a system counts at its budget, and so may truly be any amount worse.
     """
     both_miss, a_misses, b_misses = (row[key] > _MOST_UNREACHED for key in _UNREACHED)
-    if both_miss:
-        return -math.inf, math.inf
-    return -math.inf if a_misses else row[f"{name}_low"], math.inf if b_misses else row[
-        f"{name}_high"
-    ]
+    low = -math.inf if both_miss or a_misses else row[f"{name}_low"]
+    return low, math.inf if both_miss or b_misses else row[f"{name}_high"]
 
 
 def _is_inside(interval: Sequence[float], bounds: Sequence[float]) -> bool:
@@ -56,12 +54,16 @@ def _is_outside(interval: Sequence[float], bounds: Sequence[float]) -> bool:
     return interval[1] < bounds[0] or bounds[1] < interval[0]
 
 
-def verdicts(findings: DataFrame) -> tuple[list[Row], list[Row]]:
-    """Give a row for each claim and task, and one for each of the claims' moderators."""
+def verdicts(findings: DataFrame, samples: DataFrame | None = None) -> tuple[list[Row], list[Row]]:
+    """Give a row for each claim and task, and one for each of the claims' moderators.
+
+    The findings on `samples` of the corpora serve only the regression on training size.
+    """
     judged, moderators = [], []
     for of_claim in groups(findings, "paper", "claim"):
         by_task = [(own, _by_text(own)) for own in groups(of_claim, "task")]
-        tested = list(_moderators([texts for _, texts in by_task if _suffice(texts, MANY)]))
+        enough = [texts for _, texts in by_task if _suffice(texts, MANY)]
+        tested = list(_moderators(enough, findings[:0] if samples is None else samples))
         for row, p in zip(tested, holm([row["p"] for row in tested]), strict=True):
             row |= {key: of_claim[key].iloc[0] for key in _SHARED} | {"p_holm": p}
         judged += [_verdict(own, texts, tested) for own, texts in by_task]
@@ -103,38 +105,34 @@ def _pooled(texts: DataFrame, moderators: Sequence[np.ndarray] = ()) -> list[Poo
     return pooled(values, errors, [*texts["language"]] if is_clustered else None, moderators)
 
 
-def _moderators(tasks: Sequence[DataFrame]) -> Iterator[Row]:
+def _moderators(tasks: Sequence[DataFrame], samples: DataFrame) -> Iterator[Row]:
     """Regress each task's effect on log size, for NER also on log labels, and compare the tasks."""
-    for texts in tasks:
-        task = texts["task"].iloc[0]
-        for key in (key for key in _MODERATORS if key != "labels" or task == "ner"):
+    for whole in tasks:
+        task = whole["task"].iloc[0]
+        own = where(samples, {key: whole[key].iloc[0] for key in ("paper", "claim", "task")})
+        by_size = concat([whole, *map(_by_text, groups(own, "variation") if len(own) else ())])
+        for key, texts in [("train_tokens", by_size), *[("labels", whole)] * (task == "ner")]:
             values = texts[key].to_numpy(float)
             least, most, commonest = min(values), max(values), max(Counter(values).values())
             # A slope says nothing if it spans less than a doubling, or rests on one text.
             if most >= 2 * least and commonest < len(values) - 1:
-                row = {"task": task, "moderator": _MODERATORS[key], "least": least, "most": most}
-                yield row | _slope(texts, np.log2(values))
+                row = _slope(texts, np.log2(values))
+                ends = np.log2([whole[key].min(), whole[key].max()], dtype=float)
+                row |= {"fitted": (row["intercept"] + row["slope"] * ends).tolist()}
+                row |= {"task": task, "moderator": _MODERATORS[key], "least": least, "most": most}
+                yield row | {"points": records(texts)}
     for texts in tasks[1:]:
         first, task = tasks[0]["task"].iloc[0], texts["task"].iloc[0]
         both = concat([tasks[0], texts])
-        row = {"task": task, "moderator": f"the task, against {first}"}
-        yield (
-            row
-            | {"least": None, "most": None}
-            | _slope(both, (both["task"] == task).to_numpy(float))
-        )
+        row = {"task": task, "moderator": f"the task, against {first}", "least": None, "most": None}
+        yield row | _slope(both, (both["task"] == task).to_numpy(float))
 
 
 def _slope(texts: DataFrame, values: np.ndarray) -> Row:
     intercept, slope = _pooled(texts, [values])[0].coefficients
     least, most = (intercept.difference + slope.difference * x for x in (min(values), max(values)))
-    _, low, high = slope.interval()
-    found = {
-        "slope": slope.difference,
-        "low": low,
-        "high": high,
-        "p": np.nan_to_num(slope.p_value(), nan=1),
-    }
+    found = dict(zip(("slope", "low", "high"), slope.interval(), strict=True))
+    found |= {"intercept": intercept.difference, "p": np.nan_to_num(slope.p_value(), nan=1)}
     return found | {"effect_at_least": least, "effect_at_most": most}
 
 
@@ -142,7 +140,9 @@ def _verdict(findings: DataFrame, texts: DataFrame, moderators: Iterable[Row]) -
     """Pool one claim's findings on one task, and judge it."""
     first = records(findings[:1])[0]
     expect, true = first["expect"], TRUE_BETWEEN[first["expect"]]
-    row = {key: first[key] for key in (*_SHARED, "task")} | _sizes(texts)
+    row = {
+        key: first[key] for key in (*_SHARED, "task", "paper_difference", "paper_effect")
+    } | _sizes(texts)
     by_corpus = findings.groupby("corpus", sort=False)["effect"].mean()
     row |= {
         "unit": first["unit"] if findings["unit"].nunique() == 1 else "points",
@@ -152,7 +152,6 @@ def _verdict(findings: DataFrame, texts: DataFrame, moderators: Iterable[Row]) -
         "with_sign": int(by_corpus.between(*true, inclusive="neither").sum()),
         **{key: findings[key].mean() for key in _UNREACHED},
         "unreplicated": bool(findings["unreplicated"].any()),
-        "paper_difference": findings["paper_difference"].astype(float).drop_duplicates().mean(),
         "corpus_names": ",".join(by_corpus.index),
         "is_pooled": _suffice(texts, FEWEST_TEXTS),
         "findings": records(findings),
@@ -191,8 +190,8 @@ def _sizes(texts: DataFrame) -> Row:
 
 
 def _turns(moderator: Row, true: Sequence[float]) -> bool:
-    """Say whether a moderator is significant, and the claim is true in only a part of its range."""
-    fitted = sorted([moderator["effect_at_least"], moderator["effect_at_most"]])
+    """Say whether a moderator is significant, and the claim is true of only some whole corpora."""
+    fitted = sorted(moderator["fitted"])
     return moderator["p_holm"] < ALPHA and not (
         _is_inside(fitted, true) or _is_outside(fitted, true)
     )

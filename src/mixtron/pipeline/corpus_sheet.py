@@ -13,7 +13,7 @@ from mixtron.errors import InputError, unknown
 from mixtron.sources.registry import OwnCorpus
 
 _COLUMNS = ("name", *OwnCorpus.model_fields)
-_NUMBERS = ("skip_lines", "split_seed")
+_NUMBERS = ("skip_lines", "split_seed", "labels")
 # Any other unknown heading may be a key that is misnamed, such as `validation`.
 _FOR_PEOPLE = re.compile(r"#.*|notes?|remarks?|description|source|credit|citation|licen[cs]e")
 

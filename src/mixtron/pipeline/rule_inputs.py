@@ -60,9 +60,8 @@ def corpus_json(plan: Plan, key: str) -> str:
     if spec.dataset is None:
         tests = dict.fromkeys(spec.tests, (key,))
         spec = spec.model_copy(update={"train": (key,), "dev": (), "test": (), "tests": tests})
-    said = spec.model_dump(
-        mode="json", exclude_defaults=True, exclude={"features", "labels", "language"}
-    )
+    unread = {"features", "labels", "language", "original_test"}
+    said = spec.model_dump(mode="json", exclude_defaults=True, exclude=unread)
     return json.dumps(said, ensure_ascii=False)
 
 

@@ -10,7 +10,7 @@ from mixtron.errors import InputError
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.durations import expected_seconds
 from mixtron.runs.folders import LOGS, RESULTS, RUNS
-from mixtron.runs.run import Run
+from mixtron.runs.run import Run, short_hash
 from mixtron.runs.stored import is_done
 from mixtron.storage import atomic
 
@@ -61,7 +61,8 @@ def work_left(plan: Plan, runs: Iterable[Run], cores: int | None) -> str:
 
 def record_runs(plan: Plan, occasion: str) -> None:
     """List a plan's runs in its folder, as of its last `start` or of its `tables`."""
-    atomic.write(plan.folder / "uses" / f"{occasion}.txt", "".join(f"{n}\n" for n in plan.runs))
+    name = occasion + f"-{short_hash(plan.config.only)}" * bool(plan.config.only)  # for each part
+    atomic.write(plan.folder / "uses" / f"{name}.txt", "".join(f"{n}\n" for n in plan.runs))
 
 
 def unused_runs(plans: Sequence[Plan]) -> list[Path]:

@@ -159,6 +159,13 @@ def refresh_reference(snapshot: Snapshot) -> None:
     log.info("refreshed %s", reference.refresh(snapshot.plan()))
 
 
+def rebuild_reference(snapshot: Snapshot) -> None:
+    """Make the reference's tables and figures again from its evidence."""
+    from mixtron.report import reference
+
+    log.info("rebuilt %s", reference.rebuild(snapshot.plan()))
+
+
 def compare_reference(snapshot: Snapshot) -> None:
     """Check this run's tables against the reference."""
     from mixtron.report import reference

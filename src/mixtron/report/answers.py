@@ -1,6 +1,7 @@
 """Verdicts in plain words: which system is the better, by how much, and where."""
 
 import math
+from collections.abc import Iterator
 
 from mixtron.experiments.claims import MEASURES
 from mixtron.experiments.verdicts import MANY
@@ -30,21 +31,29 @@ def evidence(row: Row) -> str:
         sentences.append(f"On a new corpus, expect {_range(row, 'prediction')}.")
     if row["is_pooled"] and row["languages"] < MANY:
         sentences.append("This says nothing of other languages.")
-    sentences += caveats(row)
+    sentences += missed_targets(row)
+    sentences += ["On some corpus a system was trained only once."] * row["unreplicated"]
+    sentences += _in_the_panel(row) if "panel" in row else []
     if not math.isnan(row["paper_difference"]):
-        sentences.append(f"The paper's difference is {row['paper_difference']:+.2f} points.")
+        sentences.append(f"The paper has {row['paper_difference']:+.2f} points.")
     return " ".join(sentences)
 
 
-def caveats(row: Row) -> list[str]:
-    """Say whose runs missed their target, and if chance in training is not allowed for."""
-    said = [
+def missed_targets(row: Row) -> list[str]:
+    """Say whose runs missed their target."""
+    return [
         f"Of the runs of {row[side]}, {row[f'{side}_unreached']:.0%} never reached the target, and"
         " count at their budget."
         for side in "ab"
         if row[f"{side}_unreached"] > 0
     ]
-    return said + ["On some corpus a system was trained only once."] * row["unreplicated"]
+
+
+def _in_the_panel(row: Row) -> Iterator[str]:
+    panel = row["panel"]
+    yield f'The committed panel\'s verdict, on {panel["corpora"]} corpora, is "{panel["verdict"]}".'
+    for own in row["findings"][:_MOST_LISTED]:
+        yield f"The effect on {own['group']} is above that on {own['panel_smaller']} of them."
 
 
 def _comparison(row: Row) -> str:

@@ -2,73 +2,69 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mixtron.experiments.claims import MARGIN, TRUE_BETWEEN
+from mixtron.experiments.verdicts import TOO_FEW
 from mixtron.report.figures import COLOURS, drawing
 from mixtron.report.verdicts import SCALE
 from mixtron.runs.stored import Row
 
 _GREY = "#777777"
-_TICKS = np.array([0, 5, 10, 20, 50, 100, 200, 500])
+_OURS = {"marker": "o", "ls": "", "c": COLOURS[2], "mec": "white", "ms": 6, "zorder": 4}
+_STATUS = {"stand-in": " (stand-in)", "generated": " (generated)"}
+_TICKS = np.array([0, 5, 20, 100, 500])
 _LINEAR_WITHIN, _WIDEST = 10, 600  # effects
 
 
 def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
     """Draw a line for each claim and task, on one scale, and return the caption."""
-    with drawing(path, "Which of the claims hold", 1.5 + 0.46 * len(verdicts), tall=True) as axes:
-        for line, row in enumerate(verdicts):
-            effects = [own["effect"] for own in row["findings"]]
-            axes.plot(effects, [line] * len(effects), "|", c=_GREY, ms=7, label="one corpus")
-            _draw_mean(axes, row, line)
-            _shade(axes, row["expect"], line - 0.18, line + 0.18)
-            words = textwrap.shorten(f"{row['text']} ({row['task']}): {row['verdict']}", 130)
-            place = axes.get_yaxis_transform()
-            axes.text(
-                0.005, line - 0.22, words, size=7.5, transform=place, wrap=True
-            ).set_in_layout(False)
-        axes.set(yticks=[], ylim=(len(verdicts) - 0.6, -0.8))
-        _scale(axes, verdicts, [own["effect"] for row in verdicts for own in row["findings"]])
+    # A paper's claim on a task that has too few languages is left out, if there are others.
+    rows = [row for row in verdicts if row.get("panel", row)["verdict"] != TOO_FEW] or verdicts
+    height = 1.3 + 0.29 * len(rows)
+    with drawing(path, "Which of the claims hold", height, tall=True, wide=True) as axes:
+        for line, row in enumerate(rows):
+            _draw_pool(axes, row.get("panel", row), line)
+            _draw_published(axes, row, line)
+            if "panel" in row:
+                effects = [own["effect"] for own in row["findings"]]
+                axes.plot(effects, [line] * len(effects), label="this run", **_OURS)
+            _shade(axes, row["expect"], line - 0.4, line + 0.4)
+        claims = (f"{row['text']} ({row['task']}{', ours' * _is_ours(row)})" for row in rows)
+        axes.set_yticks(range(len(rows)), [_wrapped(text, 44) for text in claims], size=7.5)
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+        words = [_wrapped(_verdict(row), 24) for row in rows]
+        right = axes.secondary_yaxis("right")
+        right.set_yticks(range(len(rows)), words, size=7.5)
+        for each in (axes, right):
+            each.tick_params(axis="y", length=0)
+        _scale(axes, rows, [""])
         axes.set_xlabel("effect: above 0, the first system is the better")
     return f"{SCALE} A claim is true in its shaded range."
 
 
-def draw_claim(path: Path, verdicts: Sequence[Row]) -> str:
-    """Draw one claim's corpora by task, each task with its mean, and return the caption."""
-    first, names = verdicts[0], list[str]()
-    lines = sum(len(row["findings"]) + row["is_pooled"] for row in verdicts)
-    with drawing(path, textwrap.fill(first["text"], 80), 1.5 + 0.17 * lines, tall=True) as axes:
-        for row in verdicts:
-            found = sorted(row["findings"], key=lambda own: own["train_tokens"])
-            at = len(names) + np.arange(len(found))
-            lows, highs = ([own[f"effect_{end}"] for own in found] for end in ("low", "high"))
-            axes.hlines(at, lows, highs, colors=_GREY, lw=1)
-            axes.plot(
-                [own["effect"] for own in found], at, "o", c=_GREY, ms=3.5, label="one corpus"
-            )
-            names += [
-                own["group"]
-                + _STATUS.get(own["corpus_status"], "")
-                + "†" * bool(own["unreached"] > 0)
-                for own in found
-            ]
-            if row["is_pooled"]:
-                _draw_mean(axes, row, len(names))
-                names.append(textwrap.shorten(f"{row['task']}: {row['verdict']}", 34))
-        _shade(axes, first["expect"], -1, lines)
-        axes.set_yticks(range(lines), names, size=7.5)
-        axes.set_ylim(lines - 0.3, -0.7)
-        ends = (
-            own[f"effect{end}"]
-            for r in verdicts
-            for own in r["findings"]
-            for end in ("", "_low", "_high")
-        )
-        _scale(axes, verdicts, list(ends))
+def draw_claim(path: Path, verdicts: Sequence[Row], originals: Sequence[Row]) -> str:
+    """Draw one claim's corpora by task, each task with its mean, and return the caption.
+
+    The `originals` are its findings on the paper's own corpora, which may not have been pooled.
+    """
+    first, apart = verdicts[0], [own for own in originals if not own["pooled"]]
+    lines = [line for row in verdicts for line in _lines(row, apart)]
+    with drawing(
+        path, textwrap.fill(first["text"], 80), 1.5 + 0.16 * len(lines), tall=True
+    ) as axes:
+        for at, (_, draw, row) in enumerate(lines):
+            draw(axes, row, at)
+        _shade(axes, first["expect"], -1, len(lines))
+        axes.set_yticks(range(len(lines)), [name for name, _, _ in lines], size=7)
+        for label, (_, draw, _) in zip(axes.get_yticklabels(), lines, strict=True):
+            label.set_fontweight("bold" if draw in (_draw_mean, _draw_pool) else "normal")
+        axes.set_ylim(len(lines) - 0.3, -0.7)
+        _scale(axes, [*verdicts, first | {"findings": apart}], ["", "_low", "_high"])
         axes.set_xlabel(f"effect; above 0 favours\n{textwrap.shorten(first['a'], 40)}")
     return (
         f"{first['text']}: the effect of {first['a']} over {first['b']}, with 95% intervals."
@@ -76,7 +72,47 @@ def draw_claim(path: Path, verdicts: Sequence[Row]) -> str:
     ) + " † Some runs never reached the target." * any(row["unreached"] > 0 for row in verdicts)
 
 
-_STATUS = {"stand-in": " (stand-in)", "generated": " (generated)"}
+def _lines(row: Row, apart: Sequence[Row]) -> Iterator[tuple[str, Callable[..., None], Row]]:
+    """Yield the label of each line of a task, what draws it, and its row."""
+    for own in sorted(row["findings"], key=lambda own: own["train_tokens"]):
+        status = (
+            "" if row["is_pooled"] and own["corpus_status"] == "stand-in" else own["corpus_status"]
+        )
+        yield (
+            own["group"] + _STATUS.get(status, "") + "†" * bool(own["unreached"] > 0),
+            _draw_one,
+            own,
+        )
+    if row["is_pooled"] or "panel" in row:
+        label = textwrap.shorten(f"{row['task']}: {_verdict(row)}", 40)
+        yield (label, _draw_pool, row["panel"]) if "panel" in row else (label, _draw_mean, row)
+    for own in (own for own in apart if own["task"] == row["task"]):
+        yield f"{own['group']}, not pooled", _draw_one, own
+    if not math.isnan(row["paper_effect"]):
+        yield f"{row['task']}: as published", _draw_published, row
+
+
+def _verdict(row: Row) -> str:
+    return f"{row['panel']['verdict']} (panel)" if "panel" in row else str(row["verdict"])
+
+
+def _is_ours(row: Row) -> bool:
+    return bool(row["of_a_paper"] and row["origin"] == "ours")
+
+
+def _wrapped(text: str, width: int) -> str:
+    return textwrap.fill(text, width, max_lines=2, placeholder="…")
+
+
+def _draw_one(axes: Any, row: Row, line: float) -> None:
+    axes.hlines(line, row["effect_low"], row["effect_high"], colors=_GREY, lw=1)
+    axes.plot(row["effect"], line, "o", c=_GREY, ms=3.5)
+
+
+def _draw_pool(axes: Any, row: Row, line: float) -> None:
+    effects = [own["effect"] for own in row["findings"]]
+    axes.plot(effects, [line] * len(effects), "|", c=_GREY, ms=7, mew=0.6, label="one corpus")
+    _draw_mean(axes, row, line)
 
 
 def _draw_mean(axes: Any, row: Row, line: float) -> None:
@@ -85,7 +121,12 @@ def _draw_mean(axes: Any, row: Row, line: float) -> None:
         axes.plot(ends, [line] * 2, c=COLOURS[1], lw=1.2, label="a new corpus")
     if not math.isnan(row["effect_low"]):
         axes.plot([row["effect_low"], row["effect_high"]], [line] * 2, c=COLOURS[0], lw=3)
-        axes.plot(row["effect"], line, "D", c=COLOURS[0], ms=5, label="mean")
+        axes.plot(row["effect"], line, "D", c=COLOURS[0], ms=4.5, label="mean")
+
+
+def _draw_published(axes: Any, row: Row, line: float) -> None:
+    if not math.isnan(row["paper_effect"]):
+        axes.plot(row["paper_effect"], line, "*", c="black", ms=7, mew=0, label="as published")
 
 
 def _shade(axes: Any, expect: str, top: float, bottom: float) -> None:
@@ -93,10 +134,12 @@ def _shade(axes: Any, expect: str, top: float, bottom: float) -> None:
     axes.fill_between(ends, top, bottom, color=COLOURS[5], alpha=0.18, lw=0)
 
 
-def _scale(axes: Any, verdicts: Sequence[Row], effects: Sequence[float]) -> None:
-    """Fit the axis to the effects and the margin."""
-    keys = ("effect_low", "effect_high", "prediction_low", "prediction_high")
-    shown = [*effects, *(row[key] for row in verdicts for key in keys), -MARGIN, MARGIN]
+def _scale(axes: Any, verdicts: Sequence[Row], ends: Sequence[str]) -> None:
+    """Fit the axis to the margin, the means, and these ends of the corpora's effects."""
+    pools = [*verdicts, *(row["panel"] for row in verdicts if "panel" in row)]
+    keys = ("effect_low", "effect_high", "prediction_low", "prediction_high", "paper_effect")
+    shown = [own[f"effect{end}"] for row in pools for own in row["findings"] for end in ends]
+    shown += [*(row[key] for row in pools for key in keys), -MARGIN, MARGIN]
     low, high = np.clip([np.nanmin(shown), np.nanmax(shown)], -_WIDEST, _WIDEST)
     room = np.full(2, 0.05 * (high - low))
     means = np.abs([row["effect"] for row in verdicts])

@@ -21,6 +21,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "line": {},
     "points": {"ls": "", "mfc": "none", "ms": 6},
     "dotted": {"ls": ":", "marker": "", "lw": 1},
+    "band": {"marker": "", "lw": 7, "alpha": 0.25, "solid_capstyle": "butt"},
     "level": {"ls": "--", "marker": "", "lw": 1},
 }
 _NUDGE_POINTS = 2
@@ -108,7 +109,8 @@ class _Plot:
                 look["marker"] = _MARKERS[(index + 4 * dash) % len(_MARKERS)]
                 points.append(_draw_means(axes, layer, own, look, number - (len(lines) - 1) / 2))
         if layer.legend and lines:
-            look = {"c": _GREY, "label": layer.legend, "marker": "o"}
+            look = {"c": look["c"] if layer.style == "band" else _GREY, "marker": "o"}
+            look["label"] = layer.legend
             axes.plot([], [], **look | _STYLES[layer.style])
         return np.hstack(points)
 

@@ -35,19 +35,20 @@ _STYLE: Any = {
 
 @contextmanager
 def drawing(
-    path: Path, title: str, height: float = 3.2, *, tall: bool = False, **grid: Any
+    path: Path, title: str, height: float, *, tall: bool = False, wide: bool = False, **grid: Any
 ) -> Iterator[Any]:
     """Yield the axes, and then save the figure at `path`, with one legend beneath all its panels.
 
     The PNG is as wide as a page. The PDF is for one column of a paper, so its panels are stacked.
-    A `tall` one is a list, and keeps its height.
+    A `tall` one is a list, and keeps its height. A `wide` one stays as it is.
     """
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(_PAGE_INCHES, height), layout="constrained")
         figure.suptitle(title, fontsize=10)
         yield figure.subplots(**grid)
         _save(figure, path, "png")
-        _stack(figure, title, height, tall)
+        if not wide:
+            _stack(figure, title, height, tall)
         _save(figure, path, "pdf")
 
 
@@ -63,7 +64,7 @@ def _save(figure: Any, path: Path, suffix: str) -> None:
         make_legible(figure)
         if legend.get_window_extent().width < figure.bbox.width:
             break
-    if entries and suffix == "pdf":
+    if entries and figure.get_figwidth() < _PAGE_INCHES:
         figure.set_figwidth(
             max(_COLUMN_INCHES, legend.get_window_extent().width / figure.dpi + 0.1)
         )

@@ -1,4 +1,4 @@
-"""A table as people read it, whichever format it is then laid out in."""
+"""Tables and sections as people read them, whichever format they are then laid out in."""
 
 import re
 from dataclasses import dataclass, field
@@ -24,3 +24,13 @@ class Table:
         return [
             all(_NUMBER.fullmatch(row[i]) for row in self.rows) for i in range(len(self.header))
         ]
+
+
+@dataclass
+class Section:
+    """A study's part of the report."""
+
+    title: str
+    corpora: str = ""  # that it was run on, in words
+    tables: list[Table] = field(default_factory=list)
+    figures: dict[str, str] = field(default_factory=dict)  # captions, by name

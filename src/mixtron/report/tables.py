@@ -1,20 +1,20 @@
 """The view `table`: means over replicates, as a TSV with every column and as cells for people."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pandas import DataFrame, isna
 
-from mixtron.experiments.arms import StudyCorpus, text_of
+from mixtron.experiments.arms import text_of
 from mixtron.experiments.results import column, groups, matching, records, summarised, where
-from mixtron.experiments.texts import overlap_notes
 from mixtron.experiments.views import TableView
 from mixtron.report.cells import FIELD, filled, note
+from mixtron.report.corpora import Corpora, beside_the_papers
 from mixtron.report.shown import Table
 from mixtron.report.table_files import write_table
-from mixtron.runs.stored import Row, corpus_record
+from mixtron.runs.stored import Row
 
 _SPREAD = "Scores are means over replicates, ± their standard deviation."
 
@@ -24,7 +24,7 @@ class TableWriter:
     """A writer puts tables into a folder, each with the notes that its corpora call for."""
 
     folder: Path
-    corpora: Mapping[str, StudyCorpus]
+    corpora: Corpora
     gaps: Sequence[str] = ()  # what the tables lack, if some runs have failed
 
     def write(self, view: TableView, rows: DataFrame) -> Table:
@@ -39,40 +39,32 @@ class TableWriter:
         numbers = summary.select_dtypes(float)
         whole = numbers.columns[(numbers % 1 == 0).all()]
         summary = summary.astype(dict.fromkeys(whole, int)).copy()  # which joins its many blocks
+        stored = DataFrame({key: column(summary, key) for key in (*view.by, *view.columns)})
+        if "is_shown" in rows:
+            rows, summary = rows[rows["is_shown"]], summary[summary["is_shown"]]
         table = _shown(view, where(summary, view.show_where))
         spread = [_SPREAD for line in table.rows for cell in line if " ± " in cell]
         own = [note(text, row) for text in view.notes for row in records(summary)]
         table.notes = list(filter(None, dict.fromkeys([*spread, *own, *self._notes(rows)])))
-        stored = DataFrame({key: column(summary, key) for key in (*view.by, *view.columns)})
         write_table(self.folder, records(stored), table)
         return table
 
     def _notes(self, rows: DataFrame) -> Iterator[str]:
         """Yield how each corpus was used, what it stands for, and if its test set is tainted."""
-        for own in groups(rows.dropna(subset="corpus"), "corpus") if "corpus" in rows else ():
-            corpus = self.corpora[own["corpus"].iloc[0]]
+        known = where(rows, {"corpus": [*self.corpora]}) if "corpus" in rows else None
+        for own in () if known is None else groups(known, "corpus"):
+            corpus = self.corpora[name := own["corpus"].iloc[0]]
             if "folds" in own and (folds := own["folds"].max()):
-                yield f"{corpus.name} is cross-validated in {folds:.0f} folds."
+                yield f"{name} is cross-validated in {folds:.0f} folds."
             if "fraction" in own and 1 > own["fraction"].min() == own["fraction"].max():
                 share = 100 * own["fraction"].min()
-                yield f"Training uses {share:g}% of {corpus.name}'s training sentences."
-            if corpus.spec.dataset == "generated":
-                yield f"{corpus.name} is generated toy text, not a real corpus."
+                yield f"Training uses {share:g}% of {name}'s training sentences."
+            if corpus["is_generated"]:
+                yield f"{name} is generated toy text, not a real corpus."
             elif "paper_corpus" in own:
-                yield _beside_the_papers(corpus, records(own[:1])[0])
-            yield from overlap_notes(corpus)
+                yield beside_the_papers(corpus, records(own[:1])[0])
+            yield from corpus["overlaps"]
         yield from self.gaps
-
-
-def _beside_the_papers(corpus: StudyCorpus, row: Row) -> str:
-    """Say how a corpus relates to the one that a paper used."""
-    name, title = corpus.name, corpus.spec.title
-    splits = "".join(f"; {own}" for own in corpus_record(corpus.key)["notes"])
-    return {
-        "original": f"{name} is the paper's own corpus{splits}.",
-        "additional": f"{name}{f' ({title})' * (title != name)} is not in the paper{splits}.",
-        "stand-in": f"{name} ({title}{splits}) stands in for {row['paper_corpus']}.",
-    }[row["corpus_status"]]
 
 
 def _label(value: Any) -> Any:

@@ -1,14 +1,16 @@
-"""The tables of claims: a row for each corpus, the verdicts over them, and their moderators."""
+"""The tables of claims: whether they replicate, whether they hold elsewhere, and when."""
 
 import math
+import operator
 from collections.abc import Sequence
 
 from pandas import DataFrame
 
 from mixtron.experiments.claims import MARGIN
+from mixtron.experiments.results import records
 from mixtron.experiments.verdicts import MANY
 from mixtron.experiments.views import TableView
-from mixtron.report.answers import caveats
+from mixtron.report.answers import missed_targets
 from mixtron.report.shown import Table
 from mixtron.report.tables import TableWriter
 from mixtron.runs.stored import Row
@@ -22,38 +24,37 @@ _WORDS = ("expect", "measure", "unit", "a", "b", "text")
 _EFFECT = {"effect": "{effect:+.1f}", "95% interval": "[{effect_low:+.1f}, {effect_high:+.1f}]"}
 _DIFFERENCE = {"difference": "{difference:+.2f}", "in": "unit"}
 _BY_SPLIT = [f"{split}_{key}" for split in ("dev", "test") for key in ("difference", "low", "high")]
+_UNREACHED = ("unreached", "a_unreached", "b_unreached")
+_PUBLISHED = ("paper_difference", "paper_effect")
+_OF_A_FINDING = (
+    *("task", "verdict", *_SIZES, "a_cost", "b_cost", *_UNREACHED, "unreplicated", *_WORDS),
+    *("origin", "of_a_paper", "group", "language", "same_text_as", "train_tokens", "labels"),
+    *("corpus_status", *_PUBLISHED, "error", "degrees", "effect_error", "effect_degrees"),
+    *_BY_SPLIT,
+)
+_CORPUS = {"claim": "text", "corpus": "{corpus}{family}{is_stand_in: (stand-in)}{has_unreached:†}"}
+_MISSED = "{has_unreached:†} Some runs never reached the target, and count at their budget."
+_PREDICTION = {"new corpus": "[{prediction_low:+.1f}, {prediction_high:+.1f}]"}
+_AS_CLAIMED = {"as claimed": "{with_sign} of {corpora}"}
 CLAIMS = TableView(
     name="claims",
     caption="The claims, corpus by corpus.",
     by=("paper", "claim", "corpus", "order"),
-    columns=(
-        *(
-            "task",
-            "verdict",
-            *_SIZES,
-            "a_cost",
-            "b_cost",
-            "unreached",
-            "a_unreached",
-            "b_unreached",
-            "unreplicated",
-            *_WORDS,
-            "origin",
-        ),
-        *("of_a_paper", "group", "language", "same_text_as", "train_tokens", "labels"),
-        *("corpus_status", "paper_difference", "error", "degrees", "effect_error"),
-        *("effect_degrees", *_BY_SPLIT),
-    ),
+    columns=(*_OF_A_FINDING, "panel_smaller", "panel_corpora"),
     show=(
-        {"claim": "text", "corpus": "{corpus}{family}{is_stand_in: (stand-in)}{has_unreached:†}"},
-        *("verdict", _EFFECT, _DIFFERENCE),
+        *(_CORPUS, "verdict", _EFFECT, _DIFFERENCE),
+        {"panel's corpora with a smaller effect": "{panel_smaller:.0f} of {panel_corpora:.0f}"},
     ),
-    notes=(
-        SCALE,
-        "Each verdict here is of one corpus alone.",
-        "{has_unreached:†} Some runs never reached the target, and count at their budget.",
-    ),
+    notes=(SCALE, "{verdict:-}Each verdict here is of one corpus alone.", _MISSED),
     compared=("difference", "verdict"),
+)
+VARIATIONS = TableView(
+    name="variations",
+    caption="The findings that no verdict rests on.",
+    by=("paper", "claim", "variation", "corpus", "order"),
+    columns=(*_OF_A_FINDING, "pooled", "is_sample"),
+    show=(_CORPUS, "variation", _EFFECT, _DIFFERENCE),
+    notes=(SCALE, _MISSED),
 )
 VERDICTS = TableView(
     name="verdicts",
@@ -61,22 +62,13 @@ VERDICTS = TableView(
     by=("paper", "claim", "origin", "task"),
     columns=(
         *("verdict", "corpora", "languages", *_SIZES, "prediction_low", "prediction_high"),
-        *(
-            "with_sign",
-            "texts",
-            "between_sd",
-            "unreached",
-            "a_unreached",
-            "b_unreached",
-            "paper_difference",
-            *_WORDS,
-        ),
-        "corpus_names",
+        *("with_sign", "texts", "between_sd", *_UNREACHED, *_PUBLISHED, *_WORDS, "corpus_names"),
+        *("panel_verdict", "panel_effect"),
     ),
     show=(
         {"claim": "{text}{is_ours: (ours)}", "task": "task", "verdict": "verdict", **_EFFECT},
-        {"new corpus": "[{prediction_low:+.1f}, {prediction_high:+.1f}]"},
-        {"as claimed": "{with_sign} of {corpora}", **_DIFFERENCE},
+        *(_PREDICTION, _AS_CLAIMED, _DIFFERENCE),
+        {"in the panel": "{panel_verdict}, {panel_effect:+.1f}"},
     ),
     notes=(
         f"{SCALE} One within ±{MARGIN:g} is too small to matter.",
@@ -84,11 +76,43 @@ VERDICTS = TableView(
         "{prediction_low:-}For a new corpus, the interval is one of prediction.",
         f"{{has_too_few:Corpora}} in fewer than {MANY} languages are not pooled: their effect is"
         " a plain mean.",
-        "{text} ({task}): {caveats}",
+        "{panel_verdict:-}The panel's verdicts and mean effects are those that come with mixtron,"
+        " of fixed budgets. This run did not make them.",
+        "{text} ({task}): {missed}",
         "{unreplicated:Where} a system was trained only once, the interval is of that training.",
         "{generated:Generated} toy text, not real corpora.",
     ),
     compared=("difference", "verdict"),
+)
+REPLICATION = TableView(
+    name="replication",
+    caption="The papers' differences, in points, and ours on their own data.",
+    by=("paper", "claim", "corpus"),
+    columns=(
+        *("published", "difference", "low", "high", "verdict", "error", "split", "paper_split"),
+        *("task", "text", "committed"),
+    ),
+    show=(
+        {"claim": "text", "corpus": "corpus", "published": "{published:+.2f}"},
+        {"ours": "{difference:+.2f}{is_elsewhere:*}", "95% interval": "[{low:+.2f}, {high:+.2f}]"},
+        *("verdict", {"in the committed results": "committed"}),
+    ),
+    notes=(
+        "{is_elsewhere:*} Ours is on test. The paper's is on a dev section that is not public.",
+        "{is_untested:A} difference is not tested without the paper's corpus and protocol.",
+    ),
+    compared=(),
+)
+SENSITIVITY = TableView(
+    name="sensitivity",
+    caption="The verdicts under other choices than the plan's. They decide nothing.",
+    by=("paper", "claim", "task", "variation"),
+    columns=(
+        *("verdict", "corpora", "languages", *_SIZES, "prediction_low", "prediction_high"),
+        *("with_sign", *_UNREACHED, "unit", "text"),
+    ),
+    show=({"claim": "text"}, "task", "variation", "verdict", _EFFECT, _AS_CLAIMED, _DIFFERENCE),
+    compared=(),
 )
 MODERATORS = TableView(
     name="moderators",
@@ -110,29 +134,49 @@ MODERATORS = TableView(
 
 
 def write_claims(
-    writer: TableWriter, findings: Sequence[Row], verdicts: Sequence[Row], moderators: Sequence[Row]
+    writer: TableWriter, verdicts: Sequence[Row], moderators: Sequence[Row]
 ) -> list[Table]:
     """Write the verdicts, the findings that they rest on, and the moderators, if any was tested."""
-    by_corpus = (
-        dict.fromkeys(_BY_SPLIT, math.nan)
-        | row
-        | {
-            "is_stand_in": row["corpus_status"] == "stand-in",
-            "has_unreached": bool(row["unreached"] > 0),
-        }
-        for row in findings
-    )
+    findings = (own for row in verdicts for own in row["findings"])
     return [
         writer.write(VERDICTS, DataFrame(row | _remarks(row) for row in verdicts)),
-        writer.write(CLAIMS, DataFrame(by_corpus)),
+        writer.write(CLAIMS, DataFrame(map(_marked, findings))),
         writer.write(MODERATORS, DataFrame(moderators)),
     ]
 
 
+def write_papers(
+    writer: TableWriter, replicated: Sequence[Row], varied: Sequence[Row], findings: DataFrame
+) -> list[Table]:
+    """Write the replication, the tests of sensitivity, and the findings that those rest on."""
+    writer.write(VARIATIONS, DataFrame(map(_marked, records(findings))))
+    flags = (
+        {"is_elsewhere": (split := row["split"]) not in (None, row["paper_split"])}
+        | {"is_untested": not split}
+        for row in replicated
+    )
+    claims = [(row["paper"], row["claim"], row["task"]) for row in varied]
+    in_order = sorted(varied, key=lambda r: claims.index((r["paper"], r["claim"], r["task"])))
+    return [
+        writer.write(REPLICATION, DataFrame(map(operator.or_, replicated, flags))),
+        writer.write(SENSITIVITY, DataFrame(in_order)),
+    ]
+
+
+def _marked(finding: Row) -> Row:
+    blank = dict.fromkeys((*_BY_SPLIT, "panel_smaller", "panel_corpora"), math.nan)
+    return (blank | finding) | {
+        "verdict": None if finding["of_a_paper"] else finding["verdict"],  # which needs many
+        "is_stand_in": finding["corpus_status"] == "stand-in",
+        "has_unreached": bool(finding["unreached"] > 0),
+    }
+
+
 def _remarks(row: Row) -> Row:
     return {
-        "caveats": " ".join(caveats(row | {"unreplicated": False})) or None,
+        "missed": " ".join(missed_targets(row)) or None,
         "is_ours": row["of_a_paper"] and row["origin"] == "ours",
         "has_too_few": row["of_a_paper"] and not row["is_pooled"],
         "generated": any(own["corpus_status"] == "generated" for own in row["findings"]),
+        **{f"panel_{key}": row.get("panel", {}).get(key) for key in ("verdict", "effect")},
     }

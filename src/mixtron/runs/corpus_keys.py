@@ -46,6 +46,7 @@ def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
         "language",
         "labels",
         "experiment",
+        "original_test",
         "features",
         *((*SPLITS, "tests") if files else ()),
     }

@@ -11,14 +11,14 @@ import numpy as np
 from mixtron.corpus.overlap import originals
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
+from mixtron.sources.registry import DRAWN_SHARE
 
-_DRAWN_SHARE = 0.1
 _STRETCH = 200  # sentences: many articles long, so that few articles straddle two stretches
 
 
 def draw_splits(corpus: Corpus, wanted: Sequence[str], seed: int) -> dict[str, Corpus]:
     """Draw about a tenth of a corpus for each wanted split, and leave the rest as train."""
-    size = max(1, round(_DRAWN_SHARE * len(corpus)))
+    size = max(1, round(DRAWN_SHARE * len(corpus)))
     if len(corpus) <= size * len(wanted):
         cause = f"{len(corpus)} sentences are too few to hold out {' and '.join(wanted)}"
         raise InputError(cause, corpus.source)

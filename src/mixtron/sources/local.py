@@ -50,7 +50,7 @@ def candidates(dataset: str) -> Iterator[Path]:
     """Yield the folders and zips that may hold a public dataset."""
     for top in _listed("MIXTRON_DATA") + nltk_folders():
         names = dataset, f"{dataset}.zip"
-        places = [folder / name for folder in (top, top / "corpora") for name in names]
+        places = [top / folder / name for folder in ("", "corpora", "panel") for name in names]
         yield from filter(os.path.exists, [*places, top])
 
 

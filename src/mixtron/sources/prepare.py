@@ -11,7 +11,7 @@ import numpy as np
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.overlap import require_apart, shared_sentences
 from mixtron.corpus.partial_spans import keeping_marks
-from mixtron.corpus.paths import corpus_files, sha256_of
+from mixtron.corpus.paths import corpus_files, is_packed, sha256_of
 from mixtron.corpus.schemes import keep_types
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
@@ -38,11 +38,13 @@ def files_of(spec: CorpusSpec, downloads: Path) -> Files:
             raise InputError(f"{spec.title} is no longer in the MIXTRON_DATA folders")
         return copy
     folder = downloads / spec.dataset
-    fetched = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    members = (own for path in files for own in (corpus_files(path) if is_packed(path) else [path]))
+    fetched = {path.relative_to(folder).as_posix(): path for path in members}
     if not fetched:
         cause = f"its files are gone; delete {spec.dataset}.verified to fetch them again"
         raise InputError(cause, folder)
-    fetched = {n: path for n, path in fetched.items() if path.is_file() and n not in dataset.copies}
+    fetched = {n: path for n, path in fetched.items() if n not in dataset.copies}
     for entry in (entry for names in entries.values() for entry in names):
         if not any(in_split(name, entry) for name in fetched):
             cause = f"{entry} matches none of these files, such as {next(iter(fetched))}"

@@ -13,6 +13,7 @@ from mixtron.corpus.options import ReadOptions
 from mixtron.tasks import TASKS, TaskName
 
 SPLITS = ("train", "dev", "test")
+DRAWN_SHARE = 0.1  # of train, for each split that a corpus lacks
 
 
 class Dataset(StrictModel):
@@ -62,6 +63,10 @@ class OwnCorpus(ReadOptions):
     """These named test sets replace `test`. Sweeps score each, and all together."""
     dataset: str | None = None
     """This built-in dataset is fetched. The splits are then names or globs among its files."""
+    counts: dict[Literal[*SPLITS], tuple[int, int]] = Field(default_factory=dict)  # type: ignore[valid-type]
+    """A split's files are refused unless they have so many sentences and tokens."""
+    labels: Integer | None = Field(None, ge=1)
+    """It has about so many labels. This serves only the estimates of time and memory."""
 
     @model_validator(mode="after")
     def _refuse_two_kinds_of_test(self) -> Self:
@@ -87,17 +92,26 @@ class CorpusSpec(OwnCorpus):
 
     title: str
     dev_last: Integer = 0
-    counts: dict[str, tuple[int, int]] = Field(default_factory=dict)
     sentence_counts: dict[str, int] = Field(default_factory=dict)  # where tokens are not known
     counts_may_differ: bool = False
-    labels: Integer | None = None  # roughly, for estimating time and memory
     experiment: str | None = None
     original: bool = False
+    original_test: bool = False  # train and test are the paper's, though dev is not
 
     @property
     def draws_a_split(self) -> bool:
         """Tell whether its dev or test set is drawn from train."""
-        return not ((self.dev or self.dev_last) and (self.test or self.tests))
+        return bool(self._drawn_splits)
+
+    @property
+    def _drawn_splits(self) -> int:
+        return (not (self.dev or self.dev_last)) + (not (self.test or self.tests))
+
+    @property
+    def train_tokens(self) -> float | None:
+        """Roughly the tokens that are left to train on, if its `counts` say."""
+        share = 1 - DRAWN_SHARE * self._drawn_splits
+        return self.counts["train"][1] * share if "train" in self.counts else None
 
 
 class Registry(StrictModel):

@@ -38,9 +38,11 @@ class UnavailableError(Exception):
 def download(dataset: Dataset, scratch: Path) -> Path:
     """Download a dataset from its pinned address, and give its zip or the folder of its files."""
     is_zip = dataset.url.endswith(".zip")
-    for url in [dataset.url] if is_zip else [dataset.url + name for name in dataset.files]:
+    urls = {name: dataset.url + name for name in dataset.files}
+    for name, url in ({"whole.zip": dataset.url} if is_zip else urls).items():
         log.info("downloading %s", url)
-        _transfer(url, file := scratch / url.rpartition("/")[2])
+        (file := scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        _transfer(url, file)
     return file if is_zip else scratch
 
 

@@ -3,10 +3,13 @@ title: Collins 2002
 paper: true
 usual_corpora: [conll2000-np, wsj-pos]
 options:
-  protocol: {default: published, choices: [published, ours], description: "`published` follows the paper wherever it is known; `ours` shuffles, and scores test."}
+  protocol: {default: published, choices: [published, ours], description: "`published` follows the paper wherever it is known; `ours` shuffles."}
   folds: {type: folds, description: Cross-validate on the whole corpus. The folds are then the replicates.}
   fraction: {default: 1.0, maximum: 1, description: "Train on this share of the training sentences, drawn anew for each seed."}
   systems: {type: settings by name, default: {}, description: "These further systems, each a name with its settings, are trained under the same protocol, and are rows of the table."}
+  shown: {type: corpora, default: ["*"], description: Only these corpora have curves and rows in the table for people. The TSV has all.}
+  unpooled: {type: corpora, default: [], description: No verdict rests on these corpora.}
+  subsets: {type: corpora by name, default: {}, description: "Each of these is pooled by itself too, as a test of sensitivity."}
   by_corpus: {type: keys by corpus, default: {}, description: These are other values of this study's keys for single corpora.}
   epochs: {type: integer, description: The perceptron makes so many passes; by default the recipe's.}
   gis_iterations: {default: 1000, description: This is the most for MaxEnt as published.}
@@ -16,6 +19,9 @@ options:
   prior_cutoff: {default: 0, minimum: 0, description: MaxEnt with a prior meets the perceptron at this cut-off.}
 
 folds: $folds
+shown: $shown
+unpooled: $unpooled
+subsets: $subsets
 arms: {tagging: mixtron.studies.collins2002:arms}
 tidy: mixtron.studies.collins2002:tidy
 
@@ -25,14 +31,11 @@ claims:
     called: [the averaged perceptron, the unaveraged one]
     a: {method: perc-avg-cc0}
     b: {method: perc-last-cc0}
-    on: &figure4 {$protocol: {published: dev, ours: test}}
-    published: {collins2002-np: 0.49, collins2002-pos: 0.75}
   perceptron-beats-gis:
     text: The perceptron beats MaxEnt trained by GIS
     called: [the perceptron, MaxEnt by GIS]
     a: {method: [perc-avg-cc0, perc-avg-cc5]}
     b: {method: [me-cc0, me-cc5]}
-    published: {collins2002-np: 0.34, collins2002-pos: 0.39}
   perceptron-beats-prior:
     text: The perceptron beats MaxEnt with a prior
     called: [the perceptron, MaxEnt with a prior]
@@ -44,15 +47,11 @@ claims:
     called: [the perceptron with no cut-off, with a cut-off of 5]
     a: {method: perc-avg-cc0}
     b: {method: perc-avg-cc5}
-    on: *figure4
-    published: {collins2002-np: 0.20, collins2002-pos: 0.10}
   cutoff-helps-maxent:
     text: A cut-off helps MaxEnt
     called: [MaxEnt with a cut-off of 5, with none]
     a: {method: me-cc5}
     b: {method: me-cc0}
-    on: *figure4
-    published: {collins2002-np: 0.31, collins2002-pos: 0.12}
   last-swings-more:
     text: Unaveraged scores swing more from epoch to epoch
     called: [the averaged perceptron, the unaveraged one]
@@ -98,9 +97,7 @@ views:
 deviations:
   - $protocol:
       published: []
-      ours:
-        - Sentences are shuffled every epoch.
-        - All scores are compared on test; the paper's figure 4 is of dev.
+      ours: [Sentences are shuffled every epoch.]
   - The chunker scores label bigrams and trigrams; the paper lists no such template for it.
   - The count cut-off applies to label-history features as well.
   - GIS has no correction feature, and is scored on dev at 20 evenly spaced iterations.

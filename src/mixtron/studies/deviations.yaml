@@ -26,10 +26,10 @@ arms:
         deviation:
           as published: {}
           shuffled: *shuffled
-          random shards: &random {assignment: random}
+          contiguous shards: {assignment: contiguous}
           our stopping rule: &stopping {tolerance: $tolerance, steady_epochs: 0}
           dev chooses the epoch: &dev {final_weights: false}
-          all four: {<<: [*shuffled, *random, *stopping, *dev]}
+          all but contiguous: {<<: [*shuffled, *stopping, *dev]}
         weights: [last, averaged]
 
 differences:

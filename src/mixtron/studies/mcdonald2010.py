@@ -3,15 +3,18 @@
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 
+from mixtron.errors import ConfigError
 from mixtron.experiments.arms import Block, StudyCorpus, further_systems
+from mixtron.experiments.claims import SLACK
 from mixtron.experiments.results import (
-    SHORTFALL,
     Frame,
     Options,
     curve_of,
+    epochs_to_reach,
     groups,
     in_metric,
     records,
@@ -22,61 +25,107 @@ from mixtron.runs.stored import Row, stored_run
 from mixtron.tasks import TASKS
 from mixtron.tasks.tagging import TaggingTask
 
-_MIXINGS = ("uniform", "error")
 _SYSTEMS = ("serial", "subsample", "mix", "iterative")
 _OF_MIXING = {"system", "mixing", "rounds", "mix_every", "assignment"}
-_KNEE = 25, 51  # the first count of shards in it, and the first beyond
+_PAPERS_SHARDS, _MOST_SHARDS = 10, 100
+_KNEE = 25, 50  # the counts of shards at which the paper's time stops improving
+_MIXING_COSTS = np.outer(10.0 ** np.arange(-4, 0), [1, 1.5, 2, 3, 5, 7]).ravel()
+
+Values = dict[str, Any]  # of some settings
 
 
 def arms(corpus: StudyCorpus, options: Options) -> Iterator[Block]:
-    """Yield the four systems, iterative mixing at the other counts of shards, and the user's."""
-    is_published, main = options["protocol"] == "published", options["shards"]
-    settings = {
-        "recipe": "mcdonald" if is_published else "mcdonald-ours",
-        "tolerance": options["threshold" if is_published else "tolerance"],
-        **{key: options[key] for key in ("epochs", "fraction")},
-    }
-    systems = [("serial", 1, "uniform"), ("subsample", main, "uniform")]
-    systems += product(("mix", "iterative"), [main], _MIXINGS)
-    orders, counts, seeds = [1], options["shard_counts"], None
-    if not isinstance(corpus.task, TaggingTask):
-        systems.remove(("mix", main, "error"))  # the paper has no one-shot parser at all
-        settings |= {"epochs": options["parsing_epochs"], "tags": options["parsing_tags"]}
-        orders, counts = options["parsing_orders"], options["parsing_shard_counts"]
-        seeds = options["parsing_seeds"]
-    for count, mixing in product(sorted(set(counts) - {main}), _MIXINGS):
-        # The paper tried error mixing on only the largest count.
-        if mixing == "uniform" or count == max(counts) or not is_published:
-            systems.append(("iterative", count, mixing))
-    for order, (system, shards, mixing) in product(orders, systems):
+    """Yield the paper's systems, the user's, and the four of the main table in each variation."""
+    is_tagging, main = isinstance(corpus.task, TaggingTask), options["shards"]
+    prefix = "" if is_tagging else "parsing_"
+    seeds, fewer = options[f"{prefix}seeds"], options["sweep_replicates"]
+
+    def budgeted(own: Values) -> Values:
+        """Give a system its budget. Shards that are never mixed in training are serial learners."""
+        shards = 1 if own.get("system") in ("subsample", "mix") else own.get("shards", 1)
+        budget = options[f"{prefix}budgets"][bisect([2, main + 1], shards)]
+        return {"epochs": budget} | own if options["protocol"] == "fixed" else own
+
+    def block(settings: Values, system: str, shards: int, mixing: str, **label: Any) -> Block:
+        point = {"system": system, "shards": shards, "mixing": mixing}
         # The average is over the shards' own weights, which a single final mix never touches.
         weights = ["last"] if (system, mixing) == ("mix", "error") else ["last", "averaged"]
-        yield Block(
-            settings=settings | {"order": order, "projective": order == 1},
-            grid={"system": [system], "shards": [shards], "mixing": [mixing], "weights": weights},
+        return Block(
+            settings=protocol | budgeted(point) | settings,
+            grid={key: [value] for key, value in point.items()} | {"weights": weights},
+            label=label,
             seeds=seeds,
-            replicates=None if shards in (1, main) else options["sweep_replicates"],
+            replicates=None if shards in (1, main) and not label else fewer,
         )
+
     # A system that says how its shards are mixed has the paper's number of them.
-    own = {
+    further = {
         n: {"shards": main} | s if s.keys() & _OF_MIXING and s.get("system") != "serial" else s
         for n, s in options["systems"].items()
     }
-    for order in orders:
-        protocol = settings | {"order": order, "projective": order == 1}
-        for name, values in further_systems(corpus, own, protocol, _SYSTEMS):
+    for order in [1] if is_tagging else options["parsing_orders"]:
+        protocol = _protocol(options, is_tagging) | {"order": order, "projective": order == 1}
+        yield from (block({}, *system) for system in _systems(options, is_tagging))
+        for name, values in further_systems(corpus, further, protocol, _SYSTEMS):
             kinds = ["last", "averaged"] if corpus.settings(values).online else ["last"]
+            values = values | budgeted(further[name])
             yield Block(
                 settings=values, grid={"weights": kinds}, label={"system": name}, seeds=seeds
             )
+        for (values, label), system in product(_variations(corpus, options, protocol), _SYSTEMS):
+            yield block(values, system, 1 if system == "serial" else main, "uniform", **label)
+
+
+def _protocol(options: Options, is_tagging: bool) -> Values:
+    """Give the settings that all systems share."""
+    name = options["protocol"]
+    settings = {key: options[key] for key in ("epochs", "fraction", "assignment")}
+    settings["recipe"] = "mcdonald" if name == "published" else f"mcdonald-{name}"
+    if name != "fixed":
+        settings["tolerance"] = options["threshold" if name == "published" else "tolerance"]
+    if not is_tagging:
+        settings |= {"epochs": options["parsing_epochs"], "tags": options["parsing_tags"]}
+    return settings
+
+
+def _systems(options: Options, is_tagging: bool) -> Iterator[tuple[str, int, str]]:
+    """Yield each system with its shards and its mixing."""
+    main, protocol = options["shards"], options["protocol"]
+    yield from [("serial", 1, "uniform"), ("subsample", main, "uniform"), ("mix", main, "uniform")]
+    if is_tagging and protocol != "fixed":  # the paper has no one-shot parser at all
+        yield "mix", main, "error"
+    yield from [("iterative", main, "uniform"), ("iterative", main, "error")]
+    counts = options["shard_counts" if is_tagging else "parsing_shard_counts"]
+    for count in sorted(set(counts) - {main}):
+        yield "iterative", count, "uniform"
+        # The paper tried error mixing on only the largest count.
+        if protocol == "ours" or (protocol == "published" and count == max(counts)):
+            yield "iterative", count, "error"
+        if protocol == "fixed" and count == _MOST_SHARDS:
+            yield "iterative", count, "per-weight"
+
+
+def _variations(
+    corpus: StudyCorpus, options: Options, protocol: Values
+) -> Iterator[tuple[Values, Values]]:
+    """Yield the settings and the label of each variation, and of each sample of a tagger's data."""
+    for name, _ in further_systems(corpus, options["variations"], protocol, [""], "variations"):
+        yield options["variations"][name], {"variation": name}
+    for tokens in options["samples"] if isinstance(corpus.task, TaggingTask) else ():
+        if not (whole := corpus.spec.train_tokens):
+            raise ConfigError(["samples"], f"to be sampled, {corpus.name} needs its `counts`")
+        if tokens < whole:
+            label = {"variation": f"{tokens:,} training tokens", "is_sample": True}
+            yield {"fraction": round(tokens / whole, 4)}, label
 
 
 def tidy(results: Frame, options: Options) -> Iterator[Row]:
     """Add the score that the paper compares, each count's place in the sweep, and the times."""
-    results = with_precision_and_recall(with_precision_and_recall(results, "dev"), "test")
-    for group in groups(results, "group"):
-        is_tagging = isinstance(TASKS[group["task"].iloc[0]], TaggingTask)
-        split = "dev" if is_tagging and options["protocol"] == "published" else "test"
+    for group in groups(results, "group", "variation"):
+        group = with_precision_and_recall(with_precision_and_recall(group, "dev"), "test")
+        first = records(group[:1])[0]
+        is_tagging = isinstance(TASKS[first["task"]], TaggingTask)
+        split = "dev" if is_tagging and first["final_weights"] else "test"
         # These are the counts as they were trained, which a tiny corpus lowers.
         main = int(where(group, {"system": "subsample"})["shards"].iloc[0])
         swept, times = where(group, {"system": "iterative"})["shards"], _times(group)
@@ -90,6 +139,9 @@ def tidy(results: Frame, options: Options) -> Iterator[Row]:
                 "split": split,
                 "score": row[split],
                 "paper_score": row[f"paper_{split}"],
+                "is_papers_model": main == _PAPERS_SHARDS and (is_tagging or row["order"] == 2),
+                "dev_chooses": not first["final_weights"],
+                "capped": row["capped"] and bool(first["tolerance"]),
                 "tags": None if is_tagging else row["tags"],
                 "by_error": is_by_error and not is_further,
                 "main_shards": main,
@@ -100,36 +152,62 @@ def tidy(results: Frame, options: Options) -> Iterator[Row]:
                 "is_listed": is_further
                 or (shards in (1, main) and not (is_by_error and row["system"] == "mix")),
                 "is_drawn": is_further or (shards in (1, main) and not is_by_error),
-                "knee": ("below", "within", "beyond")[bisect(_KNEE, shards)],
+                "knee": ("below", "within", "beyond")[(shards >= _KNEE[0]) + (shards > _KNEE[1])],
             }
 
 
 def _times(group: Frame) -> dict[int, Row]:
-    """Time each row to the serial learner's dev score, less a shortfall. NaN is for never."""
+    """Time each row to the target that the serial learner sets with the same kind of weights."""
     times: dict[int, Row] = {}
     for alike in groups(where(group, {"system": ["serial", "iterative"]}), "weights"):
         arms = [records(own) for own in groups(alike, "row")]  # of which the first is serial
-        target = min(curve_of(row)["dev_score"].max() for row in arms[0]) - SHORTFALL
-        serial = _spent(arms[0], target)
+        best = np.array([curve_of(row)["dev_score"].max() for row in arms[0]])
+        targets = 100 - (100 - best) * (1 + SLACK)
+        serial = _spent(arms[0], targets)
         for replicates in arms:
-            own = times[replicates[0]["row"]] = _spent(replicates, target)
+            own = times[replicates[0]["row"]] = _spent(replicates, targets)
             for clock in ("measured", "modelled"):
                 own[f"{clock}_speedup"] = serial[f"{clock}_seconds"] / own[f"{clock}_seconds"]
     return times
 
 
-def _spent(replicates: list[Row], target: float) -> Row:
-    """Give the mean epochs and seconds until an arm's dev score is at the target."""
-    curves = list(map(curve_of, replicates))
-    means = {
-        key: np.mean([next(iter(own[key][own["dev_score"] >= target]), np.nan) for own in curves])
-        for key in ("epoch", "measured_seconds", "modelled_seconds")
+def _spent(replicates: list[Row], targets: np.ndarray) -> Row:
+    """Give the mean epochs and seconds until replicates reach their targets. NaN is for never."""
+    first, curves = replicates[0], list(map(curve_of, replicates))
+    epochs = [
+        epochs_to_reach(own["dev_score"][None], target[None], own["epoch"])[0]
+        for own, target in zip(curves, targets, strict=False)
+    ]
+    seconds = {
+        key: np.mean(
+            [np.interp(n, c["epoch"], c[key]) for n, c in zip(epochs, curves, strict=False)]
+        )
+        for key in ("measured_seconds", "modelled_seconds")
     }
-    workers = stored_run(replicates[0]["folder"]).provenance
-    return {
-        "epochs_to_target": means.pop("epoch"),
-        **means,
-        "target": in_metric(target, replicates[0]["metric"]),
+    workers = stored_run(first["folder"]).provenance
+    return seconds | {
+        "epochs_to_target": np.mean(epochs),
+        "epochs_counted": np.exp(np.log(np.nan_to_num(epochs, nan=first["epochs"])).mean()),
+        "target": in_metric(targets.mean(), first["metric"]),
         "workers_measured": workers["threads"] * workers["ranks"],
         "uncounted": any(np.isnan(curve["modelled_seconds"][-1]) for curve in curves),
     }
+
+
+def best_shard_counts(results: Frame, options: Options) -> Iterator[Row]:
+    """Find the count of shards that is first at the target, for each cost of mixing.
+
+    In units of a serial epoch, S shards take epochs(S) x (1 / S + the cost of one mix). Only the
+    corpora that were swept the most are used.
+    """
+    epochs = [own.groupby("shards")["epochs_counted"].first() for own in groups(results, "group")]
+    swept = [own for own in epochs if len(own) == max(map(len, epochs))]
+    for cost in _MIXING_COSTS:
+        best = [(own * (1 / own.index + cost * (own.index > 1))).idxmin() for own in swept]
+        quartiles = np.quantile(np.array(best), [0.25, 0.5, 0.75], method="nearest")
+        yield {
+            "mixing_cost": float(f"{cost:.2g}"),
+            "corpora": len(swept),
+            **dict(zip(("lower", "median", "upper"), quartiles.tolist(), strict=True)),
+            **dict(zip(("paper_least", "paper_most"), _KNEE, strict=True)),
+        }

@@ -3,26 +3,48 @@ title: McDonald, Hall and Mann 2010
 paper: true
 usual_corpora: [conll2002-es, wsj-parse]
 options:
-  protocol: {default: published, choices: [published, ours], description: "`published` follows the paper wherever it is known; `ours` shuffles, and lets dev choose."}
+  protocol: {default: published, choices: [published, fixed, ours], description: "`published` follows the paper wherever it is known; `fixed` trains for the `budgets`, and lets dev choose the epoch; `ours` shuffles too, and stops by our rule."}
+  assignment: {default: random, choices: [random, contiguous], description: Sentences are dealt to shards so. The paper does not say how.}
   folds: {type: folds, description: Cross-validate on the whole corpus. The folds are then the replicates.}
   fraction: {default: 1.0, maximum: 1, description: "Train on this share of the training sentences, drawn anew for each seed."}
   systems: {type: settings by name, default: {}, description: "These further systems, each a name with its settings, are trained under the same protocol, and are rows of the table."}
+  shown: {type: corpora, default: ["*"], description: Only these corpora have curves and rows in the table for people. The TSV has all.}
+  unpooled: {type: corpora, default: [], description: No verdict rests on these corpora.}
+  subsets: {type: corpora by name, default: {}, description: "Each of these is pooled by itself too, as a test of sensitivity."}
   by_corpus: {type: keys by corpus, default: {}, description: These are other values of this study's keys for single corpora.}
-  epochs: {type: integer, description: This caps the taggers' epochs; by default the recipe does.}
+  epochs: {type: integer, description: "Except under `fixed`, this caps the taggers' epochs; by default the recipe does."}
   threshold: {type: number, description: This is the `tolerance` of the paper's stopping rule; by default the recipe's.}
   tolerance: {type: number, minimum: 0, description: This is the `tolerance` of our stopping rule; by default the recipe's.}
   shards: {default: 10, minimum: 2, description: The main table has so many shards.}
   shard_counts: {default: [2, 5, 25, 50, 100], minimum: 2, fewest: 0, description: Taggers are mixed iteratively at these other counts.}
-  sweep_replicates: {default: 1, description: So many of the replicates are run at those counts.}
+  budgets: {type: budgets, default: [40, 150, 400], description: "Under `fixed`, taggers have these epochs: serially, mixed with up to `shards` shards, and with more."}
+  variations: {type: settings by name, default: {}, description: "The four systems are trained again with each of these settings, as a test of sensitivity."}
+  samples: {default: [], type: integer, fewest: 0, description: "They are also trained on about so many of a tagger's tokens, for the regression on size."}
+  sweep_replicates: {default: 1, description: "So many of the replicates are run at the other counts of shards, in variations and on samples."}
   parsing_shard_counts: {default: [], minimum: 2, fewest: 0, description: Parsers are mixed iteratively at these other counts.}
   parsing_orders: {default: [1], maximum: 2, ascending: true, description: "Order 1 is arcs with Eisner's decoder; 2 is the paper's model, with siblings and hill-climbing."}
-  parsing_epochs: {default: 30, description: This caps the parsers' epochs.}
+  parsing_epochs: {default: 30, description: This caps the parsers' epochs likewise.}
+  parsing_budgets: {type: budgets, default: [12, 40, 100], description: These are the parsers' `budgets`.}
   parsing_seeds: {type: seeds, description: By default parsers have the taggers' seeds.}
   parsing_tags: {default: gold, choices: [gold, predicted], description: Parsers see these POS tags.}
 
 folds: $folds
+shown: $shown
+unpooled: $unpooled
+subsets: $subsets
 arms: {any: mixtron.studies.mcdonald2010:arms}
 tidy: mixtron.studies.mcdonald2010:tidy
+
+readings:
+  $protocol:
+    published: {}
+    ours: {}
+    fixed:
+      "the paper's stopping rule at 0.1%, on dev": {measures: score, threshold: 0.1}
+      "the paper's stopping rule at 0.25%, on dev": {measures: score, threshold: 0.25}
+      "the paper's stopping rule at 1%, on dev": {measures: score, threshold: 1.0}
+      "a target within 5%": {measures: [epochs, time], slack: 0.05}
+      last weights: {measures: [epochs, time], where: {weights: last}}
 
 claims:
   one-shard-is-not-enough:
@@ -30,26 +52,22 @@ claims:
     called: [serial training, one shard]
     a: &serial {system: serial, weights: averaged}
     b: {system: subsample, weights: averaged}
-    published: {mcdonald2010-ner: 11.6, mcdonald2010-parse: 4.6}
   one-shot-falls-short:
     text: One-shot mixing falls short of serial training
     called: [serial training, one-shot mixing]
     a: *serial
     b: {system: mix, mixing: uniform, weights: averaged}
-    published: {mcdonald2010-ner: 6.6}
   iterative-matches-serial:
     text: Averaged, iterative mixing matches serial training
     called: [iterative mixing, serial training]
     a: &uniform {system: iterative, is_main: true, mixing: uniform, weights: averaged}
     b: *serial
     expect: same
-    published: {mcdonald2010-ner: -0.1, mcdonald2010-parse: -0.2}
   iterative-beats-serial-last:
     text: Unaveraged, iterative mixing beats serial training
     called: [iterative mixing, serial training]
     a: {<<: *uniform, weights: last}
     b: {system: serial, weights: last}
-    published: {mcdonald2010-ner: 2.1, mcdonald2010-parse: 2.2}
   iterative-faster-than-serial:
     text: Iterative mixing is faster than serial training
     called: [iterative mixing, serial training]
@@ -97,14 +115,24 @@ claims:
     measure: time
     target: *serial
     figure: mcdonald2010-shards
+  per-weight-matches-serial:
+    text: Per-weight mixing matches serial training at 100 shards
+    called: [per-weight mixing at 100 shards, serial training]
+    a: {<<: *swept, shards: 100, mixing: per-weight}
+    b: *serial
+    expect: same
+    ours: true
+  per-weight-beats-uniform:
+    text: Per-weight mixing beats uniform mixing at 100 shards
+    called: [per-weight mixing at 100 shards, uniform mixing]
+    a: {<<: *swept, shards: 100, mixing: per-weight}
+    b: {<<: *swept, shards: 100}
+    ours: true
 
 views:
   - view: table
     name: mcdonald2010
-    caption:
-      $protocol:
-        published: "McDonald et al. 2010: the four systems, ours with final weights, and as published."
-        ours: "McDonald et al. 2010: the four systems, ours with the epoch that dev chose, and as published."
+    caption: "McDonald et al. 2010: the four systems, ours and as published."
     by: [corpus, task, order, system, shards, mixing, weights]
     aliases: {epochs: epochs_run}
     columns: [metric, dev, test, dev_sd, test_sd, seed_count, epochs, converged, paper_dev, paper_test, test_las, tags,
@@ -119,10 +147,13 @@ views:
       system: {serial: "serial, all data", subsample: "serial, one shard", mix: parameter mix, iterative: iterative parameter mix}
     scores: [score]
     detail: [averaged P, averaged R]
-    notes: ["{is_listed:-}{capped:*} Not converged: stopped by the epoch cap."]
+    notes:
+      - "{is_listed:-}{capped:*} Not converged: stopped by the epoch cap."
+      - "{final_weights:On} {corpus}, the final weights are scored."
+      - "{dev_chooses:On} {corpus}, dev chooses the epoch."
   - view: table
     name: mcdonald2010-times
-    caption: Epochs and seconds to come near the serial learner's dev score.
+    caption: Epochs and seconds to come within a tenth of the serial learner's best dev error.
     where: {system: [serial, iterative]}
     by: [corpus, order, system, shards, mixing, weights]
     columns: [target, epochs_to_target, measured_seconds, measured_speedup, modelled_seconds, modelled_speedup, workers_measured]
@@ -167,7 +198,7 @@ views:
     name: mcdonald2010-shards-{group}
     caption: >-
       {corpus_title}: iterative mixing by shard count. Speed-up is over serial training, in time to
-      come within 1 point of its best dev score with the same kind of weights. A run that never did
+      come within a tenth of its best dev error with the same kind of weights. A run that never did
       has no point. Bars are standard deviations over replicates.
     where: {system: [serial, iterative]}
     x: shards
@@ -178,20 +209,38 @@ views:
     shared: x
     panels:
       - {y: score, y_label: "{split} {metric_title}"}
-      - y: epochs_run
-        y_label: epochs to converge
-        only: {weights: last}
+      - y: epochs_to_target
+        y_label: epochs to the target
         from_zero: true
-        layers: [{only: {weights: last, capped: true}, style: points, legend: stopped by the cap}]
       - {y: modelled_speedup, y_label: modelled speed-up over serial, only: {mixing: uniform}, from_zero: true}
+  - view: curves
+    name: mcdonald2010-best-shards
+    heading: The best count of shards, by the cost of mixing
+    caption: >-
+      The count of shards that reaches the target first, with averaged weights and a core for each
+      shard. Time is modelled, as epochs x (1 / shards + the cost of a mix); it was not measured on a
+      cluster. A run that never got there counts at its budget.
+    where: {system: [serial, iterative], mixing: uniform, weights: averaged, pooled: true}
+    rows: mixtron.studies.mcdonald2010:best_shard_counts
+    x: mixing_cost
+    x_label: cost of one mix, over that of decoding the whole training set
+    y: median
+    y_label: best count of shards
+    log: xy
+    line: "median of {corpora} corpora"
+    layers:
+      - {style: band, y: lower, up_to: upper, legend: their middle half}
+      - {style: band, y: paper_least, up_to: paper_most, colour: paper, legend: "25 to 50, as published"}
 
 deviations:
   - $protocol:
       published: []
+      fixed: ["Each system trains for a fixed budget, and dev chooses its epoch."]
       ours:
-        - Sentences are dealt to shards at random, and shuffled every epoch.
-        - Dev chooses each run's epoch, and NER is compared on test, where the paper uses dev.
+        - Sentences are shuffled every epoch.
+        - Dev chooses each run's epoch.
         - A run has converged when its training mistakes barely fall over the last quarter of its epochs, where the paper looks at three.
+  - The paper does not say how sentences were dealt to shards. We deal them at random.
   - The paper names kinds of NER feature but no templates; ours are the preset ner.
   - The paper does not define averaging under mixing. Ours is the mean of the local weights after every example, over all shards and epochs.
   - Parsers hash their features, and are scored on all words, punctuation included. At first order they decode with Eisner's algorithm; the paper has only the second-order model.

@@ -14,6 +14,11 @@ from mixtron.structures.weights import Shape, Weights, nonzero, packed, unpacked
 _SHORTEST_WINDOW = 3  # epochs
 
 
+def is_steady(errors: list[float] | np.ndarray, epochs: int, tolerance: float) -> bool:
+    """Say whether each of the last few epochs has barely moved the training error."""
+    return len(errors) > epochs and bool(np.abs(np.diff(errors[-epochs - 1 :])).max() < tolerance)
+
+
 @dataclass(frozen=True)
 class Epoch:
     """One epoch's progress, time and dev scores."""
@@ -87,7 +92,7 @@ class History:
         """Stop if the training error has levelled off, by McDonald et al.'s rule or by ours."""
         tolerance, steady = self.settings.tolerance, self.settings.steady_epochs
         if steady:
-            if len(errors) > steady and np.abs(np.diff(errors[-steady - 1 :])).max() < tolerance:
+            if is_steady(errors, steady, tolerance):
                 return Stop(f"training mistakes have barely moved for {steady} epochs", True)
             return None
         # With many shards, three epochs' progress is lost in their noise, so the window grows.

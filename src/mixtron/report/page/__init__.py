@@ -2,7 +2,7 @@
 
 import base64
 import textwrap
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.resources import files
 from itertools import accumulate
@@ -14,37 +14,30 @@ import jinja2
 from mixtron.experiments.claims import figure_name
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.study import Study
-from mixtron.experiments.texts import overlap_notes, shared_with_test
 from mixtron.report.answers import evidence, headline
-from mixtron.report.page.runs import explorable, write_runs
-from mixtron.report.shown import Table
+from mixtron.report.corpora import corpora_table
+from mixtron.report.page.runs import explorable
+from mixtron.report.presenting import Presentation
+from mixtron.report.shown import Section, Table
 from mixtron.report.table_files import as_text
-from mixtron.report.tables import TableWriter
-from mixtron.report.verdicts import CLAIMS
-from mixtron.runs.stored import Row, corpus_record, stored_rows, stored_run
-from mixtron.sources.registry import SPLITS, registry
+from mixtron.report.verdicts import CLAIMS, REPLICATION, VERDICTS
+from mixtron.runs.stored import Row, stored_rows, stored_run
 from mixtron.storage import atomic
 
 _LONG_TABLE, _MOST_ROWS = 60, 2000  # rows past which a table is folded away, and is cut short
 _MOST_LEADING = 6  # verdicts
+_PROTOCOLS = {
+    "published": "by its own protocol",
+    "fixed": "with fixed budgets",
+    "ours": "by our protocol",
+}
 _MANY_FIGURES = 12  # of a study; more are folded away
 
 
-@dataclass
-class Section:
-    """A study's part of the report."""
-
-    title: str
-    corpora: str = ""  # that it was run on, in words
-    tables: list[Table] = field(default_factory=list)
-    figures: dict[str, str] = field(default_factory=dict)  # captions, by name
-
-
-def write_page(
-    plan: Plan, writer: TableWriter, sections: list[Section], judged: Section, verdicts: list[Row]
-) -> None:
-    """Write the table of runs, and put the studies' sections together as a page and a summary."""
-    runs = write_runs(plan)
+def write_page(plan: Plan, shown: Presentation) -> None:
+    """Put the studies' sections together as a page and a summary."""
+    sections, judged, verdicts = shown.sections, shown.judged, shown.verdicts
+    runs = shown.evidence.runs
     for section in sections:
         section.tables = [_shortened(table) for table in section.tables]
     studies = [design.study for design in plan.designs.values()]
@@ -62,9 +55,10 @@ def write_page(
     html = environment.get_template("page.html.jinja").render(
         name=plan.config.name,
         opening=list(map(_opening, studies, sections)),
-        gaps=writer.gaps,
+        gaps=shown.gaps,
         generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
         judged=judged,
+        tables={table.name: _shortened(table) for table in judged.tables},
         answers=[_answer(plan, row) for row in verdicts],
         lead=[headline(row) for row in verdicts if not row["of_a_paper"]][:_MOST_LEADING],
         long_table=_LONG_TABLE,
@@ -73,7 +67,7 @@ def write_page(
         runs=explorable(plan, runs),
         run_count=len(runs),
         deviations={study.title: study.deviations for study in studies if study.deviations},
-        corpora=_corpora(plan),
+        corpora=corpora_table(shown.evidence.corpora),
         provenance=_provenance(plan),
         image=image,
         asset=lambda name: (files("mixtron.report") / "page" / name).read_text(encoding="utf-8"),
@@ -86,13 +80,13 @@ def _opening(study: Study, section: Section) -> str:
     """Say what a study did, and on what."""
     if not study.paper:
         return f"{study.title}: run on {section.corpora}."
-    whose = "our" if study.options.get("protocol") == "ours" else "its own"
-    return f"We reproduced {study.title}, by {whose} protocol, on {section.corpora}."
+    how = _PROTOCOLS[study.options.get("protocol", "published")]
+    return f"We reproduced {study.title}, {how}, on {section.corpora}."
 
 
 def _answer(plan: Plan, row: Row) -> Row:
     """Put a verdict in words, and say where its evidence is."""
-    design, groups = plan.designs[row["paper"]], [row["findings"][0]["group"]]
+    design, groups = plan.designs[row["paper"]], [own["group"] for own in row["findings"]]
     claim, title = design.study.claims[row["claim"]], design.study.title
     figures = [name for name in design.figures(groups) if name.startswith(claim.figure)]
     runs = (f"{Path(run).name} {kind}" for own in row["findings"] for run, kind in own["runs"])
@@ -123,7 +117,9 @@ def _summary(plan: Plan, sections: list[Section], judged: Section, verdicts: lis
         for table, length in zip(section.tables, lengths, strict=True):
             pointer = f"{table.caption} See tables/{table.name}.md.\n"
             parts.append(as_text(table) if length <= _LONG_TABLE else pointer)
-    parts += map(as_text, judged.tables[: any(row["of_a_paper"] for row in verdicts)])
+    by_name = {table.name: table for table in judged.tables}
+    if REPLICATION.name in by_name:
+        parts += (as_text(by_name[view.name]) for view in (REPLICATION, VERDICTS))
     for row in (row for row in verdicts if not row["of_a_paper"]):
         parts.append("\n  ".join([headline(row), *textwrap.wrap(evidence(row), 98)]) + "\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
@@ -134,21 +130,6 @@ def _summary(plan: Plan, sections: list[Section], judged: Section, verdicts: lis
     return "\n".join(
         [*parts, *(f"{what:8} {plan.folder / name}" for what, name in places.items()), ""]
     )
-
-
-def _corpora(plan: Plan) -> Table:
-    rows = []
-    for name, corpus in plan.corpora.items():
-        record, dataset = corpus_record(corpus.key), corpus.spec.dataset
-        origin = ["your own"]
-        if dataset:
-            origin = [registry().datasets[dataset].credit, registry().datasets[dataset].terms]
-        sizes = ("{:,} / {:,}".format(*record["sizes"][split]) for split in SPLITS)
-        shared, source = shared_with_test(corpus.key, "train"), "; ".join(origin + record["notes"])
-        rows.append([name, *sizes, f"{shared:,}", source, record["sha256"]["train"][:12]])
-    header = ["corpus", *SPLITS, "test sentences also in train", "source", "SHA-256 of train"]
-    notes = [note for corpus in plan.corpora.values() for note in overlap_notes(corpus)]
-    return Table("corpora", "Sentences / tokens.", header, rows, notes)
 
 
 def _provenance(plan: Plan) -> dict[str, Any]:

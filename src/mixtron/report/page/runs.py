@@ -1,6 +1,5 @@
-"""The table of every run, and the same runs for the report's script to sort, draw and compare."""
+"""The runs, as the report's script sorts, draws and compares them."""
 
-import logging
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,39 +9,13 @@ import numpy as np
 
 from mixtron.experiments.arms import text_of
 from mixtron.experiments.plan import Plan
-from mixtron.experiments.results import run_row
-from mixtron.report.cells import filled
-from mixtron.report.shown import Table
-from mixtron.report.table_files import write_table
 from mixtron.runs.stored import Row, stored_run, trained_settings
 from mixtron.tasks import TASKS
-
-log = logging.getLogger(__name__)
 
 MOST_RUNS = 2000  # rows; more would make the page slow
 _MOST_POINTS = 150  # of a curve
 # These have columns of their own, or change no model.
 _UNSHOWN = {"learner", "score_every", "seed", "permutation"}
-
-
-def write_runs(plan: Plan) -> list[Row]:
-    """Write and return a row for each run and kind of weights. For POS, scores are accuracy."""
-    rows = []
-    for run in plan.ordinary_runs:
-        if (shards := trained_settings(run).shards) < run.settings.shards:
-            log.warning(
-                "%s: its sentences make only %d of %d shards", run.name, shards, run.settings.shards
-            )
-        start = {"corpus": plan.by_key[run.corpus].name, "task": run.task}
-        end = {"metric": TASKS[run.task].metric, "fold": run.fold.number + 1 if run.fold else None}
-        rows += [
-            start | run_row(run, kind) | end for kind in stored_run(run.folder).scores["weights"]
-        ]
-    header = ["folder", "weights", "metric", "dev", "test", "chosen_epoch"]
-    cells = [[filled(f"{{{key}}}", row) for key in header] for row in rows]
-    caption = "Every run. runs.tsv has all settings and scores."
-    write_table(plan.folder / "tables", rows, Table("runs", caption, header, cells))
-    return rows
 
 
 def explorable(plan: Plan, rows: Sequence[Row]) -> list[dict[str, Any]]:
