@@ -6,8 +6,9 @@ import pytest
 from reproducing import trained
 
 from mixtron import InputError
-from mixtron.experiments.measures import epochs, epochs_to_reach
-from mixtron.experiments.results import results_frame
+from mixtron.experiments.measures import cut_off, epochs
+from mixtron.experiments.results import epochs_to_reach, results_frame
+from mixtron.experiments.sensitivity import sensitivity
 from mixtron.experiments.verdicts import judged_alone, verdicts
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.report.outputs import write_outputs
@@ -40,8 +41,8 @@ def test_the_rule(expect, low, high, verdict):
     assert judged_alone(expect, {"effect_low": low, "effect_high": high, **REACHED}) == verdict
 
 
-def judged(effects, **columns):
-    """Judge a claim on corpora that double in size, each with a text and a language of its own."""
+def findings(effects, **columns):
+    """Make findings on corpora that double in size, each with a text and a language of its own."""
     names = [f"c{number}" for number in range(len(effects))]
     rows = {
         **dict.fromkeys(("paper", "claim", "origin", "text", "measure", "unit", "a", "b"), "x"),
@@ -49,10 +50,14 @@ def judged(effects, **columns):
         **dict.fromkeys(("effect", "difference"), effects),
         **{"effect_error": 1.0, "error": 1.0, "effect_degrees": 99, "degrees": 99, "labels": 9},
         **{"task": "ner", "expect": "better", "of_a_paper": False, "verdict": "holds"},
-        **{**REACHED, "unreplicated": False, "paper_difference": None},
+        **{**REACHED, "unreplicated": False, "paper_difference": None, "paper_effect": None},
         "train_tokens": 2 ** np.arange(len(effects)),
     }
-    return verdicts(pd.DataFrame(rows | columns))
+    return pd.DataFrame(rows | columns)
+
+
+def judged(effects, **columns):
+    return verdicts(findings(effects, **columns))
 
 
 STEADY, SCATTERED = [9, 11, 10, 12, 8, 10, 11, 9], [25, -3, 12, 30, 2, 18, -1, 22]
@@ -101,6 +106,46 @@ def test_tasks_are_judged_apart_and_compared():
     assert min(row["p_holm"] for row in moderators) == min(
         1, 3 * min(row["p"] for row in moderators)
     )
+
+
+def test_samples_enter_only_the_regression_and_do_not_widen_the_range_that_decides():
+    whole = findings(SCATTERED, train_tokens=1000 + np.arange(8))
+    samples = findings(
+        [own - 40 for own in SCATTERED], train_tokens=10 + np.arange(8), variation="s"
+    )
+    samples["effect"] += np.array(STEADY) - 10
+    (alone,), none = verdicts(whole)
+    (row,), (size,) = verdicts(whole, samples)
+    assert not none
+    assert size["p_holm"] < 0.001
+    assert size["effect_at_least"] < 0 < size["effect_at_most"]
+    assert [row[key] for key in ("verdict", "corpora", "effect")] == [
+        "holds on average",
+        8,
+        alone["effect"],
+    ]
+
+
+def test_a_margin_in_points_is_narrower_for_pos():
+    columns = {"of_a_paper": True, "pooled": True, "variation": "", "measure": "score"}
+    columns |= {"is_sample": False, "unstopped": np.nan}
+    tasks = {"task": ["pos"] * 8 + ["ner"] * 8, "error": 0.01}
+    points = findings([own * 0.03 for own in STEADY * 2], **columns, **tasks).assign(effect=50.0)
+    assert [row["verdict"] for row in sensitivity(points)] == [
+        "holds generally",
+        "too small to matter",
+    ]
+
+
+def test_a_smaller_budget_alone_is_not_taken_for_a_gain_in_time():
+    """Two systems are equally fast, and the first misses its target on two corpora in five."""
+    random, budgets = np.random.default_rng(0), np.array([[4.0], [8.0]])
+    times = np.exp(random.normal(1.2, 0.8, 4000) + random.normal(0, 0.15, (2, 4000)))
+    costs, is_cut = cut_off(np.where(times > budgets, np.nan, times), budgets)
+    assert is_cut[0].mean() == pytest.approx(0.4, abs=0.03)
+    at_budget = np.minimum(times, budgets)
+    assert 100 * np.log(at_budget[1] / at_budget[0]).mean() > 15
+    assert abs(100 * np.log(costs[1] / costs[0]).mean()) < 2
 
 
 def test_epochs_are_interpolated_between_scores_and_may_never_suffice():
@@ -164,13 +209,12 @@ def test_a_sweeps_claims_are_measured_as_by_hand(write, tmp_path, monkeypatch):
 
     def reached(curve, target):
         steps = np.linspace(1, 6, 5001)
-        return next(iter(steps[np.interp(steps, range(1, 7), curve) >= target]), 6)
+        return next(iter(steps[np.interp(steps, range(1, 7), curve) >= target]), np.nan)
 
     targets = [100 - 1.1 * (100 - own.max()) for own in curves(1)]
     serial, mixed = (np.array([*map(reached, curves(shards), targets)]) for shards in (1, 30))
-    assert rows.loc["time", "effect"] == pytest.approx(
-        100 * np.log(30 * serial / mixed).mean(), abs=0.1
-    )
+    gains = np.where(np.isnan(mixed), 1, 30 * serial / mixed)  # a miss cuts its rival off too
+    assert rows.loc["time", "effect"] == pytest.approx(100 * np.log(gains).mean(), abs=0.1)
     page = (plan.folder / "report.html").read_text()
     assert '<p class="lead">The claim &#34;&lt;b&gt;50% &amp; rare' in page
     assert (plan.folder / "figures/claims/s-errors.pdf").exists()
@@ -186,6 +230,6 @@ def test_folds_that_choose_different_trials_are_paired_with_their_own_targets(
     rows = results_frame(plan.designs["s"].arms, plan.corpora).query("chosen")
     a, b = (rows.query(f"variant == '{own}'") for own in ("grid", "base"))
     target = b.sort_values("replicate")
-    shuffled, ordered = (epochs(a[::step], b, target, per_shard=False) for step in (-1, 1))
+    shuffled, ordered = (epochs(a[::step], b, target, 0.1, per_shard=False) for step in (-1, 1))
     np.testing.assert_array_equal(shuffled.a, ordered.a)
     assert ordered.unreached[1] == 0  # for each fold reaches its own best

@@ -48,6 +48,7 @@ def test_the_demo_writes_what_the_contract_names(demo):
     assert figures[".pdf"].read_bytes().startswith(b"%PDF")
     page = (folder / "results/demo/report.html").read_text()
     assert re.findall(r'<h2 id="(\w+)"', page) == [
+        "replication",
         "verdicts",
         "runs",
         "deviations",

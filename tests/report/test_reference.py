@@ -1,9 +1,17 @@
-import pytest
+import shutil
 
+import pandas as pd
+import pytest
+from reproducing import trained
+
+import mixtron
 from mixtron import InputError, bundled
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.views import TableView
 from mixtron.pipeline.config_files import ConfigFiles
+from mixtron.report import figures, reference
+from mixtron.report.evidence import Evidence
+from mixtron.report.presenting import Presentation
 from mixtron.report.reference import TOLERANCE, differences
 from mixtron.report.verdicts import CLAIMS, VERDICTS
 
@@ -57,3 +65,35 @@ def test_every_row_of_a_reference_has_a_key_of_its_own(config):
     for view in (view for view in [*views, *[CLAIMS, VERDICTS] * plan.has_claims] if view.compared):
         path = bundled.ROOT / "results/reference" / plan.config.name / f"{view.name}.tsv"
         assert not list(differences(view, path, path))
+
+
+BOTH_PAPERS = """seeds: [1, 2]
+collins2002: {corpora: demo-pos, epochs: 6, gis_iterations: 2, lbfgs_iterations: 2, variances: [4]}
+mcdonald2010: {corpora: [demo-ner, demo-chunk], shown: demo-ner, unpooled: demo-chunk, shards: 3,
+  protocol: fixed, budgets: [3, 4, 5], shard_counts: [], variations: {apart: {assignment: contiguous}}}
+"""
+
+
+def test_parts_add_up_to_the_whole_and_need_no_run_afterwards(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(figures, "_save", lambda *_: None)  # which takes most of the time
+    path = write(BOTH_PAPERS, "mine.yaml")
+    whole = trained(ConfigFiles([path], {}).plan())
+    Presentation(whole.papers, Evidence.of(whole), tmp_path / "whole")
+    for part in ("*-chunk", ["pos", "ner"]):
+        plan = ConfigFiles([path], {"only": part}).plan()
+        Evidence.of(plan).save(plan.folder / "evidence")
+        reference.refresh(plan)
+    for folder in ("runs", "corpora", "mine"):
+        shutil.rmtree(tmp_path / "results" / folder)
+    (tmp_path / "results/reference/mine/verdicts.tsv").unlink()
+    reference.rebuild(whole)
+    for name in [*whole.tables, "runs"]:
+        tables = (mixtron.results(own, name) for own in (tmp_path / "whole", "reference/mine"))
+        made, rebuilt = (t.sort_values([*t.columns[:7]], ignore_index=True) for t in tables)
+        pd.testing.assert_frame_equal(made, rebuilt)
+    assert set(mixtron.results("reference/mine", "claims")["corpus"]) == {"demo-pos", "demo-ner"}
+    assert "demo-chunk" not in (tmp_path / "whole/tables/mcdonald2010.md").read_text()
+    runs, curves = (mixtron.results("reference/mine", name) for name in ("runs", "curves"))
+    best = curves.groupby(["folder", "weights"])["dev_score"].max()
+    assert (runs.set_index(["folder", "weights"])["dev"] - best).abs().max() < 1e-3

@@ -92,7 +92,15 @@ def server():
 
 
 @pytest.mark.parametrize(
-    "place", ["data/toy.zip", "data/toy", "data", "nltk/corpora/toy.zip", "nltk/corpora/toy"]
+    "place",
+    [
+        "data/toy.zip",
+        "data/panel/toy.zip",
+        "data/toy",
+        "data",
+        "nltk/corpora/toy.zip",
+        "nltk/corpora/toy",
+    ],
 )
 def test_local_copies_zipped_or_unpacked(fetched, write, place):
     for name, content in {"": zipped()}.items() if place.endswith("zip") else FILES.items():
@@ -158,6 +166,14 @@ def test_plain_files_are_downloaded_one_by_one(fetched, server):
     url, answers = server
     answers += FILES.values()
     assert fetched("url", toy=dataset(url, FILES)) == FILES
+
+
+def test_files_of_one_name_in_different_folders_are_kept_apart(fetched, server, tmp_path):
+    url, answers = server
+    sums = {"hau/train.txt": b"a O\n", "ibo/train.txt": b"b O\n"}
+    answers += sums.values()
+    fetched("url", toy=dataset(url, sums))
+    assert {name: (tmp_path / "out/toy" / name).read_bytes() for name in sums} == sums
 
 
 def test_when_all_fail_one_message_says_what_to_put_where(fetched, server, tmp_path):

@@ -1,8 +1,10 @@
+import tarfile
+
 import pytest
 
 from mixtron import InputError
 from mixtron.sources.local import licensed_files
-from mixtron.sources.prepare import prepare
+from mixtron.sources.prepare import files_of, prepare
 from mixtron.sources.registry import CorpusSpec, registry
 
 
@@ -91,3 +93,16 @@ def test_we_do_not_choose_between_two_scattered_copies(write, tmp_path, monkeypa
         write(CZECH, f"{name}.conll")
     with pytest.raises(InputError, match=r"train files in .*/a and in .*/b"):
         licensed_files(registry().corpora["pdt-parse"])
+
+
+def test_a_split_may_be_in_a_tar_among_a_datasets_files(write, tmp_path):
+    (folder := tmp_path / "downloads/elNER/set").mkdir(parents=True)
+    with tarfile.open(folder / "all.tar.gz", "w:gz") as tar:
+        for split in ("train", "dev", "test"):
+            tar.add(write(f"{split} B-X\nb O\n", split), f"in/{split}.iob")
+    names = {split: f"set/all.tar.gz/in/{split}.iob" for split in ("train", "dev", "test")}
+    spec = CorpusSpec(title="x", task="ner", dataset="elNER", counts={"dev": (1, 2)}, **names)
+    splits, _ = prepare(spec, files := files_of(spec, tmp_path / "downloads"))
+    assert [own.column("word").values()[0] for own in splits.values()] == list(names)
+    with pytest.raises(InputError, match="dev has 1 sentences and 2 tokens"):
+        prepare(spec.model_copy(update={"counts": {"dev": (1, 3)}}), files)

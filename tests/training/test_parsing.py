@@ -165,3 +165,15 @@ def test_long_sentences_fall_back_and_endless_ones_are_refused(trees, monkeypatc
 def test_what_a_parser_cannot_use(trees, values, cause):
     with pytest.raises(InputError, match=cause):
         mixtron.train(trees["dev"], **SMALL, **values)
+
+
+def test_fine_tags_that_only_train_has_can_be_left_out(write):
+    tree = "1\t{}\t_\tDET\t{}\t_\t2\tdet\t_\t_\n2\tb\t_\tNOUN\t{}\t_\t0\troot\t_\t_\n"
+    train, dev = (
+        write(tree.format("a", "@>N", "@S"), "a.conllu"),
+        write(tree.format(*"c__"), "b.conllu"),
+    )
+    with pytest.raises(InputError, match="needs the xpos tags"):
+        mixtron.train(train, dev=dev, **SMALL)
+    model = mixtron.train(train, dev=dev, xpos_column="none", **SMALL)
+    assert model.predict(dev) == [[(2, "det"), (0, "root")]]

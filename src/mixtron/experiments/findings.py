@@ -105,7 +105,7 @@ def _measured(claim: Claim, reading: Reading, group: DataFrame) -> Row:
     row |= _columns(costs.effect(), "effect", "effect_")
     row |= dict(zip(("a_cost", "b_cost"), means, strict=True))
     row |= dict(zip(("a_unreached", "b_unreached"), costs.unreached, strict=True))
-    row["unreached"] = sum(costs.unreached) / 2
+    row |= {"unreached": sum(costs.unreached) / 2, "unstopped": costs.unstopped}
     metric = TASKS[a["task"].iloc[0]].metric_title
     return row | {
         "verdict": judged_alone(claim.expect, row),

@@ -28,7 +28,8 @@ class Costs(NamedTuple):
     blocks: int  # of held-out sentences that were resampled, if any were
     folds: int = 0
     least: float = 0.0  # a lower cost counts as this in a ratio
-    unreached: tuple[float, ...] = (np.nan, np.nan)  # the shares of their runs that missed a target
+    unreached: tuple[float, ...] = (np.nan, np.nan)  # the shares of their runs that were cut off
+    unstopped: float = np.nan  # the share of all runs that a stopping rule never stopped
 
     def difference(self) -> Estimate:
         """Estimate b's cost less a's."""
@@ -62,17 +63,20 @@ def errors(a: DataFrame, b: DataFrame, on: str) -> Costs:
 def errors_at_the_stop(a: DataFrame, b: DataFrame, threshold: float) -> Costs:
     """Measure 100 less the dev score where the paper's rule would stop, or else at the end."""
 
-    def of(rows: DataFrame) -> np.ndarray:
-        errors = (stored_run(folder).curve["train_error"] for folder in rows["folder"])
-        pairs = zip(_dev_curves(rows), errors, strict=True)
-        return np.stack([100 - own[:, _stopping_epoch(e, threshold) - 1] for own, e in pairs], 1)
+    costs, stops = [], []
+    for rows in (a, b):
+        own = [_stopping_epoch(stored_run(folder), threshold) for folder in rows["folder"]]
+        scores = (curve[:, epoch - 1] for curve, epoch in zip(_dev_curves(rows), own, strict=True))
+        costs.append(100 - np.stack(list(scores), axis=1))
+        stops += own
+    return _of_sentences(costs[0], costs[1], a)._replace(unstopped=stops.count(0) / len(stops))
 
-    return _of_sentences(of(a), of(b), a)
 
-
-def _stopping_epoch(errors: np.ndarray, threshold: float) -> int:
-    steady, last = recipes()["mcdonald"]["settings"]["steady_epochs"], len(errors)
-    return next((n for n in range(1, last) if is_steady(errors[:n], steady, threshold)), last)
+def _stopping_epoch(run: StoredRun, threshold: float) -> int:
+    """Find the epoch after which the rule stops a run, or else 0."""
+    errors, steady = run.curve["train_error"], recipes()["mcdonald"]["settings"]["steady_epochs"]
+    stops = (n for n in range(1, len(errors) + 1) if is_steady(errors[:n], steady, threshold))
+    return next(stops, len(errors) if run.scores["converged"] else 0)
 
 
 def swings(a: DataFrame, b: DataFrame) -> Costs:
@@ -110,22 +114,28 @@ def mistakes(a: DataFrame, b: DataFrame) -> Costs:
 def epochs(
     a: DataFrame, b: DataFrame, target: DataFrame, slack: float, *, per_shard: bool
 ) -> Costs:
-    """Count the epochs to a dev score near the target's. Several arms have their geometric mean.
-
-    A run that never gets there counts at its budget.
-    """
+    """Count the epochs to a dev score near the target's. Several arms have their geometric mean."""
     best = np.stack([curves.max(axis=1) for curves in _dev_curves(target)], axis=1)
-    wanted, costs, unreached = 100 - (100 - best) * (1 + slack), [], []
-    for side in (a, b):
-        arms = [arm.sort_values("replicate") for arm in groups(side, "row")]  # as folds may not be
-        found = [_epochs_of(arm, wanted) for arm in arms]
-        logs = (
-            np.log(np.nan_to_num(own, nan=row["epochs"]) / (row["workers"] if per_shard else 1))
-            for own, row in zip(found, (arm.iloc[0] for arm in arms), strict=True)
-        )
-        costs.append(np.exp(np.mean(paired(*logs), axis=0)))
-        unreached.append(float(np.isnan(np.hstack(found)[0]).mean()))
-    return _of_sentences(costs[0], costs[1], target)._replace(least=0, unreached=tuple(unreached))
+    wanted = 100 - (100 - best) * (1 + slack)
+    ours, theirs = ([arm.sort_values("replicate") for arm in groups(own, "row")] for own in (a, b))
+    arms = [*ours, *theirs]  # each in the order of its replicates, as folds may not be
+    shards = np.array([arm["workers"].iloc[0] if per_shard else 1 for arm in arms])[:, None, None]
+    budgets = np.array([arm["epochs"].iloc[0] for arm in arms])[:, None, None]
+    found = np.array(paired(*(_epochs_of(arm, wanted) for arm in arms)))
+    costs, is_cut = cut_off(found / shards, budgets / shards)
+    sides = slice(len(ours)), slice(len(ours), None)
+    first, second = (np.exp(np.log(costs[side]).mean(axis=0)) for side in sides)
+    unreached = tuple(float(is_cut[side, 0].mean()) for side in sides)
+    return _of_sentences(first, second, target)._replace(least=0, unreached=unreached)
+
+
+def cut_off(costs: np.ndarray, budgets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Count the costs [arm, ...] that are NaN, for never, at their budgets. Say which were cut off.
+
+    Their rivals are cut off there too, or a run that never arrived would win by a small budget.
+    """
+    limit = np.where(np.isnan(costs), budgets, np.inf).min(axis=0)
+    return np.fmin(costs, limit), ~(costs <= limit)
 
 
 def _epochs_of(arm: DataFrame, wanted: np.ndarray) -> np.ndarray:

@@ -12,12 +12,13 @@ from mixtron.runs.stored import Row
 
 _POINTS, _POINTS_OF_POS = 0.5, 0.2  # the margins of release 0.2.0
 _IN_POINTS = f"a margin of {_POINTS} points, or {_POINTS_OF_POS} for POS"
-_ON_THE_SCALE = ("effect", "effect_low", "effect_high")
+_ON_THE_SCALE = ("effect", "effect_low", "effect_high", "prediction_low", "prediction_high")
 
 
 def sensitivity(findings: DataFrame) -> Iterator[Row]:
     """Pool each variation's findings as a sweep's are, and then the main ones in points."""
-    for own in groups(findings[findings["of_a_paper"] & findings["pooled"]], "variation"):
+    is_wanted = findings["of_a_paper"] & findings["pooled"] & ~findings["is_sample"]
+    for own in groups(findings[is_wanted], "variation"):
         if name := own["variation"].iloc[0]:
             yield from (row | {"variation": name} for row in _judged(own))
             continue
@@ -31,4 +32,7 @@ def sensitivity(findings: DataFrame) -> Iterator[Row]:
 
 
 def _judged(findings: DataFrame) -> list[Row]:
-    return [row for row in verdicts(findings.assign(of_a_paper=False))[0] if row["is_pooled"]]
+    """Judge with no moderators, which a variation has no samples for."""
+    rows, _ = verdicts(findings.assign(of_a_paper=False, train_tokens=1, labels=1))
+    shares = (np.mean([own["unstopped"] for own in row["findings"]]) for row in rows)
+    return [r | {"unstopped": s} for r, s in zip(rows, shares, strict=True) if r["is_pooled"]]

@@ -42,8 +42,8 @@ def evidence(row: Row) -> str:
 def missed_targets(row: Row) -> list[str]:
     """Say whose runs missed their target."""
     return [
-        f"Of the runs of {row[side]}, {row[f'{side}_unreached']:.0%} never reached the target, and"
-        " count at their budget."
+        f"Of the runs of {row[side]}, {row[f'{side}_unreached']:.0%} had not reached the target"
+        " when a budget ran out, and count at that."
         for side in "ab"
         if row[f"{side}_unreached"] > 0
     ]

@@ -36,7 +36,7 @@ def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
             _shade(axes, row["expect"], line - 0.4, line + 0.4)
         claims = (f"{row['text']} ({row['task']}{', ours' * _is_ours(row)})" for row in rows)
         axes.set_yticks(range(len(rows)), [_wrapped(text, 44) for text in claims], size=7.5)
-        axes.set_ylim(len(rows) - 0.5, -0.5)
+        axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
         words = [_wrapped(_verdict(row), 24) for row in rows]
         right = axes.secondary_yaxis("right")
         right.set_yticks(range(len(rows)), words, size=7.5)
@@ -69,7 +69,9 @@ def draw_claim(path: Path, verdicts: Sequence[Row], originals: Sequence[Row]) ->
     return (
         f"{first['text']}: the effect of {first['a']} over {first['b']}, with 95% intervals."
         " Corpora are in order of their training size. The claim is true in the shaded range."
-    ) + " † Some runs never reached the target." * any(row["unreached"] > 0 for row in verdicts)
+    ) + " † Some runs were cut off before the target." * any(
+        row["unreached"] > 0 for row in verdicts
+    )
 
 
 def _lines(row: Row, apart: Sequence[Row]) -> Iterator[tuple[str, Callable[..., None], Row]]:
@@ -143,7 +145,9 @@ def _scale(axes: Any, verdicts: Sequence[Row], ends: Sequence[str]) -> None:
     low, high = np.clip([np.nanmin(shown), np.nanmax(shown)], -_WIDEST, _WIDEST)
     room = np.full(2, 0.05 * (high - low))
     means = np.abs([row["effect"] for row in verdicts])
-    if means.max() > 10 * max(means.min(), MARGIN):  # so that the small ones can be seen too
+    if len(means) and means.max() > 10 * max(
+        means.min(), MARGIN
+    ):  # so that the small ones can be seen too
         axes.set_xscale("symlog", linthresh=_LINEAR_WITHIN, linscale=0.6)
         ticks = np.unique([-_TICKS, _TICKS])
         axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks], size=7)

@@ -106,7 +106,7 @@ class _Plot:
                 scores = points[-1][1].tolist()
                 self.in_view += scores[self._view.skipped_points :] or scores[-1:]
             else:
-                look["marker"] = _MARKERS[(index + 4 * dash) % len(_MARKERS)]
+                look["marker"] = _MARKERS[(index + 3 * dash) % len(_MARKERS)]
                 points.append(_draw_means(axes, layer, own, look, number - (len(lines) - 1) / 2))
         if layer.legend and lines:
             look = {"c": look["c"] if layer.style == "band" else _GREY, "marker": "o"}

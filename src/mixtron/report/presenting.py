@@ -110,6 +110,7 @@ class Presentation:
 
     def _draw_claims(self, moderators: Sequence[Row], originals: Sequence[Row]) -> None:
         folder, captions = self.folder / "figures", self.judged.figures
+        (folder / "claims").mkdir(parents=True, exist_ok=True)  # even if no corpus is pooled
         captions[FOREST] = draw_verdicts(folder / FOREST, self.verdicts)
         for key in dict.fromkeys((row["paper"], row["claim"]) for row in self.verdicts):
             judged, slopes, original = (

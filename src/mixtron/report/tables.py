@@ -40,7 +40,7 @@ class TableWriter:
         whole = numbers.columns[(numbers % 1 == 0).all()]
         summary = summary.astype(dict.fromkeys(whole, int)).copy()  # which joins its many blocks
         stored = DataFrame({key: column(summary, key) for key in (*view.by, *view.columns)})
-        if "is_shown" in rows:
+        if "is_shown" in rows and rows["is_shown"].any():
             rows, summary = rows[rows["is_shown"]], summary[summary["is_shown"]]
         table = _shown(view, where(summary, view.show_where))
         spread = [_SPREAD for line in table.rows for cell in line if " ± " in cell]

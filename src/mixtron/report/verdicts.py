@@ -33,7 +33,7 @@ _OF_A_FINDING = (
     *_BY_SPLIT,
 )
 _CORPUS = {"claim": "text", "corpus": "{corpus}{family}{is_stand_in: (stand-in)}{has_unreached:†}"}
-_MISSED = "{has_unreached:†} Some runs never reached the target, and count at their budget."
+_MISSED = "{has_unreached:†} Some runs were cut off at a budget before they reached the target."
 _PREDICTION = {"new corpus": "[{prediction_low:+.1f}, {prediction_high:+.1f}]"}
 _AS_CLAIMED = {"as claimed": "{with_sign} of {corpora}"}
 CLAIMS = TableView(
@@ -52,7 +52,7 @@ VARIATIONS = TableView(
     name="variations",
     caption="The findings that no verdict rests on.",
     by=("paper", "claim", "variation", "corpus", "order"),
-    columns=(*_OF_A_FINDING, "pooled", "is_sample"),
+    columns=(*_OF_A_FINDING, "unstopped", "pooled", "is_sample"),
     show=(_CORPUS, "variation", _EFFECT, _DIFFERENCE),
     notes=(SCALE, _MISSED),
 )
@@ -109,9 +109,16 @@ SENSITIVITY = TableView(
     by=("paper", "claim", "task", "variation"),
     columns=(
         *("verdict", "corpora", "languages", *_SIZES, "prediction_low", "prediction_high"),
-        *("with_sign", *_UNREACHED, "unit", "text"),
+        *("with_sign", *_UNREACHED, "unstopped", "unit", "text"),
     ),
-    show=({"claim": "text"}, "task", "variation", "verdict", _EFFECT, _AS_CLAIMED, _DIFFERENCE),
+    show=(
+        *({"claim": "text"}, "task", "variation", "verdict", _EFFECT, _AS_CLAIMED, _DIFFERENCE),
+        {"runs never stopped": "{unstopped:.0%}"},
+    ),
+    notes=(
+        "No moderator is tested here.",
+        "{unstopped:-}A run that the rule never stopped is scored at the end of its budget.",
+    ),
     compared=(),
 )
 MODERATORS = TableView(

@@ -152,6 +152,7 @@ def tidy(results: Frame, options: Options) -> Iterator[Row]:
                 "is_listed": is_further
                 or (shards in (1, main) and not (is_by_error and row["system"] == "mix")),
                 "is_drawn": is_further or (shards in (1, main) and not is_by_error),
+                "ends_the_knee": shards == swept[swept.between(*_KNEE)].max(),
                 "knee": ("below", "within", "beyond")[(shards >= _KNEE[0]) + (shards > _KNEE[1])],
             }
 
@@ -187,7 +188,7 @@ def _spent(replicates: list[Row], targets: np.ndarray) -> Row:
     workers = stored_run(first["folder"]).provenance
     return seconds | {
         "epochs_to_target": np.mean(epochs),
-        "epochs_counted": np.exp(np.log(np.nan_to_num(epochs, nan=first["epochs"])).mean()),
+        "median_epochs": np.median(np.nan_to_num(epochs, nan=np.inf)),
         "target": in_metric(targets.mean(), first["metric"]),
         "workers_measured": workers["threads"] * workers["ranks"],
         "uncounted": any(np.isnan(curve["modelled_seconds"][-1]) for curve in curves),
@@ -198,9 +199,10 @@ def best_shard_counts(results: Frame, options: Options) -> Iterator[Row]:
     """Find the count of shards that is first at the target, for each cost of mixing.
 
     In units of a serial epoch, S shards take epochs(S) x (1 / S + the cost of one mix). Only the
-    corpora that were swept the most are used.
+    corpora that were swept the most are used, and of those the pooled ones, if any are.
     """
-    epochs = [own.groupby("shards")["epochs_counted"].first() for own in groups(results, "group")]
+    results = results[results["pooled"] == results["pooled"].any()]
+    epochs = [own.groupby("shards")["median_epochs"].first() for own in groups(results, "group")]
     swept = [own for own in epochs if len(own) == max(map(len, epochs))]
     for cost in _MIXING_COSTS:
         best = [(own * (1 / own.index + cost * (own.index > 1))).idxmin() for own in swept]

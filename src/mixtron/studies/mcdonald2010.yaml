@@ -101,16 +101,16 @@ claims:
   time-improves-to-25-50:
     text: Time still improves up to 25-50 shards
     called: [mixing with 25-50 shards, mixing with fewer]
-    a: &knee {<<: *swept, knee: within}
+    a: {<<: *swept, knee: within}
     b: {<<: *swept, knee: below, is_main: true}
     measure: time
     target: *serial
     figure: mcdonald2010-shards
   time-stops-improving:
     text: Time stops improving beyond 25-50 shards
-    called: [mixing with the most shards, mixing with 25-50]
+    called: [mixing with the most shards, mixing with 50 or just under]
     a: {<<: *swept, knee: beyond, is_most: true}
-    b: *knee
+    b: {<<: *swept, ends_the_knee: true}  # so that no gain from 25 to 50 counts as beyond them
     expect: no better
     measure: time
     target: *serial
@@ -219,8 +219,8 @@ views:
     caption: >-
       The count of shards that reaches the target first, with averaged weights and a core for each
       shard. Time is modelled, as epochs x (1 / shards + the cost of a mix); it was not measured on a
-      cluster. A run that never got there counts at its budget.
-    where: {system: [serial, iterative], mixing: uniform, weights: averaged, pooled: true}
+      cluster. A count whose runs mostly never got there is never the best.
+    where: {system: [serial, iterative], mixing: uniform, weights: averaged}
     rows: mixtron.studies.mcdonald2010:best_shard_counts
     x: mixing_cost
     x_label: cost of one mix, over that of decoding the whole training set
