@@ -110,7 +110,8 @@ def test_the_rule_graph_has_every_rule():
 
 def test_the_manual_has_the_reports_deviations():
     files = [STUDIES[name] for name in PAPERS]
-    studies = (file.study(file.options_model(protocol="ours"), [1], 1) for file in files)
+    ways = [*((file, "ours") for file in files), (STUDIES["mcdonald2010"], "fixed")]
+    studies = (file.study(file.options_model(protocol=name), [1], 1) for file, name in ways)
     listed = [line for study in studies for line in study.deviations]
     page = " ".join((DOCS / "reproducing.md").read_text().replace("`", "").split())
     assert [line for line in listed if line not in page] == []

@@ -21,6 +21,7 @@ adapter.limit_resource(workflow, "pens", 1)
 def while_the_dag_is_built(wildcards):
     adapter.force_output(workflow, "answers.json")
     adapter.pass_to_jobs(workflow, "ink", "blue")
+    adapter.lift_the_default_job_rate(workflow)
     return []
 
 rule write:
@@ -38,6 +39,7 @@ rule write:
             "overrides": adapter.config_overrides(workflow),
             "locks": len(list(Path(".snakemake").glob("locks/*.lock"))),
             "pens": resources.pens,
+            "is_limited": workflow.scheduler.job_rate_limiter is not None,
             "variables": sorted(workflow.envvars),
             "defaults": [adapter.has_default_resource(workflow, name) for name in ("ink", "pens")],
         }
@@ -106,6 +108,7 @@ def test_a_real_workflow_answers_every_question(answers, write):
     assert said == {
         "main": True,
         "module": False,
+        "is_limited": False,
         "options": {
             "local_cores": 1,
             "runs_jobs": True,

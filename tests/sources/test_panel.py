@@ -54,7 +54,7 @@ def test_the_real_files_have_their_counts_and_their_words(name, tmp_path, monkey
     ours = [word for split in splits.values() for word in split.column("word").values()]
     theirs = [word for paths in files.values() for path in paths for word in words_of(path)]
     ours, theirs = (
-        sorted(unicodedata.normalize("NFC", word).strip() or "_" for word in own)
+        sorted(unicodedata.normalize("NFC", word).strip().strip("\ufeff") or "_" for word in own)
         for own in (ours, theirs)
     )
     assert ours == theirs

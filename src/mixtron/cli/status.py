@@ -3,11 +3,13 @@
 import json
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from mixtron import console
 from mixtron.cli.reproduce import shipped
 from mixtron.config.limits import available_cores
+from mixtron.errors import InputError
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.sweep import first_few
 from mixtron.pipeline.config_files import ConfigFiles
@@ -33,7 +35,11 @@ def run(paths: Sequence[str], *, as_json: bool) -> None:
 
 def clean(paths: Sequence[str], *, deletes: bool) -> None:
     """List the runs that no config uses, or delete them."""
-    folders = unused_runs([_plan(paths)] if paths else [])
+    plans = [_plan(paths)] if paths else []
+    for path in paths if len(paths) > 1 else ():  # they may be layers, or configs of their own
+        with suppress(InputError):
+            plans.append(_plan([path]))
+    folders = unused_runs(plans)
     size = sum(path.lstat().st_size for folder in folders for path in folder.iterdir())
     for folder in folders:
         print(folder)

@@ -211,6 +211,17 @@ def limit_resource(workflow: Workflow, name: str, amount: int) -> None:
         workflow.register_resource(name, amount)
 
 
+def lift_the_default_job_rate(workflow: Workflow) -> None:
+    """Let jobs start at any rate, unless the user has set one.
+
+    Under a limit, each job that ends starts a timer that wakes the scheduler every second from then
+    on. After a hundred jobs those take a third of a core.
+    """
+    rate = workflow.scheduling_settings.max_jobs_per_timespan
+    if rate and (rate.max_jobs, rate.timespan) == (100, 1):
+        workflow.scheduling_settings.max_jobs_per_timespan = None
+
+
 def has_default_resource(workflow: Workflow, name: str) -> bool:
     """Say whether --default-resources, or a profile, gives this resource to every rule."""
     return name in (workflow.resource_settings.default_resources or ())

@@ -69,21 +69,26 @@ def unused_runs(plans: Sequence[Plan]) -> list[Path]:
     """List the folders of the runs that neither these plans nor any config in results/ uses."""
     runs = [run for plan in plans for run in plan.runs.values()]
     used = {path.name for run in runs for path in (run.folder, *migrate.earlier_copies(run))}
-    keeps_methods = False
-    for folder in {
-        path.parent for name in ("logs", "tables", "uses") for path in RESULTS.glob(f"*/{name}")
-    }:
-        records, table = list(folder.glob("uses/*.txt")), folder / "tables/runs.tsv"
-        used.update(*(record.read_text(encoding="utf-8").splitlines() for record in records))
-        if table.exists():
-            with table.open(encoding="utf-8-sig", newline="") as stream:
-                used.update(
-                    Path(row["folder"]).name for row in csv.DictReader(stream, delimiter="\t")
-                )
-        elif not records and all(plan.folder != folder for plan in plans):
-            raise InputError(
-                "its runs are not known; name its config with --configfile, or delete it", folder
-            )
-        keeps_methods |= not (folder / "uses/tables.txt").exists()  # runs.tsv lists none of those
+    named = (path for name in ("logs", "tables", "uses") for path in RESULTS.glob(f"*/{name}"))
+    configs = {path.parent for path in named}
+    for folder in configs:
+        recorded = _recorded_runs(folder)
+        is_known = recorded or (folder / "tables/runs.tsv").exists()
+        if not is_known and all(own.folder != folder for own in plans):
+            cause = "its runs are not known; name its config with --configfile, or delete it"
+            raise InputError(cause, folder)
+        used |= recorded
+    # runs.tsv lists no run of a method.
+    keeps_methods = not all(any(folder.glob("uses/tables*.txt")) for folder in configs)
     folders = (path for path in sorted(RUNS.glob("*/")) if path.name not in used)
     return [path for path in folders if not (keeps_methods and (path / "rows.json").exists())]
+
+
+def _recorded_runs(folder: Path) -> set[str]:
+    """Name the runs of a config's last start, and those of its tables."""
+    records = (path.read_text(encoding="utf-8") for path in folder.glob("uses/*.txt"))
+    names = {name for record in records for name in record.splitlines()}
+    for table in folder.glob("tables/runs.tsv"):
+        with table.open(encoding="utf-8-sig", newline="") as stream:
+            names |= {Path(row["folder"]).name for row in csv.DictReader(stream, delimiter="\t")}
+    return names
