@@ -1,4 +1,4 @@
-"""Write docs/findings.md, and the README's verdicts, from the tables in results/reference."""
+"""Write docs/findings.md, and the README's answer, from the tables in results/reference."""
 
 import re
 import textwrap
@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from answers import worded
 
 from mixtron import bundled
 
-PAPERS = {"collins2002": "Collins 2002", "mcdonald2010": "McDonald, Hall and Mann 2010"}
-_README_BLOCK = re.compile(r"(?<=findings\.py -->\n).*(?=<!-- end of the verdicts)", re.DOTALL)
+_README_BLOCK = re.compile(r"(?<=findings\.py -->\n).*(?=<!-- end of the answer)", re.DOTALL)
 
 
 def table(name: str, query: str = "") -> Any:
@@ -24,52 +24,6 @@ def table(name: str, query: str = "") -> Any:
 def link(text: str, name: str) -> str:
     """Link to a table of the reference."""
     return f"[{text}](../results/reference/{name}.md)"
-
-
-def headline() -> Iterator[str]:
-    """Yield the README's lines."""
-    yield "These are the papers' claims on the corpora of `config/full.yaml`, as release 0.2.0 judged them:\n"
-    yield "| Paper | Claim | Verdict | Points or ratio, with 95% interval | Corpora |"
-    yield "|---|---|---|--:|--:|"
-    for row in table("full/verdicts", "origin == 'paper'").itertuples():
-        ends = np.array([row.difference, row.low, row.high])
-        size = "{:+.2f} [{:+.2f}, {:+.2f}]".format(*ends)
-        if "ratio" in row.measure:
-            size = "{:.2f}x [{:.2f}, {:.2f}]".format(*np.exp(ends / 100))
-        paper = re.split("[ ,]", PAPERS[row.paper])[0]
-        yield f"| {paper} | {row.text} | {row.verdict} | {size} | {row.corpora} |"
-
-
-def papers() -> Iterator[str]:
-    """Yield the paragraphs on the two papers."""
-    yield "## The two papers"
-    yield (
-        f"The {link('verdicts', 'full/verdicts')} of `full` are under each paper's own protocol, on"
-        " stand-in corpora. They are of release 0.2.0, and their notes give its rules. Its corpora"
-        " are in too few languages for [today's verdicts](verdicts.md), and"
-        f" {link('the claims', 'full/claims')} has each by itself. The scores are in the tables of"
-        f" {' and of '.join(link(title, f'full/{paper}') for paper, title in PAPERS.items())}."
-    )
-    yield "![F by training time](../results/reference/full/mcdonald2010-time-conll2002-es.png)"
-    query = "shards in (1, 10) and mixing == 'uniform' and system in ('serial', 'iterative')"
-    rows = table("licensed/mcdonald2010", query)
-    yield (
-        f"Of the papers' own corpora we have only {link('CoNLL-2003', 'licensed/mcdonald2010')}. On"
-        " its dev set, with last and with averaged weights, serial training scores {:.1f} and {:.1f},"
-        " and iterative mixing {:.1f} and {:.1f}. With other features, the paper published {}, {}, {}"
-        " and {}.".format(*rows["dev"], *rows["paper_dev"])
-    )
-    wnut = table("full/mcdonald2010", "corpus == 'wnut17' and system == 'serial'")
-    yield (
-        "On WNUT-17 every system is poor, for want of recall. Serial training has a precision of"
-        " {:.0f} and a recall of {:.0f} on dev, and averaging makes those {:.0f} and {:.0f}.".format(
-            *wnut[["dev_precision", "dev_recall"]].to_numpy().ravel()
-        )
-    )
-    yield (
-        f"What each of our deviations changes is in {link('one table', 'full/deviations')}. The"
-        f" default run has {link('verdicts', 'default/verdicts')} of its own, on fewer corpora."
-    )
 
 
 def change(row: Any, prefix: str = "") -> str:
@@ -254,29 +208,29 @@ def beyond() -> Iterator[str]:
         yield f"- `{row.corpus}` has F {row.dev:.2f} on dev and {row.test:.2f} on test, where {row.paper_source} published {row.paper_test:.2f}."
 
 
+def wrapped(paragraphs: list[str]) -> str:
+    """Join paragraphs, and wrap all but tables and pictures."""
+    whole_words: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
+    filled = (
+        text
+        if text.startswith(("|", "!["))
+        else textwrap.fill(text, 100, subsequent_indent="  " * text.startswith("- "), **whole_words)
+        for text in paragraphs
+    )
+    return "\n\n".join(filled) + "\n"
+
+
 def pages() -> dict[Path, str]:
     """Give the text that each page should have."""
     opening = [
         "# Findings",
         "`scripts/findings.py` writes this page from the tables in `results/reference/`.",
     ]
-    paragraphs = [*opening, *papers(), *methods(), *beyond()]
-    wrapped = (
-        text
-        if text.startswith("|")
-        else textwrap.fill(
-            text,
-            100,
-            subsequent_indent="  " * text.startswith("- "),
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-        for text in paragraphs
-    )
-    readme = bundled.ROOT / "README.md"
+    paragraphs = [*opening, *worded("findings").split("\n\n"), *methods(), *beyond()]
+    readme, answer = bundled.ROOT / "README.md", wrapped(worded("readme").split("\n\n"))
     return {
-        bundled.ROOT / "docs/findings.md": "\n\n".join(wrapped) + "\n",
-        readme: _README_BLOCK.sub(lambda _: "\n".join(headline()) + "\n", readme.read_text()),
+        bundled.ROOT / "docs/findings.md": wrapped(paragraphs),
+        readme: _README_BLOCK.sub(lambda _: answer, readme.read_text()),
     }
 
 

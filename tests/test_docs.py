@@ -134,8 +134,9 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         ), said
 
 
-def test_the_findings_are_those_of_the_reference():
+def test_the_findings_are_those_of_the_reference(monkeypatch):
     """If not, run scripts/findings.py."""
+    monkeypatch.syspath_prepend(bundled.ROOT / "scripts")
     pages = runpy.run_path(str(bundled.ROOT / "scripts/findings.py"))["pages"]()
     assert {path: path.read_text() for path in pages} == pages
 

@@ -7,6 +7,7 @@ from reproducing import trained
 import mixtron
 from mixtron import InputError, bundled
 from mixtron.experiments.plan import Plan
+from mixtron.experiments.verdicts import verdicts
 from mixtron.experiments.views import TableView
 from mixtron.pipeline.config_files import ConfigFiles
 from mixtron.report import figures, reference
@@ -58,7 +59,7 @@ def test_a_changed_verdict_or_a_lost_score_is_a_difference(write):
     ]
 
 
-@pytest.mark.parametrize("config", ["config", "methods", "scaling", "sweeps/shards"])
+@pytest.mark.parametrize("config", ["config", "full", "methods", "scaling", "sweeps/shards"])
 def test_every_row_of_a_reference_has_a_key_of_its_own(config):
     plan = Plan(ConfigFiles([bundled.CONFIG / f"{config}.yaml"], {}).config())
     views = [view for design in plan.designs.values() for view in design.tables.values()]
@@ -97,3 +98,25 @@ def test_parts_add_up_to_the_whole_and_need_no_run_afterwards(write, tmp_path, m
     runs, curves = (mixtron.results("reference/mine", name) for name in ("runs", "curves"))
     best = curves.groupby(["folder", "weights"])["dev_score"].max()
     assert (runs.set_index(["folder", "weights"])["dev"] - best).abs().max() < 1e-3
+
+
+def test_the_committed_verdicts_follow_from_the_committed_findings():
+    claims, varied = (mixtron.results("reference/full", own) for own in ("claims", "variations"))
+    again = pd.DataFrame(verdicts(claims, varied.query("pooled and is_sample"))[0])
+    committed = mixtron.results("reference/full", "verdicts")
+    assert again["verdict"].tolist() == committed["verdict"].tolist()
+    for key in ("effect_low", "prediction_high"):
+        assert again[key].tolist() == pytest.approx(committed[key].tolist(), abs=0.02, nan_ok=True)
+
+
+def test_a_run_on_few_corpora_is_set_beside_the_panel_and_repeats_its_replication():
+    ours, panel = (mixtron.results(f"reference/{own}", "verdicts") for own in ("default", "full"))
+    both = ours.merge(panel.query("languages >= 8"), on=["claim", "task"], suffixes=("", "_there"))
+    assert set(ours["verdict"]) == {"too few languages"}
+    assert both["panel_verdict"].tolist() == both["verdict_there"].tolist() != []
+    tested = (
+        mixtron.results(f"reference/{own}", "replication").query("corpus == 'conll2000-np'")
+        for own in ("default", "full")
+    )
+    first, second = (own[["claim", "difference", "verdict"]].to_numpy().tolist() for own in tested)
+    assert first == second != []
