@@ -28,25 +28,25 @@ python_names:
 command_line:
   train: corpus --output -o --task --dev --features --template --learner --order --epochs --shards
     --threads --mpi --seed --init --pos-tagger --set --plugin --clusters --vectors --gazetteer
-    --format --encoding --word-column --label-column --pos-column --head-column --deprel-column
+    --format --encoding --word-column --label-column --pos-column --xpos-column --head-column --deprel-column
     --sentence-column --separator --tag-separator --comments --no-comments --skip-lines --skip-malformed
     --label-names --label-cut --label-map
   status: --configfile --json
   clean: --configfile --delete
   predict: model file --nbest --confidence --text --lines --to --each-sentence
     --pos-tagger --threads --plugin --format --encoding --word-column
-    --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
+    --label-column --pos-column --xpos-column --head-column --deprel-column --sentence-column --separator --tag-separator
     --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
   score: gold --task predicted --strict --json --plugin --format --encoding --word-column --label-column
-    --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator --comments
+    --pos-column --xpos-column --head-column --deprel-column --sentence-column --separator --tag-separator --comments
     --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
   compare: gold first --task second --json --plugin --format --encoding --word-column --label-column
-    --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator --comments
+    --pos-column --xpos-column --head-column --deprel-column --sentence-column --separator --tag-separator --comments
     --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
   errors: gold --task predicted --against --context --json --plugin --format --encoding --word-column
-    --label-column --pos-column --head-column --deprel-column --sentence-column --separator --tag-separator
+    --label-column --pos-column --xpos-column --head-column --deprel-column --sentence-column --separator --tag-separator
     --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
-  inspect: path --top --json --plugin --format --encoding --word-column --label-column --pos-column
+  inspect: path --top --json --plugin --format --encoding --word-column --label-column --pos-column --xpos-column
     --head-column --deprel-column --sentence-column --separator --tag-separator --comments --no-comments
     --skip-lines --skip-malformed --label-names --label-cut --label-map
   init: path --sample

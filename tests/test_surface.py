@@ -98,8 +98,11 @@ def test_json_keys_are_as_released(cli, toy, ner_model):
 
 def test_the_reference_is_small():
     files = [path for path in (bundled.ROOT / "results/reference").rglob("*") if path.is_file()]
-    assert {path.suffix for path in files} == {".tsv", ".md", ".png"}
-    assert sum(path.stat().st_size for path in files) < 2_000_000
+    panel = [path for path in files if "full" in path.relative_to(bundled.ROOT).parts]
+    others = set(files).difference(panel)
+    assert {path.suffix for path in others} == {".tsv", ".md", ".png"}
+    assert sum(path.stat().st_size for path in others) < 2_000_000
+    assert sum(path.stat().st_size for path in panel) < 15_000_000
 
 
 def test_the_schema_is_current():

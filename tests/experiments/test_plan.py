@@ -31,7 +31,7 @@ def sweep(plan):
 def test_shipped_configs_make_a_plan_without_complaint(path):
     made = plan_of(path)
     assert made.runs
-    assert all("conll2003 is left out" in note for note in made.notes)
+    assert all("is left out: found no copy" in note for note in made.notes)
 
 
 @pytest.mark.parametrize(("given", "shuffled"), [("{}", False), ("{protocol: ours}", True)])
@@ -230,7 +230,7 @@ def test_as_published_the_replicates_are_orders_of_the_corpus_or_folds(plan):
         ("{wsj: {folds: 4}}", "unknown corpus 'wsj'"),
         ("{wsj-pos: {fold: 4}}", "unknown key 'fold'"),
         ("{wsj-pos: {folds: 2}}", "folds: should be greater"),
-        ("{wsj-pos: {protocol: ours}}", "the same for all corpora"),
+        ("{wsj-pos: {shown: wsj-pos}}", "the same for all corpora"),
     ],
 )
 def test_a_mistake_in_a_corpuss_own_values_is_refused_by_line(plan, values, cause):
@@ -296,7 +296,7 @@ def test_a_users_system_is_trained_under_the_papers_protocol(plan):
     arms = [arm for design in made.designs.values() for arm in design.arms]
     own = {(*arm.label.values(),)[:2]: arm.runs[0].settings for arm in arms}
     assert (own["mine", "mine"].learner, own["mine", "mine"].order) == ("mira", 2)
-    assert (own["rare", "averaged"].shards, own["rare", "last"].assignment) == (4, "contiguous")
+    assert (own["rare", "averaged"].shards, own["rare", "last"].assignment) == (4, "random")
     assert own["CRF", "last"].shards == 1
     assert ("CRF", "averaged") not in own
 

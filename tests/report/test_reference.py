@@ -80,7 +80,7 @@ def test_parts_add_up_to_the_whole_and_need_no_run_afterwards(write, tmp_path, m
     monkeypatch.setattr(figures, "_save", lambda *_: None)  # which takes most of the time
     path = write(BOTH_PAPERS, "mine.yaml")
     whole = trained(ConfigFiles([path], {}).plan())
-    Presentation(whole.papers, Evidence.of(whole), tmp_path / "whole")
+    Presentation(whole.papers, Evidence.of(whole), tmp_path / "whole", is_beside_the_panel=True)
     for part in ("*-chunk", ["pos", "ner"]):
         plan = ConfigFiles([path], {"only": part}).plan()
         Evidence.of(plan).save(plan.folder / "evidence")

@@ -217,7 +217,7 @@ def lift_the_default_job_rate(workflow: Workflow) -> None:
     Under a limit, each job that ends starts a timer that wakes the scheduler every second from then
     on. After a hundred jobs those take a third of a core.
     """
-    rate = workflow.scheduling_settings.max_jobs_per_timespan
+    rate = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
     if rate and (rate.max_jobs, rate.timespan) == (100, 1):
         workflow.scheduling_settings.max_jobs_per_timespan = None
 

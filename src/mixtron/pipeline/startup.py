@@ -100,8 +100,9 @@ class Start:
         if options.local_cores:
             snakemake.limit_resource(workflow, "busy_cores", options.local_cores)
             snakemake.limit_resource(workflow, "mem_mb", available_memory() // 10**6)
-            snakemake.lift_the_default_job_rate(workflow)
             progress.RUNS_TO_TRAIN[:] = [runs[name] for pack in packs for name in pack.runs]
+        if options.runs_jobs and options.local_cores:
+            snakemake.lift_the_default_job_rate(workflow)
         if options.runs_jobs:
             snakemake.remove_stale_locks()
             with console.command():

@@ -35,7 +35,13 @@ _STYLE: Any = {
 
 @contextmanager
 def drawing(
-    path: Path, title: str, height: float, *, tall: bool = False, wide: bool = False, **grid: Any
+    path: Path,
+    title: str,
+    height: float = 3.2,
+    *,
+    tall: bool = False,
+    wide: bool = False,
+    **grid: Any,
 ) -> Iterator[Any]:
     """Yield the axes, and then save the figure at `path`, with one legend beneath all its panels.
 

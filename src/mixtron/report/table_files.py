@@ -19,12 +19,14 @@ from mixtron.storage import atomic
 _FORMULA = r"'*\s*[-+=@]"
 
 
-def write_table(folder: Path, rows: Sequence[Row], shown: Table) -> None:
-    """Write `shown` as Markdown and LaTeX, and the rows as TSV."""
+def write_table(
+    folder: Path, rows: Sequence[Row], shown: Table, columns: Sequence[str] = ()
+) -> None:
+    """Write `shown` as Markdown and LaTeX, and as TSV the rows, or with none, only `columns`."""
     frame = pd.DataFrame(
         [{k: _for_tsv(own) for k, own in row.items()} for row in rows],
         dtype=object,
-        columns=None if rows else shown.header,
+        columns=None if rows else [*columns] or shown.header,
     )
     atomic.write(
         folder / f"{shown.name}.tsv", frame.to_csv(sep="\t", index=False, lineterminator="\n")

@@ -30,8 +30,8 @@ class TableWriter:
     def write(self, view: TableView, rows: DataFrame) -> Table:
         """Write a view of some rows in every format, and return it as people read it."""
         if rows.columns.empty:
-            table = Table(view.name, view.caption, [*view.by, *view.columns], [])
-            write_table(self.folder, [], table)
+            table = Table(view.name, view.caption, [*view.by], [])
+            write_table(self.folder, [], table, [*view.by, *view.columns])
             return table
         rows = rows.assign(**{new: column(rows, old) for new, old in view.aliases.items()})
         labels = {key: column(rows, key).map(_label, na_action="ignore") for key in view.by}
