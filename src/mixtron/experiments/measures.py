@@ -14,7 +14,14 @@ from pandas import DataFrame
 from mixtron.evaluation.contrast import Contrast, blocks_drawn, resampled_scores
 from mixtron.evaluation.estimates import Estimate, estimate, estimate_from_replicates
 from mixtron.experiments.claims import SWING_EPOCHS
-from mixtron.experiments.results import counts_of, curve_of, epochs_to_reach, groups, records
+from mixtron.experiments.results import (
+    counts_of,
+    curve_of,
+    epochs_to_reach,
+    groups,
+    records,
+    target_near,
+)
 from mixtron.recipes import recipes
 from mixtron.runs.stored import StoredRun, stored_run
 from mixtron.training.history import is_steady
@@ -116,7 +123,7 @@ def epochs(
 ) -> Costs:
     """Count the epochs to a dev score near the target's. Several arms have their geometric mean."""
     best = np.stack([curves.max(axis=1) for curves in _dev_curves(target)], axis=1)
-    wanted = 100 - (100 - best) * (1 + slack)
+    wanted = target_near(best, slack)
     ours, theirs = ([arm.sort_values("replicate") for arm in groups(own, "row")] for own in (a, b))
     arms = [*ours, *theirs]  # each in the order of its replicates, as folds may not be
     shards = np.array([arm["workers"].iloc[0] if per_shard else 1 for arm in arms])[:, None, None]

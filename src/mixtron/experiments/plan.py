@@ -20,7 +20,7 @@ from mixtron.experiments.study import Study, is_listed
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.template_files import FROZEN_INPUTS
 from mixtron.runs.corpus_keys import UserFiles, corpus_key
-from mixtron.runs.folders import RESULTS, SHARED
+from mixtron.runs.folders import PANEL, RESULTS, SHARED
 from mixtron.runs.lexicons import check_lexicon, public_lexicon
 from mixtron.runs.run import Run, templates_of
 from mixtron.sources.local import TRY_THE_DEMO, licensed_files, where_to_put_files
@@ -48,7 +48,7 @@ class Plan:
         self.folder = RESULTS / config.name
         self.corpora: dict[str, StudyCorpus] = {}
         self.user_files = dict(user_files or {})  # by corpus name
-        self.missing: dict[str, str] = {}  # licensed corpora, each with the cause
+        self._missing: dict[str, str] = {}  # licensed corpora, each with the cause
         self.tasks: dict[str, str] = {}  # of all the corpora that its studies list
         self._patterns: dict[str, str] = {}  # notes on them
         self._check_names()
@@ -59,10 +59,10 @@ class Plan:
                 known = [*dict.fromkeys(self.tasks.values()), *self.tasks]
                 raise ConfigError(["only"], unknown("task or corpus", own, known))
         self._check_outputs()
-        is_whole = not (self.missing or config.only)
+        is_whole = not (self._missing or config.only)
         self._unsuited = [name for name in names if name not in self.designs and is_whole]
         used = {corpus for design in self.designs.values() for corpus in design.corpora}
-        if self.missing and not (config.skip_missing and used):
+        if self._missing and not (config.skip_missing and used):
             raise InputError(self._advice())
         if not self.designs:
             raise ConfigError(["run"], "; ".join(map(self._lacks_a_corpus, names)))
@@ -74,7 +74,7 @@ class Plan:
     @property
     def notes(self) -> list[str]:
         """What the user is told before anything starts."""
-        skipped = [f"{name} is left out: {cause}" for name, cause in self.missing.items()]
+        skipped = [f"{name} is left out: {cause}" for name, cause in self._missing.items()]
         skipped += [f"{self._lacks_a_corpus(name)}, so it is left out" for name in self._unsuited]
         return (
             skipped
@@ -132,6 +132,11 @@ class Plan:
         """Whether it is of papers alone, and so its tables can be made again without its runs."""
         studies = map(self.study, self.study_names)
         return all(own.paper for own in studies) and len(self.ordinary_runs) == len(self.runs)
+
+    @property
+    def is_beside_the_panel(self) -> bool:
+        """Whether its report quotes the committed panel."""
+        return bool(self.papers) and self.config.name != PANEL.name
 
     @property
     def tables(self) -> list[str]:
@@ -275,7 +280,7 @@ class Plan:
         return f"{name} needs a corpus of task {' or '.join(tasks)}"
 
     def _corpus(self, name: str) -> StudyCorpus | None:
-        if name not in self.corpora and name not in self.missing:
+        if name not in self.corpora and name not in self._missing:
             spec = self._own(name) if name in self.config.corpora else registry().corpora[name]
             self.tasks[name] = spec.task
             if self.config.only and not any(self._is_of(name, own) for own in self.config.only):
@@ -284,7 +289,7 @@ class Plan:
             if licensed and name not in self.user_files:
                 if (files := licensed_files(spec)) is None:
                     wanted = ", ".join(entry for split in SPLITS for entry in getattr(spec, split))
-                    self.missing[name] = f"found no copy of {wanted}"
+                    self._missing[name] = f"found no copy of {wanted}"
                     return None
                 self.user_files[name] = UserFiles.of(files)
             key = corpus_key(name, spec, self.user_files.get(name))
@@ -314,7 +319,7 @@ class Plan:
         return "\n".join(
             [
                 f"these corpora are licensed, and are never downloaded. Put your copy in {where}:",
-                *(f"  {name}: {cause}" for name, cause in self.missing.items()),
+                *(f"  {name}: {cause}" for name, cause in self._missing.items()),
                 TRY_THE_DEMO,
             ]
         )

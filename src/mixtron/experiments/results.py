@@ -256,6 +256,11 @@ def curve_of(row: Row) -> dict[str, np.ndarray]:
     }
 
 
+def target_near(best: np.ndarray, slack: float) -> np.ndarray:
+    """Give the scores whose errors are larger, by some share, than those of the best scores."""
+    return 100 - (100 - best) * (1 + slack)
+
+
 def epochs_to_reach(curves: np.ndarray, targets: np.ndarray, scored: np.ndarray) -> np.ndarray:
     """Find when each curve [resampling, scored epoch] first reaches its target, or NaN for never.
 

@@ -33,6 +33,6 @@ def sensitivity(findings: DataFrame) -> Iterator[Row]:
 
 def _judged(findings: DataFrame) -> list[Row]:
     """Judge with no moderators, which a variation has no samples for."""
-    rows, _ = verdicts(findings.assign(of_a_paper=False, train_tokens=1, labels=1))
+    rows, _ = verdicts(findings.assign(of_a_paper=False), moderated=False)
     shares = (np.mean([own["unstopped"] for own in row["findings"]]) for row in rows)
     return [r | {"unstopped": s} for r, s in zip(rows, shares, strict=True) if r["is_pooled"]]

@@ -17,7 +17,7 @@ FEWEST_TEXTS = 3  # that a sweep is pooled from
 MANY = 8  # languages for a paper's verdict and for clusters; texts for a prediction or a moderator
 TOO_FEW = "too few languages"
 _MOST_UNREACHED = 0.5
-_UNREACHED = ("unreached", "a_unreached", "b_unreached")
+UNREACHED = ("unreached", "a_unreached", "b_unreached")
 SIZE = "training size"
 _MODERATORS = {"train_tokens": SIZE, "labels": "the number of labels"}
 _SHARED = ("paper", "claim", "origin", "of_a_paper", "text", "expect", "measure", "a", "b")
@@ -39,7 +39,7 @@ def _bounds(row: Row, name: str) -> tuple[float, float]:
 
     Such a system counts at its budget, and so may truly be any amount worse.
     """
-    both_miss, a_misses, b_misses = (row[key] > _MOST_UNREACHED for key in _UNREACHED)
+    both_miss, a_misses, b_misses = (row[key] > _MOST_UNREACHED for key in UNREACHED)
     low = -math.inf if both_miss or a_misses else row[f"{name}_low"]
     return low, math.inf if both_miss or b_misses else row[f"{name}_high"]
 
@@ -54,7 +54,9 @@ def _is_outside(interval: Sequence[float], bounds: Sequence[float]) -> bool:
     return interval[1] < bounds[0] or bounds[1] < interval[0]
 
 
-def verdicts(findings: DataFrame, samples: DataFrame | None = None) -> tuple[list[Row], list[Row]]:
+def verdicts(
+    findings: DataFrame, samples: DataFrame | None = None, *, moderated: bool = True
+) -> tuple[list[Row], list[Row]]:
     """Give a row for each claim and task, and one for each of the claims' moderators.
 
     The findings on `samples` of the corpora serve only the regression on training size.
@@ -62,7 +64,7 @@ def verdicts(findings: DataFrame, samples: DataFrame | None = None) -> tuple[lis
     judged, moderators = [], []
     for of_claim in groups(findings, "paper", "claim"):
         by_task = [(own, _by_text(own)) for own in groups(of_claim, "task")]
-        enough = [texts for _, texts in by_task if _suffice(texts, MANY)]
+        enough = [texts for _, texts in by_task if moderated and _suffice(texts, MANY)]
         tested = list(_moderators(enough, findings[:0] if samples is None else samples))
         for row, p in zip(tested, holm([row["p"] for row in tested]), strict=True):
             row |= {key: of_claim[key].iloc[0] for key in _SHARED} | {"p_holm": p}
@@ -150,9 +152,10 @@ def _verdict(findings: DataFrame, texts: DataFrame, moderators: Iterable[Row]) -
         "texts": len(texts),
         "languages": _languages(texts),
         "with_sign": int(by_corpus.between(*true, inclusive="neither").sum()),
-        **{key: findings[key].mean() for key in _UNREACHED},
+        **{key: findings[key].mean() for key in UNREACHED},
         "unreplicated": bool(findings["unreplicated"].any()),
         "corpus_names": ",".join(by_corpus.index),
+        "is_ours": bool(first["of_a_paper"] and first["origin"] == "ours"),
         "is_pooled": _suffice(texts, FEWEST_TEXTS),
         "findings": records(findings),
     }

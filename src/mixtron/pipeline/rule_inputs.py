@@ -15,7 +15,7 @@ from mixtron.config.extensions import load_plugin
 from mixtron.experiments.plan import Plan
 from mixtron.pipeline.estimates import small_corpora
 from mixtron.pipeline.packs import SEVERAL
-from mixtron.runs.folders import CORPORA, DOWNLOADS, FEATURES, PACKS
+from mixtron.runs.folders import CORPORA, DOWNLOADS, FEATURES, PACKS, PANEL
 from mixtron.runs.lexicons import lexicon_path, public_lexicon
 from mixtron.runs.run import Run, short_hash
 from mixtron.sources.registry import registry
@@ -84,7 +84,8 @@ def digests(plan: Plan) -> dict[str, Digest]:
     config = plan.config
     # A table may show anything, so all of them are made again after any change. No run is.
     everything = [
-        _package_checksum(),
+        _checksum(bundled.PACKAGE, "**/[!.]*"),  # its code, its studies and the page's template
+        plan.is_beside_the_panel and _checksum(bundled.ROOT / PANEL, "*.tsv"),
         [load_plugin(name).sha256 for name in config.plugins],
         [file.text for name, file in config.studies.items() if name in plan.designs],
         config.model_dump_json(exclude={"pack_minutes", "mpi_launcher"}),
@@ -111,10 +112,9 @@ def digest_path(plan: Plan, name: str) -> Path:
     return plan.folder / "logs" / "digests" / name
 
 
-def _package_checksum() -> str:
-    """Hash the package's files: its code, its studies and the page's template."""
+def _checksum(folder: Path, pattern: str) -> str:
     digest = hashlib.sha256()
-    for path in sorted(bundled.PACKAGE.rglob("[!.]*")):
+    for path in sorted(folder.glob(pattern)):
         if path.is_file() and path.parent.name != "__pycache__":
             digest.update(path.read_bytes())
     return digest.hexdigest()

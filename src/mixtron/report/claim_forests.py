@@ -34,7 +34,7 @@ def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
                 effects = [own["effect"] for own in row["findings"]]
                 axes.plot(effects, [line] * len(effects), label="this run", **_OURS)
             _shade(axes, row["expect"], line - 0.4, line + 0.4)
-        claims = (f"{row['text']} ({row['task']}{', ours' * _is_ours(row)})" for row in rows)
+        claims = (f"{row['text']} ({row['task']}{', ours' * row['is_ours']})" for row in rows)
         axes.set_yticks(range(len(rows)), [_wrapped(text, 44) for text in claims], size=7.5)
         axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
         words = [_wrapped(_verdict(row), 24) for row in rows]
@@ -96,10 +96,6 @@ def _lines(row: Row, apart: Sequence[Row]) -> Iterator[tuple[str, Callable[..., 
 
 def _verdict(row: Row) -> str:
     return f"{row['panel']['verdict']} (panel)" if "panel" in row else str(row["verdict"])
-
-
-def _is_ours(row: Row) -> bool:
-    return bool(row["of_a_paper"] and row["origin"] == "ours")
 
 
 def _wrapped(text: str, width: int) -> str:

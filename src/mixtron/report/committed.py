@@ -7,11 +7,8 @@ from mixtron import bundled
 from mixtron.experiments.results import records
 from mixtron.experiments.verdicts import TOO_FEW
 from mixtron.report.table_files import read_table
-from mixtron.runs.folders import REFERENCE
+from mixtron.runs.folders import PANEL
 from mixtron.runs.stored import Row
-
-PANEL = "full"  # the name of its config
-_FOLDER = bundled.ROOT / REFERENCE / PANEL
 
 
 def place_in_the_panel(verdicts: Sequence[Row]) -> None:
@@ -39,5 +36,5 @@ def _like(row: Row, table: str) -> list[Row]:
 
 @cache
 def _rows(table: str) -> list[Row]:
-    path = _FOLDER / f"{table}.tsv"
+    path = bundled.ROOT / PANEL / f"{table}.tsv"
     return records(read_table(path)) if path.exists() else []

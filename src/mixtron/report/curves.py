@@ -25,6 +25,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "level": {"ls": "--", "marker": "", "lw": 1},
 }
 _NUDGE_POINTS = 2
+_MOST_TICKS = 20  # with more points than this, a logarithmic axis has round ticks
 _REPLICATES = (
     " Lines are means over replicates, and bands span them. A line ends in a dot where training"
     " stopped by itself, and in an open arrowhead where the cap stopped it."
@@ -78,8 +79,8 @@ class _Plot:
         axes.tick_params(labelbottom=True)
         xs, ys = np.unique(points[0]), points[1][np.isfinite(points[1])]
         if "x" in panel.log and len(xs):
-            ticks = None if self._view.per_epoch else _spaced(xs, axes.get_gridspec().ncols)
-            log_axis(axes.xaxis, ticks)
+            is_dense = self._view.per_epoch or len(xs) > _MOST_TICKS
+            log_axis(axes.xaxis, None if is_dense else _spaced(xs, axes.get_gridspec().ncols))
         elif np.all(xs % 1 == 0):
             axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         if "y" in panel.log and len(ys) and ys.max() > 3 * ys.min() > 0:

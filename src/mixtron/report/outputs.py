@@ -9,7 +9,6 @@ from mixtron.experiments.design import Design
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.sweep import BASE, first_few
 from mixtron.report import evidence
-from mixtron.report.committed import PANEL
 from mixtron.report.page import write_page
 from mixtron.report.presenting import Presentation
 from mixtron.runs.folders import CORPORA, LOGS
@@ -26,7 +25,7 @@ def write_outputs(whole: Plan) -> str:
         found.save(plan.folder / evidence.FOLDER)
     studies = {name: design.study for name, design in plan.designs.items()}
     probes = {corpus: plan.probes(corpus) for corpus in plan.probe_runs}
-    shown = Presentation(studies, found, plan.folder, gaps, probes, plan.config.name != PANEL)
+    shown = Presentation(studies, found, plan.folder, gaps, probes, plan.is_beside_the_panel)
     write_page(plan, shown)
     return " ".join([*gaps, f"The rest is in {plan.folder / 'report.html'}"])
 

@@ -15,7 +15,6 @@ from mixtron.errors import InputError
 from mixtron.experiments.plan import FOREST, Plan
 from mixtron.experiments.views import TableView
 from mixtron.report import corpora, evidence
-from mixtron.report.committed import PANEL
 from mixtron.report.presenting import Presentation
 from mixtron.report.table_files import read_table, write_table
 from mixtron.report.verdicts import CLAIMS, VERDICTS
@@ -56,7 +55,7 @@ def rebuild(plan: Plan) -> Path:
     studies = {name: plan.study(name) for name in plan.study_names if name in found.results}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        Presentation(studies, found, folder, is_beside_the_panel=plan.config.name != PANEL)
+        Presentation(studies, found, folder, is_beside_the_panel=plan.is_beside_the_panel)
         rows = [{key: own[key] for key in corpora.COLUMNS} for own in found.corpora.values()]
         write_table(folder / "tables", rows, corpora.corpora_table(found.corpora))
         contents = {

@@ -8,7 +8,7 @@ from pandas import DataFrame
 
 from mixtron.experiments.claims import MARGIN
 from mixtron.experiments.results import records
-from mixtron.experiments.verdicts import MANY
+from mixtron.experiments.verdicts import MANY, UNREACHED
 from mixtron.experiments.views import TableView
 from mixtron.report.answers import missed_targets
 from mixtron.report.shown import Table
@@ -24,10 +24,9 @@ _WORDS = ("expect", "measure", "unit", "a", "b", "text")
 _EFFECT = {"effect": "{effect:+.1f}", "95% interval": "[{effect_low:+.1f}, {effect_high:+.1f}]"}
 _DIFFERENCE = {"difference": "{difference:+.2f}", "in": "unit"}
 _BY_SPLIT = [f"{split}_{key}" for split in ("dev", "test") for key in ("difference", "low", "high")]
-_UNREACHED = ("unreached", "a_unreached", "b_unreached")
 _PUBLISHED = ("paper_difference", "paper_effect")
 _OF_A_FINDING = (
-    *("task", "verdict", *_SIZES, "a_cost", "b_cost", *_UNREACHED, "unreplicated", *_WORDS),
+    *("task", "verdict", *_SIZES, "a_cost", "b_cost", *UNREACHED, "unreplicated", *_WORDS),
     *("origin", "of_a_paper", "group", "language", "same_text_as", "train_tokens", "labels"),
     *("corpus_status", *_PUBLISHED, "error", "degrees", "effect_error", "effect_degrees"),
     *_BY_SPLIT,
@@ -62,7 +61,7 @@ VERDICTS = TableView(
     by=("paper", "claim", "origin", "task"),
     columns=(
         *("verdict", "corpora", "languages", *_SIZES, "prediction_low", "prediction_high"),
-        *("with_sign", "texts", "between_sd", *_UNREACHED, *_PUBLISHED, *_WORDS, "corpus_names"),
+        *("with_sign", "texts", "between_sd", *UNREACHED, *_PUBLISHED, *_WORDS, "corpus_names"),
         *("panel_verdict", "panel_effect"),
     ),
     show=(
@@ -109,7 +108,7 @@ SENSITIVITY = TableView(
     by=("paper", "claim", "task", "variation"),
     columns=(
         *("verdict", "corpora", "languages", *_SIZES, "prediction_low", "prediction_high"),
-        *("with_sign", *_UNREACHED, "unstopped", "unit", "text"),
+        *("with_sign", *UNREACHED, "unstopped", "unit", "text"),
     ),
     show=(
         *({"claim": "text"}, "task", "variation", "verdict", _EFFECT, _AS_CLAIMED, _DIFFERENCE),
@@ -182,7 +181,6 @@ def _marked(finding: Row) -> Row:
 def _remarks(row: Row) -> Row:
     return {
         "missed": " ".join(missed_targets(row)) or None,
-        "is_ours": row["of_a_paper"] and row["origin"] == "ours",
         "has_too_few": row["of_a_paper"] and not row["is_pooled"],
         "generated": any(own["corpus_status"] == "generated" for own in row["findings"]),
         **{f"panel_{key}": row.get("panel", {}).get(key) for key in ("verdict", "effect")},

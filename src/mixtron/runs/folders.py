@@ -12,5 +12,6 @@ TRIALS = RESULTS / "trials"  # of version 1
 PACKS = RESULTS / "packs"
 LOGS = RESULTS / "logs"
 REFERENCE = RESULTS / "reference"
+PANEL = REFERENCE / "full"  # the results that a run on few corpora is set beside
 # A config may not have one of these as its name. It may be called lexicons: no file would clash.
 SHARED = (DOWNLOADS, CORPORA, FEATURES, RUNS, TRIALS, PACKS, LOGS, REFERENCE)

@@ -18,6 +18,7 @@ from mixtron.experiments.results import (
     groups,
     in_metric,
     records,
+    target_near,
     where,
     with_precision_and_recall,
 )
@@ -162,8 +163,8 @@ def _times(group: Frame) -> dict[int, Row]:
     times: dict[int, Row] = {}
     for alike in groups(where(group, {"system": ["serial", "iterative"]}), "weights"):
         arms = [records(own) for own in groups(alike, "row")]  # of which the first is serial
-        best = np.array([curve_of(row)["dev_score"].max() for row in arms[0]])
-        targets = 100 - (100 - best) * (1 + SLACK)
+        best = np.array([np.nanmax(curve_of(row)["dev_score"]) for row in arms[0]])
+        targets = target_near(best, SLACK)
         serial = _spent(arms[0], targets)
         for replicates in arms:
             own = times[replicates[0]["row"]] = _spent(replicates, targets)
@@ -175,10 +176,11 @@ def _times(group: Frame) -> dict[int, Row]:
 def _spent(replicates: list[Row], targets: np.ndarray) -> Row:
     """Give the mean epochs and seconds until replicates reach their targets. NaN is for never."""
     first, curves = replicates[0], list(map(curve_of, replicates))
-    epochs = [
-        epochs_to_reach(own["dev_score"][None], target[None], own["epoch"])[0]
-        for own, target in zip(curves, targets, strict=False)
-    ]
+    epochs = []
+    for curve, target in zip(curves, targets, strict=False):
+        scored = np.isfinite(curve["dev_score"])
+        scores, at = curve["dev_score"][None, scored], curve["epoch"][scored]
+        epochs.append(epochs_to_reach(scores, target[None], at)[0])
     seconds = {
         key: np.mean(
             [np.interp(n, c["epoch"], c[key]) for n, c in zip(epochs, curves, strict=False)]
