@@ -17,9 +17,9 @@ python_names:
   Model.task: ''
   Model.settings: ''
   Model.labels: ''
-  Model.predict: self data pos_tagger
-  Model.predict_nbest: self data nbest pos_tagger
-  Model.predict_confidence: self data pos_tagger
+  Model.predict: self data pos_tagger known
+  Model.predict_nbest: self data nbest pos_tagger known
+  Model.predict_confidence: self data pos_tagger known
   Model.annotate: self text lines pos_tagger
   Model.save: self path
   Corpus.tokens: ''
@@ -33,7 +33,7 @@ command_line:
     --label-names --label-cut --label-map
   status: --configfile --json
   clean: --configfile --delete
-  predict: model file --nbest --confidence --text --lines --to --each-sentence
+  predict: model file --nbest --confidence --text --lines --to --each-sentence --keep-labels
     --pos-tagger --threads --plugin --format --encoding --word-column
     --label-column --pos-column --xpos-column --head-column --deprel-column --sentence-column --separator --tag-separator
     --comments --no-comments --skip-lines --skip-malformed --label-names --label-cut --label-map
@@ -107,6 +107,7 @@ neutral_settings:
   weights: averaged
   optimizer: lbfgs
   variance: 16.0
+  l1: 0.0
   c: 0.1
   rate: 0.1
   bound: 0.0

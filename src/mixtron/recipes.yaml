@@ -84,6 +84,14 @@ listing:
   by_learner:
     maxent: {order: 1, epochs: 100}
 
+# What `mixtron.sklearn.CRF` starts from, which has CRFsuite's defaults.
+sklearn:
+  settings: {epochs: 100, final_weights: true}
+  by_learner:
+    crf: {cutoff: 1, variance: 0.5, epochs: 100000}
+    mira: {c: 1.0}
+  with_shards: {mixing: per-weight, rounds: 8}
+
 # The rest are the taggers that a model trains for its own use.
 
 # It tags bare words for a model that reads POS tags, under `--pos-tagger auto`.

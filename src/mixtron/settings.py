@@ -144,7 +144,7 @@ class Settings(ScheduleSettings, ParserSettings, SpanSettings, LexiconSettings, 
         if self.final_weights:
             unused.add("patience")
         if self.optimizer == "gis":
-            unused.add("variance")
+            unused |= {"variance", "l1"}
         if self.learner_entry.count_based:
             unused |= {"features", "without", "cutoff", *LexiconSettings.model_fields}
             unused |= {"epochs", "patience", "score_every"}

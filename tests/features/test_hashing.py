@@ -17,7 +17,7 @@ def test_the_hashed_inner_product_is_unbiased_with_the_papers_variance():
         features = hashed(Extractor.blank(text, parse_templates(text, "t")), corpus, 2, 1).extract(
             corpus
         )
-        for rows, signs in zip(features.nodes.T, features.signs.T, strict=True):
+        for rows, signs in zip(features.nodes.T, features.scales.T, strict=True):
             products.append(np.bincount(rows, signs * x, 5) @ np.bincount(rows, signs * y, 5))
     terms = np.outer(x**2, y**2) + np.outer(x * y, x * y)
     variance = (terms.sum() - terms.trace()) / buckets

@@ -27,7 +27,7 @@ def tokens(tables):
 def test_lazy_shrinking_equals_shrinking_every_weight_at_every_step(tokens):
     n, (rows, labels, *_) = len(tokens), tokens.shape
     vectors = np.zeros((n, rows))
-    np.add.at(vectors, (np.arange(n)[:, None], tokens.active), tokens.signs * (tokens.active > 0))
+    np.add.at(vectors, (np.arange(n)[:, None], tokens.active), tokens.scales * (tokens.active > 0))
     eager, strength = np.zeros((rows, labels)), 1 / (SETTINGS.variance * n)
     trainer, t = online_trainer(tokens, SETTINGS), 1 / (SETTINGS.rate * strength)
     for epoch in (1, 2, 3):

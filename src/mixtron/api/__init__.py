@@ -49,6 +49,7 @@ def train(
 ) -> Model:
     """Train on a file, a corpus, or sentences of tuples (word, [POS, ...,] label).
 
+    A label that is not known is None or `_`.
     For task parse the tuples are (word, POS, head), (word, POS, head, label) or
     (word, POS, XPOS, head, label). Other keywords are a run's settings, such as `learner`,
     `features`, `epochs` and `shards`; a `recipe` for the rest; and for files the options of `read`.
@@ -64,8 +65,8 @@ def train(
         raise InputError(f"threads should be a whole number from 1, not {threads!r}")
     start = None if init is None else _opened(init)._inner
     request = TrainingRequest(task, given, start, named_taggers(pos_tagger))
-    held_out = None if dev is None else _labelled(dev, kind, reading)
-    corpus = _labelled(data, kind, reading)
+    held_out = None if dev is None else kind.labelled(_corpus(dev, kind, reading))
+    corpus = kind.learnable(_corpus(data, kind, reading))
     workers = Communicator(available_cores(threads))
     return Model(request.fit(corpus, held_out, FitOptions(workers)).model)
 
@@ -138,9 +139,7 @@ def _opened(model: Model | PathLike) -> Model:
     return model if isinstance(model, Model) else load(model)
 
 
-def _labelled(data: Sentences, task: Task, reading: ReadOptions) -> table.Corpus:
+def _corpus(data: Sentences, task: Task, reading: ReadOptions) -> table.Corpus:
     if isinstance(data, PATHS):
-        return task.labelled(read_corpus(os.fspath(data), task.reading(reading)))
-    return task.labelled(
-        data._for_task(task) if isinstance(data, Corpus) else task.from_sentences(data)
-    )
+        return read_corpus(os.fspath(data), task.reading(reading))
+    return data._for_task(task) if isinstance(data, Corpus) else task.from_sentences(data)

@@ -1,14 +1,14 @@
 """The class `mixtron.Model`, which labels sentences, files and raw text."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from mixtron.api.corpus import Corpus, PathLike, Sentences
 from mixtron.corpus import table
 from mixtron.corpus.files import read_corpus
-from mixtron.corpus.in_memory import from_sentences
+from mixtron.corpus.in_memory import from_sentences, label_column
 from mixtron.corpus.options import ReadOptions
 from mixtron.errors import InputError
 from mixtron.models.annotation import annotated, splitter_for, text_frames
@@ -17,6 +17,7 @@ from mixtron.models.model import MODEL_FORMAT, Candidates, Confident, TrainedMod
 from mixtron.tasks import TASKS
 
 PosTagger: TypeAlias = "PathLike | Model | Sequence[PathLike | Model] | None"
+Known: TypeAlias = Iterable[Sequence[str | None]] | None
 
 
 class Model:
@@ -43,25 +44,31 @@ class Model:
         """The labels that it can predict, in the scheme of its training data."""
         return self._inner.output_labels
 
-    def predict(self, data: Sentences, *, pos_tagger: PosTagger = None) -> list[list[Any]]:
+    def predict(
+        self, data: Sentences, *, pos_tagger: PosTagger = None, known: Known = None
+    ) -> list[list[Any]]:
         """Predict a label for each token, or with a parser (head, label).
 
         `data` is a path, a corpus, or lists of words or of tuples of columns as in training.
         `pos_tagger` is a POS model or its file, whose tags are used in place of any in `data`.
+        `known` has, for each token, a label to keep or None.
         """
-        return self._using(pos_tagger).predict(self._to_label(data))
+        model, corpus = self._applied(data, pos_tagger, known)
+        return model.predict(corpus)
 
     def predict_nbest(
-        self, data: Sentences, nbest: int, *, pos_tagger: PosTagger = None
+        self, data: Sentences, nbest: int, *, pos_tagger: PosTagger = None, known: Known = None
     ) -> list[Candidates]:
         """List each sentence's `nbest` best labellings, exactly, each with its score."""
-        return self._using(pos_tagger).predict_nbest(self._to_label(data), nbest)
+        model, corpus = self._applied(data, pos_tagger, known)
+        return model.predict_nbest(corpus, nbest)
 
     def predict_confidence(
-        self, data: Sentences, *, pos_tagger: PosTagger = None
+        self, data: Sentences, *, pos_tagger: PosTagger = None, known: Known = None
     ) -> list[list[Confident]]:
         """Give each token's label by a CRF, its probability, and its span's or None."""
-        return self._using(pos_tagger).predict_confidence(self._to_label(data))
+        model, corpus = self._applied(data, pos_tagger, known)
+        return model.predict_confidence(corpus)
 
     def annotate(
         self, text: str, *, lines: bool = False, pos_tagger: PosTagger = None
@@ -87,6 +94,15 @@ class Model:
 
     def _using(self, pos_tagger: PosTagger) -> TrainedModel:
         return with_named_taggers(self._inner, named_taggers(pos_tagger))
+
+    def _applied(
+        self, data: Sentences, pos_tagger: PosTagger, known: Known
+    ) -> tuple[TrainedModel, table.Corpus]:
+        model, corpus = self._using(pos_tagger), self._to_label(data)
+        if known is None:
+            return model, corpus
+        labels = label_column(known, corpus.offsets, "known")
+        return model.keeping_labels(), corpus.with_columns({"label": labels})
 
     def _to_label(self, data: Sentences) -> table.Corpus:
         if isinstance(data, str | os.PathLike):

@@ -171,6 +171,9 @@ def predict(
     each_sentence: Annotated[
         bool, Option("--each-sentence", help="Answer each sentence at once, without context.")
     ] = False,
+    keep_labels: Annotated[
+        bool, Option("--keep-labels", help="Keep the file's labels, and predict where they are _.")
+    ] = False,
     pos_taggers: PosTagger = None,
     threads: Threads = None,
     plugins: Plugins = None,
@@ -186,7 +189,7 @@ def predict(
     """
     from mixtron.cli.predict import OutputOptions, run
 
-    output = OutputOptions(nbest, confidence, each_sentence, text, lines, to)
+    output = OutputOptions(nbest, confidence, each_sentence, text, lines, to, keep_labels)
     run(model, file or ["-"], reading, output, pos_taggers or [], threads)
 
 

@@ -17,6 +17,7 @@ from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.parse import Batch
 from mixtron.corpus.paths import STDIN, corpus_files, on_disk
+from mixtron.corpus.relabel import relabel
 from mixtron.corpus.text import open_text, source_name
 from mixtron.errors import InputError, unknown
 from mixtron.jit.threads import Threads
@@ -39,6 +40,7 @@ class OutputOptions:
     text: bool
     lines: bool
     to: str | None
+    keep_labels: bool
 
     def __post_init__(self) -> None:
         if self.confidence and self.nbest is not None:
@@ -46,6 +48,8 @@ class OutputOptions:
         if self.text and (self.confidence or self.nbest is not None):
             cause = "--text gives one labelling, so it takes neither --nbest nor --confidence"
             raise InputError(cause)
+        if self.text and self.keep_labels:
+            raise InputError("raw text has no labels for --keep-labels to keep")
         if (self.lines or self.to) and not self.text:
             option = "--lines" if self.lines else "--to"
             raise InputError(f"{option} is for raw text; pass --text too")
@@ -63,6 +67,7 @@ def run(
 ) -> None:
     """Label some files, and print each batch at once. Raw text is always answered in UTF-8."""
     model, encoder = with_named_taggers(load_model(Path(model_path)), taggers), None
+    model = model.keeping_labels() if output.keep_labels else model
     for name in sorted(reading.model_fields_set - {"encoding"}) if output.text else ():
         raise InputError(f"--{name.replace('_', '-')} is for corpus files, and not for --text")
     files = [file for path in paths for file in corpus_files(path)]
@@ -112,6 +117,9 @@ def _corpora(
         reading = reading.model_copy(update={"label_column": None})
 
     def written(frame: BatchInContext[Batch]) -> tuple[str, bool]:
+        if output.keep_labels:  # which are then read as `train` reads them
+            layout = replace(frame.batch.parser.layout, roles=frame.corpus.names)
+            frame = replace(frame, corpus=relabel(frame.corpus, layout, reading))
         writer = Writer(model, frame, reading)
         if output.nbest is not None:
             text = "".join(writer.candidates(output.nbest))

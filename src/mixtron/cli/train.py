@@ -70,7 +70,7 @@ def run(
         request = TrainingRequest(task, given, init, pos_taggers)
         target = _checked_output(Path(output), pos_taggers)
         reading = TASKS[task].reading(reading)
-        train = TASKS[task].labelled(read_corpus(train_path, reading))
+        train = TASKS[task].learnable(read_corpus(train_path, reading))
         dev = None if dev_path is None else TASKS[task].labelled(read_corpus(dev_path, reading))
         log.info(
             "%s: %s sentences, %s tokens", train.source, f"{len(train):,}", f"{train.tokens:,}"

@@ -25,6 +25,7 @@ INDEXED_TOKENS = 500_000  # hashed features keep a dictionary of so many first t
 MAX_TEMPLATES = 1000
 MAX_PHRASE_WORDS = 100  # in a gazetteer
 MAX_NBEST = 10_000
+LARGEST_NUMBER = 1e12  # that a feature may count as; sums of them are float32
 
 _ALWAYS_FITS = 64 << 20
 _SURE_SHARE = 0.9  # of the available memory, which is never quite the same at the next try

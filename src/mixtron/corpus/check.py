@@ -18,6 +18,7 @@ from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.relabel import misc_key, span_keys
 from mixtron.corpus.roles import ANY_LABELS, NUMBERING, role_of
 from mixtron.corpus.schemes import (
+    NOT_KNOWN,
     UNLABELLED,
     Spelling,
     has_mostly_span_labels,
@@ -246,7 +247,8 @@ def require_span_labels(corpus: Corpus, *, like: Corpus | None = None) -> None:
         has_positions = any(label.startswith(("B-", "I-")) for label in labels.types)
         if not spelling_of(gold).is_bare or too_few or has_positions:
             spelling = Spelling()
-    given = [label for label in labels.types if label != UNLABELLED or like is not None]
+    blanks = (UNLABELLED, NOT_KNOWN) if like is None else ()
+    given = [label for label in labels.types if label not in blanks]
     if strays := [label for label in given if not spelling.fits(label)]:
         advice = _advice(corpus, strays, spelling)
         cause = f"{strays[0]!r:.40} is not a span label like O, B-PER or I-PER; {advice}"
@@ -295,19 +297,21 @@ def _require_balanced(corpus: Corpus, labels: Column) -> None:
         raise InputError(cause, *corpus.place(int(wrong.argmax())))
 
 
-def labelled_tokens(corpus: Corpus, *, whole_sentences: bool) -> np.ndarray:
-    """Mark the tokens whose label is known, or whose sentence's all are. Warn of the others.
-
-    In CoNLL-U's FEATS and MISC, `_` is itself a value: that there are no items.
-    """
+def unlabelled_tokens(corpus: Corpus) -> np.ndarray:
+    """Mark the tokens whose label is `_`, unless that is a value, as in FEATS and MISC."""
     labels, names = corpus.column("label"), corpus.names
-    is_value = names["label"] in (names.get("feats"), names.get("misc")) and misc_key(names) is None
-    known = labels.where(lambda label: label != UNLABELLED)
-    if known.all() or is_value:
-        return np.ones(corpus.tokens, bool)
-    if not known.any():
+    if names["label"] in (names.get("feats"), names.get("misc")) and misc_key(names) is None:
+        return np.zeros(corpus.tokens, bool)
+    if labels.types == [UNLABELLED]:
         raise InputError("the label column holds only _; see --label-column", corpus.source)
-    sentence = np.repeat(np.arange(len(corpus)), np.diff(corpus.offsets))
+    return labels.where(UNLABELLED.__eq__)
+
+
+def labelled_tokens(corpus: Corpus, *, whole_sentences: bool) -> np.ndarray:
+    """Mark the tokens whose label is known, or whose sentence's all are. Warn of the others."""
+    if (known := ~unlabelled_tokens(corpus)).all():
+        return known
+    sentence = corpus.sentence_numbers
     lacking = np.unique(sentence[~known])
     place = corpus.place(int(known.argmin()))
     if whole_sentences and not (known := ~np.isin(sentence, lacking)).any():

@@ -1,17 +1,19 @@
 """This module makes a corpus from Python lists."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from mixtron.corpus.schemes import NOT_KNOWN
 from mixtron.corpus.table import Column, Corpus, offsets_of
 from mixtron.corpus.trees import checked_trees
 from mixtron.errors import InputError
 
-Token = str | Sequence[str]
+Token = str | Sequence[Any]
 
 
 def as_lists(sentences: Any) -> list[list[Any]]:
@@ -40,7 +42,7 @@ def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> C
     cells = chain.from_iterable(rows)
     is_plain = {*map(type, rows)} <= {tuple, list} and {*map(type, cells)} <= {str}
     if not (is_plain and len(widths := {*map(len, rows)}) == 1 and min(widths) > labelled):
-        _refuse_odd_tokens(listed, labelled)
+        rows = list(_checked_rows(listed, labelled))
     width = len(rows[0]) if rows else 1 + labelled
     names = {"word": 0}
     if labelled:
@@ -54,16 +56,39 @@ def from_sentences(sentences: Iterable[Sequence[Token]], *, labelled: bool) -> C
     )
 
 
-def _refuse_odd_tokens(sentences: list[list[Any]], labelled: bool) -> None:
+def _checked_rows(sentences: list[list[Any]], labelled: bool) -> Iterator[list[str]]:
+    """Yield each token's cells as text. None is `_`, and a feature may be a number."""
     expected = 0
     for number, sentence in enumerate(sentences, 1):
         for token in sentence:
-            row = (token,) if isinstance(token, str) else token
-            if not isinstance(row, Sequence) or not all(isinstance(cell, str) for cell in row):
+            row = (
+                list(token)
+                if isinstance(token, Sequence) and not isinstance(token, str)
+                else [token]
+            )
+            for at, cell in enumerate(row[1:], 1):
+                is_number = isinstance(cell, Real) and at < len(row) - labelled
+                row[at] = "_" if cell is None else str(cell) if is_number else cell
+            if not all(isinstance(cell, str) for cell in row):
                 raise InputError(f"sentence {number}: {token!r:.40} is not text or a tuple of it")
             expected = expected or max(len(row), 1 + labelled)
             if len(row) != expected:
                 raise InputError(f"sentence {number}: {token!r:.40} should have {expected} columns")
+            yield row
+
+
+def label_column(labels: Any, offsets: np.ndarray, name: str) -> Column:
+    """Make a column of the labels of some sentences. None is a label that is not known."""
+    listed, lengths = as_lists(labels), np.diff(offsets).tolist()
+    if len(listed) != len(lengths):
+        raise InputError(f"{name} has {len(listed):,} sentences, where there are {len(lengths):,}")
+    for at, (own, length) in enumerate(zip(listed, lengths, strict=True)):
+        if len(own) != length:
+            raise InputError(f"{name}[{at}] has {len(own):,} labels for {length:,} tokens")
+        for t, label in enumerate(own):
+            if label is not None and not (isinstance(label, str) and NOT_KNOWN not in label):
+                raise InputError(f"{name}[{at}][{t}] is {label!r:.40}; a label is a string or None")
+    return Column.of([NOT_KNOWN if x is None else str(x) for own in listed for x in own])
 
 
 _TREE_COLUMNS = {3: "word pos head", 4: "word pos head deprel", 5: "word pos xpos head deprel"}

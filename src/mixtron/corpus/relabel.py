@@ -38,7 +38,7 @@ def relabel(table: Corpus, layout: Layout, options: ReadOptions) -> Corpus:
 
 
 def relabelled(corpus: Corpus, options: ReadOptions) -> Corpus:
-    """Name, cut and map the labels, in that order. What is to be skipped becomes `_`."""
+    """Name, cut and map the labels, in that order. What is dropped becomes `_`, and is noted."""
     return keeping_marks(lambda whole: _relabelled(whole, options), corpus)
 
 
@@ -46,10 +46,9 @@ def _relabelled(corpus: Corpus, options: ReadOptions) -> Corpus:
     names = {str(number): name for number, name in enumerate(options.label_names)}
     mapping = options.label_map
 
-    def renamed(label: str) -> str:
+    def cut(label: str) -> str:
         label = names.get(label, unicodedata.normalize("NFC", label).strip(" "))
-        label = re.sub(options.label_cut, "", label) if options.label_cut else label
-        return mapping.get(label, label) or UNLABELLED
+        return re.sub(options.label_cut, "", label) if options.label_cut else label
 
     before = corpus.column("label")
     for label in before.types if names else ():
@@ -57,13 +56,17 @@ def _relabelled(corpus: Corpus, options: ReadOptions) -> Corpus:
             cause = f"--label-names has {len(names)} names, and none for {label:.20}"
             raise InputError(cause, *corpus.first_place(before, label))
     _warn_of_misspelt_keys(corpus, mapping)
-    labels = before.renamed(renamed)
+    before = before.renamed(cut)
+    labels = before.renamed(lambda label: mapping.get(label, label) or UNLABELLED)
     if (options.skip_malformed or mapping) and schemes.has_mostly_span_labels(labels):
         if options.skip_malformed:
             spelling = spelling_of(labels)
             labels = labels.renamed(lambda label: label if spelling.fits(label) else UNLABELLED)
         labels = _with_types_mapped(labels, corpus.offsets, mapping)
-    return corpus.with_columns({"label": labels})
+    is_blank = before.where(lambda label: label == UNLABELLED or not mapping.get(label, label))
+    tokens = np.flatnonzero(labels.where(UNLABELLED.__eq__) & ~is_blank).tolist()
+    dropped = frozenset(map(corpus.place, tokens))
+    return replace(corpus.with_columns({"label": labels}), dropped=dropped)
 
 
 def _warn_of_misspelt_keys(corpus: Corpus, mapping: dict[str, str]) -> None:

@@ -20,6 +20,7 @@ _BOTH_ENDS = {"iobes": "OBIES", "bilou": "OBILU", "bmes": "OBMES", "bmewo": "OBM
 _PREFIXES = {x: at for letters in _BOTH_ENDS.values() for at, x in enumerate(letters) if at}
 
 UNLABELLED = "_"
+NOT_KNOWN = "\0"  # what training makes of it, where it is not itself a label. No file holds a NUL
 _POSITION = "(?P<position>[BIESLUMW])"
 # Each spelling goes by how it writes the start of a person's name, or a name of one token.
 _PATTERNS = {
@@ -76,7 +77,7 @@ class Spelling:
         return labels if self == _STANDARD else labels.renamed(self._written)
 
     def _standard(self, label: str) -> str:
-        if label == UNLABELLED or _OUTSIDE_LABEL.fullmatch(label):
+        if label in (UNLABELLED, NOT_KNOWN) or _OUTSIDE_LABEL.fullmatch(label):
             return "O"
         if self.is_bare:
             return f"I-{label}"
@@ -115,7 +116,7 @@ def spelling_of(labels: Column) -> Spelling:
 @lru_cache(64)
 def _spelling_of(types: tuple[str, ...]) -> Spelling:
     outside = [label for label in types if _OUTSIDE_LABEL.fullmatch(label)]
-    inside = [label for label in types if label not in (*outside, UNLABELLED)]
+    inside = [label for label in types if label not in (*outside, UNLABELLED, NOT_KNOWN)]
     fitting = {example: sum(map(Spelling(example).fits, inside)) for example in _PATTERNS}
     example = max(fitting, key=fitting.__getitem__)
     if 2 * fitting[example] < len(inside):

@@ -96,6 +96,7 @@ class Corpus:
     source: str
     oddities: dict[str, int] = field(default_factory=dict)
     files: dict[int, str] = field(default_factory=dict)  # if several, by their first documents
+    dropped: frozenset[tuple[str, int]] = frozenset()  # places of labels that options have refused
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -114,6 +115,11 @@ class Corpus:
     def document_numbers(self) -> np.ndarray:
         """Give the document that each sentence is in, counting from 0."""
         return np.cumsum(np.diff(self.documents, prepend=self.documents[:1]) != 0)
+
+    @property
+    def sentence_numbers(self) -> np.ndarray:
+        """Give the sentence that each token is in, counting from 0."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
 
     def position(self, name: str) -> int | None:
         """Find a column by its name or by a number in digits. Give None if there is none."""

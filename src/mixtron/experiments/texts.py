@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 from mixtron.corpus.overlap import shared_sentences
+from mixtron.corpus.schemes import NOT_KNOWN
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.arms import StudyCorpus
 from mixtron.runs.folders import CORPORA
@@ -64,4 +65,4 @@ def label_count(key: str) -> int:
 
 @cache
 def _label_count(path: Path) -> int:
-    return len(Corpus.load(path).column("label").types)
+    return len({*Corpus.load(path).column("label").types} - {NOT_KNOWN})

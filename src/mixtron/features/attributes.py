@@ -17,6 +17,7 @@ from mixtron.features.expressions import expression_function, macro_function
 
 _REPEATED = re.compile(r"(.)(?=\1)", re.DOTALL)
 _MANY_TEXTS = 200
+AS_NUMBER = "as_number"
 
 
 class _Shapes(dict[int, str]):
@@ -96,6 +97,8 @@ ATTRIBUTES: Registry[Attribute] = Registry(
         ),
         "beginning": Attribute(lambda text, n: text[:n], takes_length=True),
         "ending": Attribute(lambda text, n: text[-n:], takes_length=True),
+        # All numbers make one predicate. numbers.py reads how much it counts.
+        AS_NUMBER: Attribute(lambda text: None if text in ("", "_") else "#"),
     },
 )
 # For those that a kernel can cut out: 1 from the start or -1 from the end, and whether n is a must.

@@ -16,6 +16,7 @@ from mixtron.features.hashing import Buckets, collision_statistics, move_signs
 from mixtron.features.lexicons.settings import LexiconSource, with_lexicon_groups
 from mixtron.features.lexicons.table import Lexicon
 from mixtron.features.mentions import REACH
+from mixtron.features.numbers import numbers_of, warn_of_numbers_as_text
 from mixtron.features.template_files import template_text
 from mixtron.features.templates import ARC_ROLES, Template, TemplateSet, parse_templates
 from mixtron.jit.threads import ONE_THREAD, Threads
@@ -34,7 +35,9 @@ class Features(NamedTuple):
     nodes: np.ndarray  # joined with the token's label
     edges: np.ndarray  # joined with the previous label too
     offsets: np.ndarray
-    signs: np.ndarray  # [token, node and then edge templates]; no columns unless they are hashed
+    # [token, node and then edge templates]: what each counts as, which is a hashed one's sign
+    # times any number that it reads. If all count as 1, it has no columns.
+    scales: np.ndarray
 
     @classmethod
     def of(
@@ -51,7 +54,7 @@ class Features(NamedTuple):
     def select(self, sentences: np.ndarray) -> "Features":
         """Copy the features of some sentences."""
         tokens, offsets = tokens_of(self.offsets, sentences)
-        return Features(self.nodes[tokens], self.edges[tokens], offsets, self.signs[tokens])
+        return Features(self.nodes[tokens], self.edges[tokens], offsets, self.scales[tokens])
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +102,7 @@ class Extractor:
                     cause = "does not exist" if position is None else "holds the labels"
                     cause = f"column {atom.column} {cause} in {corpus.source}"
                     raise InputError(cause, *template.place)
+        warn_of_numbers_as_text(blank.templates, corpus)
         return blank
 
     @cached_property
@@ -131,7 +135,7 @@ class Extractor:
         """Find a corpus's features, leaving out predicates that have no id."""
         corpus = self.with_lexicon_columns(corpus)
         ids = self.nodes.look_up(corpus), self.edges.look_up(corpus)
-        return Features.of(*ids, corpus.offsets, isinstance(self.nodes, Buckets))
+        return self.features_of(*ids, corpus)
 
     def extended(
         self, corpus: Corpus, threads: Threads = ONE_THREAD
@@ -140,8 +144,17 @@ class Extractor:
         corpus = self.with_lexicon_columns(corpus)
         nodes, node_ids = self.nodes.extended(corpus, threads)
         edges, edge_ids = self.edges.extended(corpus, threads)
-        features = Features.of(node_ids, edge_ids, corpus.offsets, isinstance(nodes, Buckets))
-        return replace(self, nodes=nodes, edges=edges), features
+        return replace(self, nodes=nodes, edges=edges), self.features_of(node_ids, edge_ids, corpus)
+
+    def features_of(self, nodes: np.ndarray, edges: np.ndarray, corpus: Corpus) -> Features:
+        """Assemble a corpus's features from their ids, and the numbers that templates read."""
+        features = Features.of(nodes, edges, corpus.offsets, isinstance(self.nodes, Buckets))
+        if not self.templates.reads_numbers:
+            return features
+        numbers = numbers_of([*self.nodes.templates, *self.edges.templates], corpus)
+        if features.scales.size:
+            numbers *= features.scales
+        return features._replace(scales=numbers)
 
     def known_values(self, columns: Collection[str]) -> frozenset[str]:
         """Collect the values of these columns, some in lower case, that are in any predicate."""

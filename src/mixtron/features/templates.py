@@ -7,11 +7,11 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 from mixtron.config.limits import MAX_TEMPLATES
 from mixtron.errors import InputError, unknown
-from mixtron.features.attributes import ATTRIBUTES
+from mixtron.features.attributes import AS_NUMBER, ATTRIBUTES
 from mixtron.features.expressions import (
     EXPRESSION,
     EXPRESSION_FORMS,
@@ -48,6 +48,11 @@ class Atom:
     offset: int
     steps: tuple[Step, ...] = ()
     anchor: str = ""  # what it counts from, if not that token; see mentions.py and arcs.py
+
+    @property
+    def is_number(self) -> bool:
+        """Whether its value scales the predicate, and is no part of its name."""
+        return (AS_NUMBER, 0) in self.steps
 
     def __str__(self) -> str:
         steps = "".join(f".{name}({size})" if size else f".{name}" for name, size in self.steps)
@@ -88,6 +93,11 @@ class TemplateSet:
     def groups(self) -> list[str]:
         """The names of its groups, in order."""
         return list(dict.fromkeys(template.group for template in self.templates))
+
+    @cached_property
+    def reads_numbers(self) -> bool:
+        """Whether any template reads a cell as a number."""
+        return any(atom.is_number for template in self.templates for atom in template.atoms)
 
     def without(self, groups: Iterable[str]) -> "TemplateSet":
         """Leave out some feature groups."""
@@ -205,6 +215,8 @@ def _atom(text: str, expressions: Iterator[str]) -> Atom:
         steps.append((name, size))
     if match["anchor"] not in (None, *ANCHORS, *ARC_ROLES):
         raise ValueError(unknown("mention", match["anchor"], [*ANCHORS, *ARC_ROLES]))
+    if (AS_NUMBER, 0) in (steps if match["anchor"] else steps[:-1]):
+        raise ValueError(f"{AS_NUMBER} must come last, and takes no @")
     return Atom(match["column"].lower(), int(match["offset"]), tuple(steps), match["anchor"] or "")
 
 

@@ -47,7 +47,7 @@ class Values:
         self._texts: dict[View, list[str]] = {}
         self._absent: dict[View, list[int]] = {}  # the types that have no value, and so read ""
         cuts = list(map(_cut, views))
-        wholes = {view: self._texts_of(view) for view in dict.fromkeys(cut[0] for cut in cuts)}
+        wholes = {view: self.texts_of(view) for view in dict.fromkeys(cut[0] for cut in cuts)}
         firsts = dict(zip(wholes, accumulate(map(len, wholes.values()), initial=0), strict=False))
         runs = [(firsts[whole], len(wholes[whole]), size, needed) for whole, size, needed in cuts]
         hashes = hash_affixes(list(chain(*wholes.values())), runs)
@@ -60,7 +60,8 @@ class Values:
         parts = (part for own in by_view for part in (_no_token_hashes(), own))
         self.hashes = np.concatenate([hashes[:0], *parts])
 
-    def _texts_of(self, view: View) -> list[str]:
+    def texts_of(self, view: View) -> list[str]:
+        """Give the value of each of the column's types."""
         column, steps = view
         if view not in self._texts and not steps:
             self._texts[view] = list(map(composed, self._corpus.column(column).types))
@@ -68,7 +69,7 @@ class Values:
             (name, size), before = steps[-1], steps[:-1]
             is_of_shape = name in ATTRIBUTES and ATTRIBUTES[name].of_shape
             source = column, before + (("shape", 0),) * is_of_shape
-            inputs = self._texts_of(source)
+            inputs = self.texts_of(source)
             if absent := set(self._absent.get(source, ())):
                 results = iter(
                     attribute(name, size, [t for i, t in enumerate(inputs) if i not in absent])
@@ -90,6 +91,6 @@ class Values:
             (whole, size, _), codes = _cut(view), own - start
             strings += map(_NO_TOKENS.__getitem__, codes[codes < FIRST_TYPE].tolist())
             types = codes[codes >= FIRST_TYPE] - FIRST_TYPE
-            texts = map(self._texts_of(whole).__getitem__, types.tolist())
+            texts = map(self.texts_of(whole).__getitem__, types.tolist())
             strings += (t[:size] if size > 0 else t[size:] for t in texts) if size else texts
         return strings

@@ -45,6 +45,13 @@ class Prior(StrictModel):
     """The Gaussian prior of `logistic`, `maxent` and `crf` has this variance."""
 
 
+class Sparsity(StrictModel):
+    """The penalty that sets weights to exactly 0."""
+
+    l1: float = Field(0.0, ge=0, le=LARGEST_FACTOR, strict=True)
+    """`maxent` and `crf` add this multiple of the weights' absolute values to their objective."""
+
+
 class Aggressiveness(StrictModel):
     """This group limits how far a margin learner moves to mend a violation."""
 
@@ -113,13 +120,13 @@ LEARNERS: Registry[Learner] = Registry(
         ),
         "maxent": Learner(
             "mixtron.learners.maxent:trainer",
-            (Optimizer, Prior),
+            (Optimizer, Prior, Sparsity),
             online=False,
             normalised="locally",
         ),
         "crf": Learner(
             "mixtron.learners.crf:trainer",
-            (Prior,),
+            (Prior, Sparsity),
             online=False,
             normalised="globally",
             highest_order=1,
@@ -131,7 +138,9 @@ LEARNERS: Registry[Learner] = Registry(
 )
 
 
-class LearnerSettings(Projection, LearningRate, Aggressiveness, Prior, Optimizer, Averaging):
+class LearnerSettings(
+    Projection, LearningRate, Aggressiveness, Sparsity, Prior, Optimizer, Averaging
+):
     """The choice of a learner, with the settings of all the built-in ones."""
 
     learner: Annotated[str, name_in(LEARNERS)] = "perceptron"

@@ -3,6 +3,9 @@
 The gradient is taken a block of sentences at a time, in two phases. First the sentences are shared
 out, to find each token's residual p(label) - [label is gold]. Then the templates are, to add the
 residuals to their rows. No two threads add to one number, so threads change no bit.
+
+If a sentence's labels are partial, its likelihood is that of all the labellings that agree with
+them (Tsuboi et al. 2008). Then p(label | what is known) takes the place of [label is gold].
 """
 
 from itertools import pairwise
@@ -25,6 +28,7 @@ from mixtron.learners.token_rows import (
     sum_as_chain,
 )
 from mixtron.learners.trainer import Trainer
+from mixtron.structures.candidates import forbid_others, is_open
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import LOOK_AHEAD, Weights
 
@@ -44,11 +48,12 @@ class _Sentences(NamedTuple):
 
     nodes: TokenRows
     edges: np.ndarray  # [token, k], predicates
-    edge_signs: np.ndarray  # [token, k], or no columns
+    edge_scales: np.ndarray  # [token, k], or no columns
     edge_slots: np.ndarray  # [predicate, previous label]
     transitions: int  # the slot of those from label 0
     offsets: np.ndarray
     gold: np.ndarray
+    candidates: np.ndarray
     follows: np.ndarray  # as in a `Chain`
     stands: np.ndarray
 
@@ -68,9 +73,15 @@ def _fill(data: _Sentences, values: np.ndarray, start: int, length: int, lattice
                 score = load_part(values[data.transitions + a], j, width)
                 score += load(data.follows, (a, j))
                 for k, predicate in enumerate(data.edges[start + t]):
-                    sign = data.edge_signs[start + t, k] if data.edge_signs.size else 1
-                    score += load_part(values[data.edge_slots[predicate, a]], j, width) * sign
+                    scale = data.edge_scales[start + t, k] if data.edge_scales.size else 1
+                    score += load_part(values[data.edge_slots[predicate, a]], j, width) * scale
                 store(pair, (t, a, j), score)
+
+
+@inline_kernel
+def _negate(pairs: np.ndarray, length: int) -> None:
+    for j in range(0, min(length, len(pairs)) * pairs[0].size, LANES):
+        store(pairs, (0, 0, j), load(pairs, (0, 0, j)) * -1.0)
 
 
 @kernel
@@ -87,7 +98,8 @@ def _residuals(
 ) -> float:
     """Find the residuals of sentences first..last-1, and return their loss.
 
-    Their block starts at token `origin`.
+    Their block starts at token `origin`. `scratch` has two rows, and for partial labels a further
+    one for each token of a sentence.
     """
     labels, loss = len(data.follows) - 1, 0.0
     for sentence in range(first, last):
@@ -95,18 +107,29 @@ def _residuals(
         gold, nodes = data.gold[start : start + length], residuals.nodes[start - origin :]
         for t in range(length):
             prefetch(nodes, (t, 0))
-        _fill(data, values, start, length, lattice)
         pairs = residuals.pairs[start - origin :] if len(residuals.pairs) else transitions
         for j in range(0, length * pairs[0].size if len(residuals.pairs) else 0, LANES):
             store(pairs, (0, 0, j), 0)
-        for t in range(length):
+        is_partial, given_known = is_open(gold), scratch[2:]
+        if is_partial:
+            _fill(data, values, start, length, lattice)
+            forbid_others(data.candidates, gold, lattice.emit)
+            _negate(pairs, length)  # so that these marginals are taken off
+            loss -= forward_backward(lattice, length, given_known, pairs, scratch)
+            _negate(pairs, length)
+        _fill(data, values, start, length, lattice)
+        for t in range(0 if is_partial else length):
             previous = gold[t - 1] if t else labels
             loss -= lattice.emit[t, gold[t]]
             loss -= lattice.pair[t * (len(lattice.pair) > 1), previous, gold[t]]
         loss += forward_backward(lattice, length, nodes, pairs, scratch)
         for t in range(length):
-            nodes[t, gold[t]] -= 1
-            pairs[t * (len(pairs) > 1), gold[t - 1] if t else labels, gold[t]] -= 1
+            if is_partial:
+                for j in range(0, nodes.shape[1], LANES):
+                    store(nodes, (t, j), load(nodes, (t, j)) - load(given_known, (t, j)))
+            else:
+                nodes[t, gold[t]] -= 1
+                pairs[t * (len(pairs) > 1), gold[t - 1] if t else labels, gold[t]] -= 1
             for j in range(0, transitions.size if len(residuals.pairs) else 0, LANES):
                 store(transitions, (0, 0, j), load(transitions, (0, 0, j)) + load(pairs, (t, 0, j)))
     return loss
@@ -121,10 +144,10 @@ def _add_edges(
     for k in templates:
         for t in range(len(residuals)):
             prefetch(slots, (edges[min(t + LOOK_AHEAD, len(edges) - 1), k], 0))
-            sign = data.edge_signs[first + t, k] if data.edge_signs.size else 1
+            scale = data.edge_scales[first + t, k] if data.edge_scales.size else 1
             for a, slot in enumerate(slots[edges[t, k]]):
                 for j in range(0, width if slot else 0, LANES):
-                    row, added = gradient[slot], load(residuals, (t, a, j)) * sign
+                    row, added = gradient[slot], load(residuals, (t, a, j)) * scale
                     store_part(row, j, width, load_part(row, j, width) + added)
 
 
@@ -146,18 +169,20 @@ class GlobalLikelihood(Likelihood):
         rows, features, width = problem.rows, problem.features, problem.shape.width
         super().__init__(problem, cutoff, start, unused_row=rows.pairs + rows.labels)
         chains, self._threads = [problem.structure() for _ in range(threads.count)], threads
-        self._workers = [(chain.lattice, zeros(2, width)) for chain in chains]
+        scratch = 2 + len(chains[0].guess) * bool(len(problem.candidates))
+        self._workers = [(chain.lattice, zeros(scratch, width)) for chain in chains]
         histories, offsets, templates = rows.labels + 1, features.offsets, features.nodes.shape[1]
-        places, signs = self.places[:, :templates].copy(), features.signs[:, :templates].copy()
+        places, scales = self.places[:, :templates].copy(), features.scales[:, :templates].copy()
         del self.places
         self._data = _Sentences(
-            TokenRows(places, signs),
+            TokenRows(places, scales),
             features.edges,
-            features.signs[:, templates:].copy(),
+            features.scales[:, templates:].copy(),
             self.slot_of[rows.edges :].reshape(-1, histories),
             rows.pairs,
             offsets,
             problem.gold,
+            problem.candidates,
             chains[0].follows,
             chains[0].stands,
         )
@@ -173,8 +198,8 @@ class GlobalLikelihood(Likelihood):
         self._groups: list[np.ndarray | TokenRows] = [*_groups(features.edges, threads.count)]
         for group in _groups(features.nodes, threads.count):
             whole = len(group) == templates
-            own_signs = signs.take(group, 1) if signs.size else signs
-            own = self._data.nodes if whole else TokenRows(places.take(group, 1), own_signs)
+            own_scales = scales.take(group, 1) if scales.size else scales
+            own = self._data.nodes if whole else TokenRows(places.take(group, 1), own_scales)
             self._groups.append(own)
 
     def accumulate(self, values: np.ndarray, gradient: np.ndarray) -> float:
@@ -210,4 +235,4 @@ def trainer(
 ) -> Trainer:
     """Make the trainer of a CRF."""
     likelihood = GlobalLikelihood(problem, settings.cutoff, start, threads)
-    return PenalisedLikelihood(likelihood, settings.variance)
+    return PenalisedLikelihood(likelihood, settings.variance, settings.l1)

@@ -13,8 +13,12 @@ where p(f | label) counts word types, since unknown words resemble rare ones. An
 only that term. Each weight is the log of the factor that its feature brings.
 """
 
+import logging
+
 import numpy as np
 
+from mixtron.errors import InputError
+from mixtron.evaluation.counts import per_sentence
 from mixtron.jit.threads import Threads
 from mixtron.learners.catalogue import LearnerSettings
 from mixtron.learners.trainer import Progress, Trainer
@@ -22,6 +26,8 @@ from mixtron.storage.archive import Arrays
 from mixtron.structures.chain_rows import active_rows
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import UPDATE, Weights, weights_from
+
+log = logging.getLogger(__name__)
 
 _BIAS, _WORD, _SPELLING = range(3)  # positions among the templates
 _PSEUDO_COUNT = 0.1  # of each spelling feature's value, seen or not
@@ -100,5 +106,11 @@ class HiddenMarkov:
 def trainer(
     problem: Tagging, settings: LearnerSettings, start: Weights | None, threads: Threads
 ) -> Trainer:
-    """Make the trainer of an HMM."""
+    """Make the trainer of an HMM, which counts only the sentences that have all their labels."""
+    if len(problem.candidates):
+        is_whole = per_sentence(np.flatnonzero(problem.gold < 0), problem.features.offsets) == 0
+        if not is_whole.any():
+            raise InputError("the hmm needs sentences that have all their labels; try the crf")
+        log.warning("the hmm leaves out %d partly labelled sentences", (~is_whole).sum())
+        problem = problem.select(np.flatnonzero(is_whole))
     return HiddenMarkov(problem)

@@ -7,11 +7,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from mixtron.jit.kernels import kernel
 from mixtron.jit.primitives import zeros
-from mixtron.learners.lbfgs import LBFGS, dot
+from mixtron.learners.lbfgs import LBFGS, Search, dot
 from mixtron.learners.token_rows import row_width
 from mixtron.learners.trainer import Progress
 from mixtron.storage.archive import Arrays
-from mixtron.structures.chain_rows import active_rows, count_pairs
+from mixtron.structures.chain_rows import active_rows
 from mixtron.structures.tagging import Tagging
 from mixtron.structures.weights import Weights, zero_weights
 
@@ -45,25 +45,37 @@ class Likelihood(ABC):
     """The negative log-likelihood of a training set, as a function of the features in use.
 
     At cut-off 0 those are all labels of every row that fires in gold; otherwise, the pairs that
-    gold has often enough.
+    gold has often enough. A problem that allows only some features has just those.
     """
 
     def __init__(
-        self, problem: Tagging, cutoff: int, start: Weights | None, unused_row: int = 0
+        self,
+        problem: Tagging,
+        cutoff: int,
+        start: Weights | None,
+        tokens: np.ndarray | slice = slice(None),
+        unused_row: int = 0,
     ) -> None:
         shape, labels = problem.shape, problem.rows.labels
-        self.gold, self._shape, width = problem.gold, shape, row_width(labels)
-        active = active_rows(problem.rows, problem.features, problem.gold)
+        self.gold, self._shape, width = problem.gold[tokens], shape, row_width(labels)
+        active = active_rows(problem.rows, problem.features, problem.gold)[tokens]
         active[active == unused_row] = 0
         self.most_active = int(np.count_nonzero(active, axis=1).max())
-        if cutoff:
-            cells, counts = count_pairs(active, problem.gold, width)
-            rows, columns = np.divmod(cells[counts >= cutoff], width)
-            self.observed = counts[counts >= cutoff].astype(float)
+        # The features in use are runs of cells in the flattened table: single ones, or whole rows.
+        self._run = 1
+        if len(problem.allowed.starts):
+            rows, columns = problem.allowed.rows, problem.allowed.labels
+        elif cutoff:
+            cells, counts = problem.count_features(active, tokens)
+            is_kept = (counts >= cutoff) & (cells // labels != unused_row)
+            rows, columns = np.divmod(cells[is_kept], labels)
+            self.observed = counts[is_kept].astype(float)
         else:
             fires = np.zeros(shape.rows, bool)
-            fires[active], fires[0] = True, False
-            rows, columns = np.flatnonzero(fires), np.zeros(1, np.int64)
+            fires[: shape.fixed] = problem.rows.order and self.gold.min() < 0  # any may be hidden
+            fires[active] = True
+            fires[[0, unused_row]] = False
+            rows, columns, self._run = np.flatnonzero(fires), np.zeros(1, np.int64), labels
         in_use = np.zeros(shape.rows, bool)
         in_use[rows] = True
         if start is not None:
@@ -80,9 +92,7 @@ class Likelihood(ABC):
         self.places = slots * (np.uint32 if self._values.size < 2**32 else np.int64)(width)
         if start is not None:
             self._values[: self._used] = start.values[start.slot_of[in_use], :width]
-        # The features in use are runs of cells in the flattened table: single ones, or whole rows.
         self._cells = (self.slot_of[rows].astype(np.int64) * width + columns).view(np.uint64)
-        self._run = 1 if cutoff else labels
 
     @property
     def point(self) -> np.ndarray:
@@ -111,15 +121,26 @@ class Likelihood(ABC):
 
 
 class PenalisedLikelihood:
-    """A `Trainer` that minimises -log p(data | w) + |w - w0|^2 / (2 variance), starting at w0."""
+    """A `Trainer` that minimises -log p(data | w) + |w - w0|^2 / (2 variance) + l1 |w|_1.
 
-    def __init__(self, likelihood: Likelihood, variance: float) -> None:
+    It starts at the likelihood's weights. Those are w0 if it is `anchored`, and otherwise w0 is 0.
+    """
+
+    def __init__(
+        self,
+        likelihood: Likelihood,
+        variance: float,
+        l1: float = 0.0,
+        search: Search | None = None,
+        *,
+        anchored: bool = True,
+    ) -> None:
         self._likelihood, self._variance, start = likelihood, variance, likelihood.point
-        self._centre = start if start.any() else None
-        self._optimizer = LBFGS(self.objective, start)
+        self._centre = start if anchored and start.any() else None
+        self._optimizer = LBFGS(self.objective, start, l1, search)
 
     def objective(self, point: np.ndarray) -> tuple[float, np.ndarray]:
-        """Compute the penalised value and its gradient."""
+        """Compute the value without the L1 term, and its gradient."""
         value, gradient = self._likelihood(point)
         offset = point if self._centre is None else point - self._centre
         _add_prior(gradient, offset, self._variance)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mixtron.errors import InputError
 from mixtron.jit.kernels import inline_kernel, kernel
 from mixtron.jit.primitives import (
     LANES,
@@ -92,8 +93,9 @@ class LocalLikelihood(Likelihood):
     """The MaxEnt tagger's likelihood: the product of each token's softmax."""
 
     def __init__(self, problem: Tagging, cutoff: int, start: Weights | None = None) -> None:
-        super().__init__(problem, cutoff, start)
-        self._rows, labels = TokenRows(self.places, problem.features.signs), problem.rows.labels
+        tokens, labels = problem.settled_tokens, problem.rows.labels
+        super().__init__(problem, cutoff, start, tokens)
+        self._rows = TokenRows(self.places, problem.features.scales[tokens])
         self._padding, self._scratch = zeros(problem.shape.width), zeros(_BATCH, row_width(labels))
         self._padding[labels:] = -np.inf
 
@@ -107,5 +109,8 @@ def trainer(
 ) -> Trainer:
     """Make the trainer of a MaxEnt tagger, by GIS or by L-BFGS."""
     if settings.optimizer == "gis":
+        if problem.features.scales.size:
+            raise InputError("gis counts features, so no template may read a number")
         return IterativeScaling(LocalLikelihood(problem, max(settings.cutoff, 1), start))
-    return PenalisedLikelihood(LocalLikelihood(problem, settings.cutoff, start), settings.variance)
+    likelihood = LocalLikelihood(problem, settings.cutoff, start)
+    return PenalisedLikelihood(likelihood, settings.variance, settings.l1)

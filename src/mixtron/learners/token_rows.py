@@ -31,7 +31,7 @@ class TokenRows(NamedTuple):
     """The rows that fire at each token."""
 
     places: np.ndarray  # [token, k]: where they start in the flattened table
-    signs: np.ndarray  # [token, the first few k]
+    scales: np.ndarray  # [token, the first few k]
 
 
 def row_width(labels: int) -> int:
@@ -64,14 +64,14 @@ def _place(rows: TokenRows, token: int, k: int, table: np.ndarray, blocks: int) 
 
 
 @inline_kernel
-def _term(rows: TokenRows, token: int, k: int, table: np.ndarray, width: int, signed: int) -> Block:
+def _term(rows: TokenRows, token: int, k: int, table: np.ndarray, width: int, scaled: int) -> Block:
     row = load_part(table, _place(rows, token, k, table, 1), width)
-    return row * rows.signs[token, k] if k < signed else row
+    return row * rows.scales[token, k] if k < scaled else row
 
 
 @inline_kernel
 def _sum(
-    rows: TokenRows, first: int, values: np.ndarray, scores: np.ndarray, width: int, signed: int
+    rows: TokenRows, first: int, values: np.ndarray, scores: np.ndarray, width: int, scaled: int
 ) -> None:
     """Sum for four tokens at a time, since each addition waits for the one before."""
     last = len(scores) - 1
@@ -81,10 +81,10 @@ def _sum(
             a = b = c = d = filled(0)
             table = values[0, j:]
             for k in range(rows.places.shape[1]):
-                a += _term(rows, first + t, k, table, width, signed)
-                b += _term(rows, first + u, k, table, width, signed)
-                c += _term(rows, first + v, k, table, width, signed)
-                d += _term(rows, first + w, k, table, width, signed)
+                a += _term(rows, first + t, k, table, width, scaled)
+                b += _term(rows, first + u, k, table, width, scaled)
+                c += _term(rows, first + v, k, table, width, scaled)
+                d += _term(rows, first + w, k, table, width, scaled)
             for token, score in ((t, a), (u, b), (v, c), (w, d)):
                 store_part(scores[token], j, width, score)
 
@@ -92,8 +92,8 @@ def _sum(
 @kernel
 def sum_token_rows(rows: TokenRows, first: int, values: np.ndarray, scores: np.ndarray) -> None:
     """Set scores[t] to the sum of the rows of token first + t, from left to right."""
-    if rows.signs.size:
-        _sum(rows, first, values, scores, values.shape[1], rows.signs.shape[1])
+    if rows.scales.size:
+        _sum(rows, first, values, scores, values.shape[1], rows.scales.shape[1])
     elif values.shape[1] == QUARTER:
         _sum(rows, first, values, scores, QUARTER, 0)
     else:
@@ -114,8 +114,8 @@ def _sum_in_fours(rows: TokenRows, token: int, table: np.ndarray, width: int) ->
 
 @kernel
 def sum_as_chain(rows: TokenRows, first: int, values: np.ndarray, scores: np.ndarray) -> None:
-    """Do as `sum_token_rows`, but round as a chain does, which adds unsigned rows in fours."""
-    if rows.signs.size:
+    """Do as `sum_token_rows`, but round as a chain does, which adds unscaled rows in fours."""
+    if rows.scales.size:
         sum_token_rows(rows, first, values, scores)
         return
     for t in range(len(scores)):
@@ -134,7 +134,7 @@ def _add(
     sums: np.ndarray,
     start: int,
     width: int,
-    signed: int,
+    scaled: int,
 ) -> None:
     """Add to a strip of columns, which is `width` wide from `start`."""
     table = sums[0, start:]
@@ -144,7 +144,7 @@ def _add(
             place = _place(rows, first + t, k, table, -(-width // LANES))
             for j in range(0, width, LANES):
                 added = load_part(residual, j, width)
-                added = added * rows.signs[first + t, k] if k < signed else added
+                added = added * rows.scales[first + t, k] if k < scaled else added
                 store_part(table, place + j, width, load_part(table, place + j, width) + added)
 
 
@@ -152,8 +152,8 @@ def _add(
 def add_to_token_rows(rows: TokenRows, first: int, residuals: np.ndarray, sums: np.ndarray) -> None:
     """Add residuals[t] to each row of token first + t. Strips of constant width are unrolled."""
     width = sums.shape[1]
-    if rows.signs.size:
-        _add(rows, first, residuals, sums, 0, width, rows.signs.shape[1])
+    if rows.scales.size:
+        _add(rows, first, residuals, sums, 0, width, rows.scales.shape[1])
     elif width == QUARTER:
         _add(rows, first, residuals, sums, 0, QUARTER, 0)
     else:

@@ -18,7 +18,7 @@ from mixtron.features.murmur import hash_strings
 from mixtron.features.templates import parse_templates
 from mixtron.methods.ranking import Ranking
 from mixtron.models.tagger import Tagger
-from mixtron.runs.inputs import fold_models, load_splits
+from mixtron.runs.inputs import fold_models, labelled_splits
 from mixtron.runs.run import Run
 from mixtron.text.forms import composed
 from mixtron.training.jackknife import folds
@@ -176,7 +176,7 @@ class Lists:
 
 def jackknifed_lists(run: Run, size: int) -> dict[str, Lists]:
     """List each split's best labellings, by the taggers of a run's upstream jackknife."""
-    splits = load_splits(run.corpus)
+    splits = labelled_splits(run.corpus)
     *of_folds, tagger = (cast("Tagger", fold_models(fold)["label"]) for fold in run.upstream)
     unseen = list(zip(map(splits["train"].select, folds(splits["train"])), of_folds, strict=True))
     return {

@@ -19,7 +19,7 @@ from mixtron.methods.fragments import Forests, gram, tagging_nodes, tree_nodes
 from mixtron.methods.kbest_trees import best_parses
 from mixtron.methods.tagging_data import HELD_OUT, logging_trainer
 from mixtron.methods.voting import RankingVoters
-from mixtron.runs.inputs import load_splits
+from mixtron.runs.inputs import labelled_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row, read_json
 from mixtron.settings import Settings
@@ -86,7 +86,7 @@ if TYPE_CHECKING:
 
 def list_trees(run: Run, fold: int, nbest: int) -> Iterator[Row]:
     """Train a parser without one fold, and yield that fold's lists; with all, dev's and test's."""
-    splits = load_splits(run.corpus)
+    splits = labelled_splits(run.corpus)
     train = splits["train"]
     parser = cast("Parser", fit_without_fold(run.task, run.settings, train, fold))
     parts = (
@@ -120,7 +120,7 @@ def rerank_by_fragments(
     run: Run, nbest: int, sentences: int, decay: float, scale: float
 ) -> Iterator[Row]:
     """Yield the counts of the first system, of the reranker and of the oracle."""
-    splits = load_splits(run.corpus)
+    splits = labelled_splits(run.corpus)
     found = _trees(run) if run.task == "parse" else _taggings(run, nbest)
     bounds = offsets_of(map(len, splits.values()))
     all_lists = np.column_stack([found.offsets[:-1], found.offsets[1:]])
@@ -177,7 +177,7 @@ def _taggings(run: Run, nbest: int) -> Candidates:
 
 
 def _trees(run: Run) -> Candidates:
-    corpus = for_parsing(concatenate(list(load_splits(run.corpus).values())))
+    corpus = for_parsing(concatenate(list(labelled_splits(run.corpus).values())))
     rows = [row for fold in run.upstream for row in read_json(fold.folder / "rows.json")["rows"]]
     lists = [trees for row in rows for trees in row["lists"]]
     columns = corpus.column("word").codes, corpus.column("pos").codes, heads_of(corpus)

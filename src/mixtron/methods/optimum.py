@@ -6,7 +6,7 @@ import numpy as np
 
 from mixtron.methods.cutting_planes import cutting_planes, objective
 from mixtron.parallel.systems import online_trainer
-from mixtron.runs.inputs import load_splits
+from mixtron.runs.inputs import labelled_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.training.tagger_setup import TaggerSetup
@@ -14,7 +14,7 @@ from mixtron.training.tagger_setup import TaggerSetup
 
 def approach_the_optimum(run: Run, sentences: int, c: float, epochs: int) -> Iterator[Row]:
     """Yield the objective of the last and the averaged weights after 1, 4, 16, ... epochs."""
-    train = load_splits(run.corpus)["train"]
+    train = labelled_splits(run.corpus)["train"]
     settings = run.settings.model_copy(update={"learner": "ssvm", "c": c})
     first = train.select(np.arange(min(sentences, len(train))))
     problem = TaggerSetup(run.task, settings, first, None).problem

@@ -11,7 +11,7 @@ from mixtron.features.templates import parse_templates
 from mixtron.jit.threads import Threads
 from mixtron.learners.online import OnlineLearner, UpdateOptions, learn_in_relay
 from mixtron.learners.rules import Perceptron
-from mixtron.runs.inputs import load_splits
+from mixtron.runs.inputs import labelled_splits
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row
 from mixtron.structures.chain_rows import chain_rows
@@ -28,7 +28,7 @@ _REPEATS = 3  # of which the fastest counts
 
 def time_threads(run: Run, threads: int, delays: list[int], epochs: int) -> Iterator[Row]:
     """Yield the times of one thread and of the pipeline, for each kind of features and delay."""
-    train = load_splits(run.corpus)["train"]
+    train = labelled_splits(run.corpus)["train"]
     gold, random = train.column("label"), np.random.default_rng(run.settings.seed)
     order = np.concatenate([random.permutation(len(train)) for _ in range(epochs)])
     for name, lines in _TEMPLATES.items():

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from mixtron.errors import InputError
 from mixtron.learners.online import Pass
 from mixtron.learners.trainer import Trainer
 from mixtron.methods.voting import VotedPerceptron
 from mixtron.parallel.systems import online_trainer
-from mixtron.runs.inputs import load_splits
+from mixtron.runs.inputs import labelled_splits
 from mixtron.runs.run import Run
 from mixtron.settings import Settings
 from mixtron.structures.interface import Problem
@@ -24,7 +25,7 @@ class TaggingData:
     """A run's three splits, with the features and labels that its settings give."""
 
     def __init__(self, run: Run, most_tokens: int | None = None) -> None:
-        self.splits = load_splits(run.corpus)
+        self.splits = labelled_splits(run.corpus)
         if most_tokens:
             train = self.splits["train"]
             order = np.random.default_rng(run.settings.seed).permutation(len(train))
@@ -43,6 +44,8 @@ class TaggingData:
     def tokens(self, split: str) -> Classifying:
         """Make a split's tokens, with no feature that looks at the label before."""
         tagging = self.tagging(split)
+        if self.setup.design.extractor.templates.reads_numbers:
+            raise InputError("this study counts features, so no template may read a number")
         features = tagging.features._replace(edges=tagging.features.edges[:, :0])
         return Classifying.of(replace(tagging, features=features))
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from mixtron.config.limits import MANY_LABELS, MAX_LABELS
 from mixtron.corpus import schemes
+from mixtron.corpus.partial_labels import OR, converted, hiding, scheme_of
 from mixtron.corpus.partial_spans import widened
-from mixtron.corpus.schemes import Spelling, spelling_of
+from mixtron.corpus.schemes import NOT_KNOWN, UNLABELLED, Spelling, spelling_of
 from mixtron.corpus.table import Column, Corpus
-from mixtron.errors import InputError
+from mixtron.errors import InputError, unknown
 from mixtron.inference.forward_backward import segment_probability
 from mixtron.models.model import Confident
 from mixtron.settings import Settings
@@ -33,25 +34,48 @@ class Labelling:
     @classmethod
     def of(
         cls, task: Task, train: Corpus, settings: Settings, before: "Labelling | None" = None
-    ) -> tuple["Labelling", np.ndarray]:
-        """Choose the labels to learn, after any known `before`, and give gold's codes in them."""
+    ) -> tuple["Labelling", Column]:
+        """Choose the labels to learn, after any known `before`, and write gold in them."""
         task.check_gold(train)
         corpus, labelling = widened(train), cls([])
         gold = corpus.column("label")
         if isinstance(task, SpanTask):
             spelling = spelling_of(gold)
-            gold = spelling.standard(gold)
-            found = schemes.detect_scheme(gold, corpus.offsets)
+            gold = hiding(spelling.standard(gold), gold.where(NOT_KNOWN.__eq__))
+            found = scheme_of(gold, corpus.offsets)
             scheme = found if settings.scheme == "input" else settings.scheme
             scheme = (before and before.scheme) or scheme
             if scheme != found or settings.legal:  # which could never match ill-formed gold
-                gold = schemes.convert(gold, corpus.offsets, scheme)
+                gold = converted(gold, corpus.offsets, found, scheme)
             if settings.legal:  # so that some labelling is always legal
                 gold = replace(gold, types=list(dict.fromkeys([*gold.types, "O"])))
             labelling = cls([], scheme, found, spelling)
-        labels = list(dict.fromkeys([*(before.labels if before else []), *gold.types]))
+        own = (label for cell in gold.types if cell != NOT_KNOWN for label in cell.split(OR))
+        labels = list(dict.fromkeys([*(before.labels if before else []), *own]))
         _refuse_too_many(corpus, labels, settings.order)
-        return replace(labelling, labels=labels), gold.codes_in(labels)
+        return replace(labelling, labels=labels), gold
+
+    def as_learned(self, corpus: Corpus) -> Column:
+        """Write a corpus's labels, of which `_` is not known, in the scheme that was learned."""
+        labels = widened(corpus).column("label")
+        blanks = {NOT_KNOWN, UNLABELLED}.difference(self.labels)
+        written = self.written_labels
+        for label in (own for own in labels.types if own not in blanks and own not in written):
+            raise InputError(unknown("label", label, written), *corpus.first_place(labels, label))
+        is_blank = labels.where(blanks.__contains__)
+        labels = hiding(self.spelling.standard(labels) if self.scheme else labels, is_blank)
+        if self.scheme and self.output_scheme and self.scheme != self.output_scheme:
+            return converted(labels, corpus.offsets, self.output_scheme, self.scheme)
+        return labels
+
+    def coded(self, gold: Column) -> tuple[np.ndarray, np.ndarray]:
+        """Give the codes of labels as they are learned, and the candidates of any that are open."""
+        cells = [cell for cell in gold.types if cell not in self.labels]
+        codes = gold.codes_in([*reversed(cells), *self.labels]) - len(cells)
+        candidates = np.zeros((len(cells), len(self.labels)), bool)
+        for cell, own in zip(cells, candidates, strict=True):
+            own[:] = cell == NOT_KNOWN or [label in cell.split(OR) for label in self.labels]
+        return codes, candidates
 
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> "Labelling":

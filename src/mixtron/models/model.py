@@ -18,7 +18,7 @@ from mixtron.errors import InputError
 from mixtron.features.templates import TemplateSet
 from mixtron.settings import Settings, checked_settings, plugins_behind
 from mixtron.storage.archive import Arrays, Format, with_prefix
-from mixtron.tasks import task_named
+from mixtron.tasks import TASKS, task_named
 from mixtron.text.habits import Habits
 
 MODEL_FORMAT = Format("model", 1)
@@ -87,6 +87,7 @@ class TrainedModel(ABC):
     card: ModelCard
     pos_taggers = PosTaggers()
     segmenter: "TrainedModel | None" = None  # which cuts an unspaced script into words
+    keeps_labels = False  # whether it predicts only where a corpus's own label is `_`
 
     @property
     @abstractmethod
@@ -126,6 +127,14 @@ class TrainedModel(ABC):
         """Return the same model with these taggers before it."""
         model = copy(self)
         model.pos_taggers = taggers
+        return model
+
+    def keeping_labels(self) -> Self:
+        """Return the same model, whose predictions agree with any labels that a corpus has."""
+        if TASKS[self.card.task].target != "label":
+            raise InputError("only a tagger can keep known labels")
+        model = copy(self)
+        model.keeps_labels = True
         return model
 
     def carrying(self, segmenter: "TrainedModel | None") -> Self:

@@ -68,6 +68,11 @@ class Tagger(TrainedModel):
             self._known[column] = self.design.extractor.known_values(names)
         return self._known[column]
 
+    def tagging_of(self, corpus: Corpus) -> Tagging:
+        """Make a corpus's decoding problem."""
+        tagging = _tagging_with_tags(self, corpus)
+        return self.design.keeping_labels(tagging, corpus) if self.keeps_labels else tagging
+
     def predict(self, corpus: Corpus) -> list[list[str]]:
         return corpus.by_sentence(self.label(corpus))
 
@@ -76,7 +81,7 @@ class Tagger(TrainedModel):
 
     def columns_and_spans(self, corpus: Corpus) -> tuple[dict[str, Column], Spans | None]:
         labelling, offsets = self.design.labelling, corpus.offsets
-        codes, spans = self._decoder.predict(_tagging_with_tags(self, corpus)), None
+        codes, spans = self._decoder.predict(self.tagging_of(corpus)), None
         if scheme := labelling.output_scheme:
             spans = spans_of(convert(Column(labelling.labels, codes), offsets, scheme), offsets)
         return {"label": labelling.written(codes, offsets)}, spans
@@ -85,7 +90,7 @@ class Tagger(TrainedModel):
         """Predict every token's label, in the scheme of the training data."""
         if not corpus.tokens:
             return Column.of([])
-        codes = self._decoder.predict(_tagging_with_tags(self, corpus))
+        codes = self._decoder.predict(self.tagging_of(corpus))
         return self.design.labelling.written(codes, corpus.offsets)
 
     def predict_nbest(self, corpus: Corpus, nbest: int) -> list[Candidates]:
@@ -97,7 +102,7 @@ class Tagger(TrainedModel):
             raise InputError(f"the n-best size must be from 1 to {MAX_NBEST:,}, not {nbest}")
         if not corpus.tokens:
             return [[([], 0.0)] for _ in range(len(corpus))]
-        lists = _tagging_with_tags(self, corpus).predict_k_best(self.weights, nbest)
+        lists = self.tagging_of(corpus).predict_k_best(self.weights, nbest)
         return [[(written(path), score) for path, score in candidates] for candidates in lists]
 
     def predict_confidence(self, corpus: Corpus) -> list[list[Confident]]:
@@ -105,7 +110,7 @@ class Tagger(TrainedModel):
             return super().predict_confidence(corpus)
         if not corpus.tokens:
             return [[] for _ in range(len(corpus))]
-        tagging, labelling = _tagging_with_tags(self, corpus), self.design.labelling
+        tagging, labelling = self.tagging_of(corpus), self.design.labelling
         paths = np.split(tagging.predict(self.weights), corpus.offsets[1:-1])
         marginals = tagging.pair_marginals(self.weights)
         return [confidences(labelling, *pair) for pair in zip(paths, marginals, strict=True)]

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from mixtron.corpus.schemes import Legality, has_span_labels, legality
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, Features
 from mixtron.models.labelling import Labelling
 from mixtron.models.model import ModelCard
+from mixtron.structures.candidates import first_conflict
 from mixtron.structures.chain_rows import ChainRows, chain_rows
 from mixtron.structures.tagging import Tagging
 
@@ -43,6 +46,19 @@ class TaggerDesign:
     def _legality(self) -> Legality | None:
         labels, scheme = self.labelling.labels, self.labelling.scheme
         return legality(labels, scheme) if scheme and self.card.settings.legal else None
+
+    def require_legal(self, corpus: Corpus, codes: np.ndarray, candidates: np.ndarray) -> None:
+        """Refuse partial labels that no legal labelling agrees with."""
+        token = self._legality and first_conflict(candidates, codes, corpus.offsets, self._legality)
+        if token is not None:
+            cause = "in this tag scheme, no labelling has both this label and those before it"
+            raise InputError(cause, *corpus.place(token))
+
+    def keeping_labels(self, tagging: Tagging, corpus: Corpus) -> Tagging:
+        """Make a corpus's decoding problem keep those labels that the corpus has."""
+        codes, candidates = self.labelling.coded(self.labelling.as_learned(corpus))
+        self.require_legal(corpus, codes, candidates)
+        return replace(tagging, gold=codes, candidates=candidates, keeps_gold=True)
 
     def tagging_of(self, corpus: Corpus) -> Tagging:
         """Extract a corpus's features, and make their decoding problem."""

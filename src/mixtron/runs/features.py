@@ -25,7 +25,7 @@ def cached_features(
     """Map a corpus's features from a folder. If they are missing or damaged, store them anew."""
     with file_lock(folder / ".lock"):
         try:
-            extractor, features = _load(folder)
+            extractor, features = _load(folder, corpus)
         except InputError as error:
             if (folder / "predicates.bin").exists():
                 log.info("%s; the features are extracted again", error)
@@ -42,18 +42,17 @@ def _save(folder: Path, extractor: Extractor, features: Features) -> None:
         with atomic.writing(folder / f"{kind}.npy") as stream:
             np.save(stream, getattr(features, kind))
     header["sha256"] = _checksums(folder)
-    FEATURES_FORMAT.write(folder / "predicates.bin", header, arrays | {"offsets": features.offsets})
+    FEATURES_FORMAT.write(folder / "predicates.bin", header, arrays)
 
 
-def _load(folder: Path) -> tuple[Extractor, Features]:
+def _load(folder: Path, corpus: Corpus) -> tuple[Extractor, Features]:
     with FEATURES_FORMAT.reading(folder / "predicates.bin") as (header, arrays):
-        extractor, offsets = Extractor.restored(header, arrays), arrays["offsets"]
-        checksums = header["sha256"]
+        extractor, checksums = Extractor.restored(header, arrays), header["sha256"]
     if checksums != _checksums(folder):  # kernels check no bounds
         raise InputError("the arrays do not have the checksums that were stored", folder)
     # Copy-on-write maps count as writable; read-only ones would make numba compile a second time.
     nodes, edges = (np.asarray(np.load(folder / f"{kind}.npy", mmap_mode="c")) for kind in KINDS)
-    return extractor, Features.of(nodes, edges, offsets, signed=False)
+    return extractor, extractor.features_of(nodes, edges, corpus)
 
 
 def _checksums(folder: Path) -> dict[str, str]:

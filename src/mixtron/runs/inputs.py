@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
 
+from mixtron.corpus.partial_labels import wholly_labelled
 from mixtron.corpus.table import Corpus
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.lexicons.table import Lexicon
@@ -25,6 +26,12 @@ def load_splits(corpus: str, fold: Fold | None = None) -> dict[str, Corpus]:
     """Load a prepared corpus's train, dev and test sets, or those of one of its folds."""
     splits = {split: Corpus.load(CORPORA / corpus / f"{split}.bin") for split in SPLITS}
     return fold_splits(splits, *fold) if fold else splits
+
+
+def labelled_splits(corpus: str, fold: Fold | None = None) -> dict[str, Corpus]:
+    """Load them with no partly labelled sentence, which only ordinary runs can learn from."""
+    splits = load_splits(corpus, fold)
+    return splits | {"train": wholly_labelled(splits["train"])}
 
 
 @lru_cache(1)
@@ -50,7 +57,7 @@ def lexicon_of(run: Run, source: LexiconSource) -> Lexicon:
 
 def train_fold(run: Run, fold: int) -> Iterable[Row]:
     """Train the taggers of one jackknife fold, and keep them in the run's folder."""
-    train = load_splits(run.corpus, run.fold)["train"]
+    train = labelled_splits(run.corpus, run.fold)["train"]
     for column, model in fit_fold(run.task, run.settings, train, fold).items():
         model.save(run.folder / f"{column}.model")
     return []

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mixtron.corpus.overlap import originals
+from mixtron.corpus.partial_labels import wholly_labelled
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
 from mixtron.sources.registry import DRAWN_SHARE
@@ -56,7 +57,8 @@ def fold_splits(splits: dict[str, Corpus], number: int, folds: int) -> dict[str,
     whole = concatenate([splits["train"], held_out.select(np.unique(originals(held_out)))])
     turn = (folds_of(whole, folds) - number) % folds
     chosen = {"train": turn > 1, "dev": turn == 1, "test": turn == 0}
-    return {split: whole.select(np.flatnonzero(mask)) for split, mask in chosen.items()}
+    parts = {split: whole.select(np.flatnonzero(mask)) for split, mask in chosen.items()}
+    return parts | {split: wholly_labelled(parts[split]) for split in ("dev", "test")}
 
 
 def _pieces(corpus: Corpus, part: int, fewest: int) -> np.ndarray:

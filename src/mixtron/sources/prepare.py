@@ -10,9 +10,10 @@ import numpy as np
 
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.overlap import require_apart, shared_sentences
+from mixtron.corpus.partial_labels import hiding, wholly_labelled
 from mixtron.corpus.partial_spans import keeping_marks
 from mixtron.corpus.paths import corpus_files, is_packed, sha256_of
-from mixtron.corpus.schemes import keep_types
+from mixtron.corpus.schemes import NOT_KNOWN, keep_types
 from mixtron.corpus.table import Corpus, concatenate
 from mixtron.errors import InputError
 from mixtron.sources.held_out import draw_splits
@@ -57,10 +58,10 @@ def files_of(spec: CorpusSpec, downloads: Path) -> Files:
 
 def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str, Any]]:
     """Read the splits, and give a record of how they were made."""
-    splits = {split: _read(spec, files[split]) for split in SPLITS if files.get(split)}
+    splits = {split: _read(spec, files[split], split) for split in SPLITS if files.get(split)}
     notes = [note for split, corpus in splits.items() if (note := _wrong_size(spec, split, corpus))]
     as_published = not notes
-    named = {name: _read(spec, files[f"test:{name}"]) for name in spec.tests}
+    named = {name: _read(spec, files[f"test:{name}"], "test") for name in spec.tests}
     train = splits["train"]
     for split, held_out in (splits | {f"test {name}": own for name, own in named.items()}).items():
         if split != "train":
@@ -76,6 +77,7 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
         splits |= draw_splits(train, absent, spec.split_seed)
         drawn = " and ".join(f"{len(splits[split]):,} for {split}" for split in absent)
         notes.append(f"of {len(train):,} sentences, seed {spec.split_seed} drew {drawn}")
+    splits |= {split: wholly_labelled(splits[split]) for split in ("dev", "test")}
     for note in notes if spec.dataset is None or spec.original else ():
         log.info("%s: %s", spec.title, note)
     if shared := shared_sentences(splits["train"], splits["test"]):
@@ -91,20 +93,22 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
     return splits, record
 
 
-def _read(spec: CorpusSpec, paths: Sequence[Path]) -> Corpus:
+def _read(spec: CorpusSpec, paths: Sequence[Path], split: str) -> Corpus:
     task = TASKS[spec.task]
     corpus = read_corpus(paths, spec.reading)
     task.check_gold(corpus)
-    corpus = task.labelled(corpus)
+    corpus = task.learnable(corpus) if split == "train" else task.labelled(corpus)
     if spec.types:
         corpus = keeping_marks(partial(_of_types, spec.types), corpus)
-        if corpus.column("label").types == ["O"]:
+        if {*corpus.column("label").types} <= {"O", NOT_KNOWN}:
             raise InputError(f"no span has the type {' or '.join(spec.types)}", corpus.source)
     return corpus
 
 
 def _of_types(types: Sequence[str], corpus: Corpus) -> Corpus:
-    return corpus.with_columns({"label": keep_types(corpus.column("label"), types)})
+    labels = corpus.column("label")
+    kept = hiding(keep_types(labels, types), labels.where(NOT_KNOWN.__eq__))
+    return corpus.with_columns({"label": kept})
 
 
 def _wrong_size(spec: CorpusSpec, split: str, corpus: Corpus) -> str | None:

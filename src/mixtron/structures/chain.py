@@ -18,6 +18,7 @@ from mixtron.inference.viterbi import (
 from mixtron.jit.kernels import implements, inline_kernel, kernel
 from mixtron.jit.primitives import LANES, load, prefetch, store
 from mixtron.structures import interface
+from mixtron.structures.candidates import forbid_others, is_candidate, is_open
 from mixtron.structures.chain_rows import Allowed, ChainRows, allows
 from mixtron.structures.row_sums import (
     add_sparse_row,
@@ -32,11 +33,20 @@ _FLAGS_AT_ONCE = 64
 _IDS_PER_CACHE_LINE = 16
 
 
+class Partial(NamedTuple):
+    """What is known of the labels, where some tokens have only candidates."""
+
+    codes: np.ndarray  # [token]
+    candidates: np.ndarray
+    emit: np.ndarray  # working memory, for a copy of the lattice's
+
+
 class Chain(NamedTuple):
     """Sentences to label, with working memory, for kernels."""
 
     features: Features
-    gold: np.ndarray  # [token]
+    gold: np.ndarray  # [token]. If labels are partial, decoding writes their completion here
+    partial: Partial | None
     rows: ChainRows
     allowed: Allowed
     separate: bool  # whether no score joins two labels
@@ -57,18 +67,18 @@ class Chain(NamedTuple):
 def _sum_rows(
     chain: Chain, weights: Weights, sparse: SparseRows | None, start: int, end: int
 ) -> None:
-    ids, signs = chain.features.nodes[start:end], chain.features.signs[start:end]
+    ids, scales = chain.features.nodes[start:end], chain.features.scales[start:end]
     first, stands, places, emit = chain.rows.nodes, chain.stands, chain.places, chain.lattice.emit
     if sparse is not None:
         table = SparseRows(sparse.rows[first:], sparse.width)
         sum_sparse_rows(
-            table, weights.is_integral[0], ids, signs, stands, places, chain.spare, emit
+            table, weights.is_integral[0], ids, scales, stands, places, chain.spare, emit
         )
-    elif weights.is_integral[0] and not signs.size:
+    elif weights.is_integral[0] and not scales.size:
         next_ids = chain.features.nodes[min(chain.upcoming[0], len(chain.features.nodes) - 1) :]
         sum_narrow_rows(weights.narrow[first:], ids, next_ids, stands, emit)
     else:
-        sum_dense_rows(weights.values, weights.slot_of[first:], ids, signs, stands, places, emit)
+        sum_dense_rows(weights.values, weights.slot_of[first:], ids, scales, stands, places, emit)
 
 
 @kernel
@@ -80,9 +90,9 @@ def score_nodes(chain: Chain, weights: Weights, sentence: int) -> int:
 
 
 @inline_kernel
-def _sign(chain: Chain, token: int, template: int) -> int:
-    """Give a hashed feature's sign, or 1. Edge templates are counted after node templates."""
-    return chain.features.signs[token, template] if chain.features.signs.size else 1
+def _scale(chain: Chain, token: int, template: int) -> float:
+    """Give what a predicate counts as. Edge templates are counted after node templates."""
+    return chain.features.scales[token, template] if chain.features.scales.size else 1
 
 
 @inline_kernel
@@ -104,15 +114,15 @@ def _fetch_edges(chain: Chain, weights: Weights, start: int, end: int) -> None:
 
 @inline_kernel
 def _add_rows(
-    weights: Weights, sparse: SparseRows | None, first: int, sign: int, table: np.ndarray
+    weights: Weights, sparse: SparseRows | None, first: int, scale: float, table: np.ndarray
 ) -> None:
-    """Add to a table the rows from `first` on, times their sign."""
+    """Add to a table the rows from `first` on, times their scale."""
     for a, slot in enumerate(weights.slot_of[first : first + len(table)]):
         if sparse is not None:
-            add_sparse_row(sparse, first + a, sign, table[a])
+            add_sparse_row(sparse, first + a, scale, table[a])
         elif slot:
             for j in range(0, table.shape[1], LANES):
-                store(table, (a, j), load(table, (a, j)) + load(weights.values, (slot, j)) * sign)
+                store(table, (a, j), load(table, (a, j)) + load(weights.values, (slot, j)) * scale)
 
 
 @kernel
@@ -128,8 +138,8 @@ def _score_pairs(chain: Chain, weights: Weights, sentence: int, length: int) -> 
             _copy_transitions(chain, weights, t, a)
         for k, predicate in enumerate(features.edges[start + t]):
             first = rows.edges + predicate * histories
-            sign = _sign(chain, start + t, features.nodes.shape[1] + k)
-            _add_rows(weights, weights.sparse, first, sign, pair[t])
+            scale = _scale(chain, start + t, features.nodes.shape[1] + k)
+            _add_rows(weights, weights.sparse, first, scale, pair[t])
 
 
 @inline_kernel
@@ -219,25 +229,61 @@ def label_all(chain: Chain, weights: Weights, labels: np.ndarray) -> None:
             labels[offsets[sentence] + t] = chain.guess[t]
 
 
-@implements(interface.decode, Chain)
-def _decode(chain: Chain, weights: Weights, sentence: int, margin: float) -> tuple[float, bool]:
-    length = score_nodes(chain, weights, sentence)
-    gold = chain.gold[chain.features.offsets[sentence] :]
+@inline_kernel
+def _complete(
+    chain: Chain, partial: Partial, weights: Weights, sentence: int, codes: np.ndarray
+) -> None:
+    """Make gold the best labelling among the candidates (Fernandes and Brefeld 2011)."""
+    emit, gold = chain.lattice.emit, chain.gold[chain.features.offsets[sentence] :]
+    for j in range(0, len(codes) * emit.shape[1], LANES):
+        store(partial.emit, (0, j), load(emit, (0, j)))
+    forbid_others(partial.candidates, codes, emit)
+    _guess(chain, weights, sentence, len(codes))
+    for t in range(len(codes)):
+        gold[t] = chain.guess[t]
+    for j in range(0, len(codes) * emit.shape[1], LANES):
+        store(emit, (0, j), load(partial.emit, (0, j)))
+
+
+@inline_kernel
+def _count_wrong(
+    chain: Chain, partial: Partial | None, weights: Weights, sentence: int, margin: float
+) -> int:
+    """Guess with a margin, and count the tokens whose guess is not gold, or is no candidate."""
+    length, wrong = score_nodes(chain, weights, sentence), 0
+    emit, start = chain.lattice.emit, chain.features.offsets[sentence]
+    if partial is not None:
+        codes = partial.codes[start : start + length]
+        if is_open(codes):
+            _complete(chain, partial, weights, sentence, codes)
+        for t, code in enumerate(codes):
+            for label in range(chain.rows.labels):
+                emit[t, label] -= margin * is_candidate(partial.candidates, code, label)
+        _guess(chain, weights, sentence, length)
+        for t, code in enumerate(codes):
+            wrong += not is_candidate(partial.candidates, code, chain.guess[t])
+        return wrong
+    gold = chain.gold[start:]
     if margin:  # the same ranking as adding it to every wrong label
         for t in range(length):
-            chain.lattice.emit[t, gold[t]] -= margin
+            emit[t, gold[t]] -= margin
     _guess(chain, weights, sentence, length)
-    wrong = 0
     for t in range(length):
         wrong += chain.guess[t] != gold[t]
+    return wrong
+
+
+@implements(interface.decode, Chain)
+def _decode(chain: Chain, weights: Weights, sentence: int, margin: float) -> tuple[float, bool]:
+    wrong = _count_wrong(chain, chain.partial, weights, sentence, margin)
     return float(wrong), wrong > 0
 
 
 @inline_kernel
-def _list(chain: Chain, updates: np.ndarray, count: int, row: int, label: int, sign: int) -> int:
+def _list(chain: Chain, updates: np.ndarray, count: int, row: int, label: int, value: float) -> int:
     if not allows(chain.allowed, row, label):
         return count
-    updates[count].row, updates[count].column, updates[count].value = row, label, sign
+    updates[count].row, updates[count].column, updates[count].value = row, label, value
     return count + 1
 
 
@@ -260,13 +306,13 @@ def _difference(chain: Chain, sentence: int, updates: np.ndarray) -> int:
             if since == 0:
                 for k, predicate in enumerate(nodes[start + t]):
                     if predicate:
-                        value = sign * _sign(chain, start + t, k)
+                        value = sign * _scale(chain, start + t, k)
                         count = _list(chain, updates, count, rows.nodes + predicate, path[t], value)
             if since <= 1:
                 for k, predicate in enumerate(edges[start + t]):
                     if predicate:
                         row = rows.edges + predicate * histories + b
-                        value = sign * _sign(chain, start + t, nodes.shape[1] + k)
+                        value = sign * _scale(chain, start + t, nodes.shape[1] + k)
                         count = _list(chain, updates, count, row, path[t], value)
                 if rows.order:
                     count = _list(chain, updates, count, rows.pairs + b, path[t], sign)

@@ -69,24 +69,27 @@ def row_at(rows: ChainRows, places: np.ndarray) -> np.ndarray:
 
 
 def active_rows(rows: ChainRows, features: Features, labels: np.ndarray) -> np.ndarray:
-    """List the rows that fire at each token under a labelling, or row 0, as [token, k]."""
+    """List the rows that fire at each token under a labelling, or row 0, as [token, k].
+
+    None fires that looks back at a label below 0, which is not known.
+    """
     histories, starts = rows.labels + 1, features.offsets[:-1]
     starts = starts[starts < len(labels)]
-    b = np.roll(labels, 1).astype(np.uint32)[:, None]
+    b = np.roll(labels, 1).astype(np.int32)[:, None]
     b[starts] = rows.labels
     a = np.roll(b, 1)
     a[starts] = rows.labels
-    nothing = np.uint32(0)
-    return np.hstack(
-        [
-            np.where(features.nodes == ABSENT, nothing, rows.nodes + features.nodes),
-            np.where(
-                features.edges == ABSENT, nothing, rows.edges + features.edges * histories + b
-            ),
-            *([rows.pairs + b] if rows.order else []),
-            *([rows.triples + a * histories + b] if rows.order == 2 else []),
-        ]
-    )
+    lacks_b, lacks_either, nothing = b < 0, (a < 0) | (b < 0), np.uint32(0)
+    a, b, edges = a.view(np.uint32), b.view(np.uint32), features.edges
+    parts = [
+        np.where(features.nodes == ABSENT, nothing, rows.nodes + features.nodes),
+        np.where((edges == ABSENT) | lacks_b, nothing, rows.edges + edges * histories + b),
+    ]
+    if rows.order:
+        parts.append(np.where(lacks_b, nothing, rows.pairs + b))
+    if rows.order == 2:
+        parts.append(np.where(lacks_either, nothing, rows.triples + a * histories + b))
+    return np.hstack(parts)
 
 
 def count_pairs(
@@ -108,6 +111,11 @@ class Allowed(NamedTuple):
         """Allow only these pairs, given as ascending row * columns + label."""
         starts = np.searchsorted(cells, np.arange(shape.rows + 1) * shape.columns)
         return cls(starts, (cells % shape.columns).astype(np.uint16))
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The row of each of its `labels`."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
 
 EVERYTHING = Allowed(np.zeros(0, np.int64), np.zeros(0, np.uint16))

@@ -10,7 +10,7 @@ import numpy as np
 
 from mixtron.features.extractor import Features
 
-_TABLES = ("nodes", "edges", "signs")
+_TABLES = ("nodes", "edges", "scales")
 
 
 @dataclass(frozen=True, eq=False)

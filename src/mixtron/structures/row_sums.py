@@ -90,11 +90,11 @@ def sum_rows_twice(values: np.ndarray, places: np.ndarray, j: int) -> tuple[Bloc
 
 
 @inline_kernel
-def signed_sum(values: np.ndarray, places: np.ndarray, signs: np.ndarray, j: int) -> Block:
-    """Compute the block at column j of the sum of some rows, each times its sign."""
+def scaled_sum(values: np.ndarray, places: np.ndarray, scales: np.ndarray, j: int) -> Block:
+    """Compute the block at column j of the sum of some rows, each times its scale."""
     total, row = filled(0), values[0, j:]
     for k, place in enumerate(places):
-        total += load(row, place) * signs[k]
+        total += load(row, place) * scales[k]
     return total
 
 
@@ -103,7 +103,7 @@ def sum_dense_rows(
     values: np.ndarray,
     slot_of: np.ndarray,
     ids: np.ndarray,
-    signs: np.ndarray,
+    scales: np.ndarray,
     stands: np.ndarray,
     places: np.ndarray,
     emit: np.ndarray,
@@ -112,7 +112,7 @@ def sum_dense_rows(
     (length, templates), width = ids.shape, values.shape[1]
     # Two passes, so that the rows are on their way from memory before the sums need them.
     fetch_rows(values, slot_of, ids, places)
-    paired = 0 if signs.size else width - width % (2 * LANES)
+    paired = 0 if scales.size else width - width % (2 * LANES)
     for t in range(length):
         rows, own = places[t * templates : (t + 1) * templates], stands[int(t == length - 1)]
         for j in range(0, paired, 2 * LANES):
@@ -121,7 +121,7 @@ def sum_dense_rows(
             store(emit, (t, j + LANES), right + load(own, j + LANES))
         for j in range(paired, width, LANES):
             total = (
-                signed_sum(values, rows, signs[t], j) if signs.size else sum_rows(values, rows, j)
+                scaled_sum(values, rows, scales[t], j) if scales.size else sum_rows(values, rows, j)
             )
             store(emit, (t, j), total + load(own, j))
 
@@ -155,14 +155,14 @@ def sum_narrow_rows(
 
 
 @inline_kernel
-def add_sparse_row(table: SparseRows, row: int, sign: int, total: np.ndarray) -> None:
-    """Add a row times its sign."""
+def add_sparse_row(table: SparseRows, row: int, scale: float, total: np.ndarray) -> None:
+    """Add a row times its scale."""
     for entry in entries(table, row):
-        total[entry.column] += entry.value * np.float32(sign)
+        total[entry.column] += entry.value * np.float32(scale)
     if is_dense(table, row):
         values = dense_row(table, row)
         for j in range(0, len(total), LANES):
-            store(total, j, load(total, j) + load(values, j) * sign)
+            store(total, j, load(total, j) + load(values, j) * scale)
 
 
 @view_kernel
@@ -209,7 +209,7 @@ def sum_sparse_rows(
     table: SparseRows,
     is_integral: bool,
     ids: np.ndarray,
-    signs: np.ndarray,
+    scales: np.ndarray,
     stands: np.ndarray,
     places: np.ndarray,
     spare: np.ndarray,
@@ -223,7 +223,7 @@ def sum_sparse_rows(
         for row in ids[min(t + 1, length - 1)]:
             prefetch_entries(table, row)
         rows, total, start = ids[t], emit[t], stands[int(t == length - 1)]
-        if is_integral and not signs.size:
+        if is_integral and not scales.size:
             _sum_integers(table, rows, places, total)
             # Before the last token, only the padding is forbidden.
             for j in range((len(total) - LANES) * (t < length - 1), len(total), LANES):
@@ -231,8 +231,8 @@ def sum_sparse_rows(
             continue
         for j in range(0, len(total), LANES):
             store(total, j, load(start, j))
-        in_fours = 0 if signs.size else templates - templates % 4
+        in_fours = 0 if scales.size else templates - templates % 4
         for k in range(0, in_fours, 4):
             _add_four(table, rows[k:], spare, total)
         for k in range(in_fours, templates):
-            add_sparse_row(table, rows[k], signs[t, k] if signs.size else 1, total)
+            add_sparse_row(table, rows[k], scales[t, k] if scales.size else 1, total)

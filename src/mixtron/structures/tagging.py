@@ -9,6 +9,7 @@ import numpy as np
 from mixtron.config.limits import MANY_LABELS, require_memory
 from mixtron.corpus.schemes import Legality
 from mixtron.corpus.table import tokens_of
+from mixtron.errors import InputError
 from mixtron.features.extractor import Features
 from mixtron.inference.forward_backward import forward_backward
 from mixtron.inference.kbest import k_best
@@ -18,8 +19,10 @@ from mixtron.inference.trigram import beam_bytes, new_beam
 from mixtron.inference.viterbi import new_trellis
 from mixtron.jit.primitives import LANES, zeros
 from mixtron.jit.threads import ONE_THREAD, Threads
+from mixtron.structures.candidates import NO_CANDIDATES, possible_labels
 from mixtron.structures.chain import (
     Chain,
+    Partial,
     best_path,
     fill_lattice,
     label_all,
@@ -53,12 +56,14 @@ class Tagging:
     allowed: Allowed = EVERYTHING
     label_bias: tuple[int, float] = (0, 0.0)  # a label, and what is added to its score
     dropout: ContextDropout | None = None
+    candidates: np.ndarray = field(default_factory=lambda: NO_CANDIDATES)  # of gold's codes below 0
+    keeps_gold: bool = False  # whether predictions must agree with it
 
     @property
     def shape(self) -> Shape:
         """The shape of the weights, as `chain_rows` lays them out."""
-        is_hashed = self.features.signs.size > 0
-        return shape_of(self.rows)._replace(narrow=0 if is_hashed else self.rows.edges)
+        is_scaled = self.features.scales.size > 0
+        return shape_of(self.rows)._replace(narrow=0 if is_scaled else self.rows.edges)
 
     @property
     def separate(self) -> bool:
@@ -77,9 +82,42 @@ class Tagging:
 
     def with_cutoff(self, cutoff: int) -> "Tagging":
         """Let updates reach only the features that gold has at least `cutoff` times."""
-        active = active_rows(self.rows, self.features, self.gold)
-        cells, counts = count_pairs(active, self.gold, self.rows.labels)
+        cells, counts = self.count_features(active_rows(self.rows, self.features, self.gold))
         return replace(self, allowed=Allowed.of(cells[counts >= cutoff], self.shape))
+
+    @property
+    def settled_tokens(self) -> np.ndarray | slice:
+        """The tokens whose label is known, as are those before it that its features look at."""
+        if not len(self.candidates):
+            return slice(None)
+        lengths, is_settled = np.diff(self.features.offsets), self.gold >= 0
+        position = np.arange(len(self.gold)) - np.repeat(self.features.offsets[:-1], lengths)
+        for back in range(1, 1 + max(self.rows.order, self.features.edges.size > 0)):
+            is_settled &= (np.roll(self.gold, back) >= 0) | (position < back)
+        if not is_settled.any():
+            raise InputError("this learner needs tokens whose neighbours have labels; try the crf")
+        return np.flatnonzero(is_settled)
+
+    def count_features(
+        self, active: np.ndarray, tokens: np.ndarray | slice = slice(None)
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Count gold's features, as `count_pairs` does, from the `active_rows` of some tokens.
+
+        A token counts for each of its candidates, unless nothing is known of it. Any transition
+        may then be hidden in gold, so all of them count without limit.
+        """
+        gold, rows = self.gold[tokens], self.rows
+        if gold.min(initial=0) >= 0:
+            return count_pairs(active, gold, rows.labels)
+        possible = possible_labels(self.candidates, gold)
+        telling, labels = np.nonzero(possible & ~possible.all(axis=1, keepdims=True))
+        cells, counts = count_pairs(active[telling], labels, rows.labels)
+        end = rows.nodes * rows.labels
+        transitions = np.arange(rows.pairs * rows.labels, end if rows.order else 0)
+        unlimited = np.full(len(transitions), np.inf)
+        return np.append(transitions, cells[cells >= end]), np.append(
+            unlimited, counts[cells >= end]
+        )
 
     def structure(self) -> Chain:
         """Make the structure to decode with, which has working memory of its own."""
@@ -107,9 +145,11 @@ class Tagging:
             zeros(pair_tables, labels + 1, width),
             zeros(histories, histories, width),
         )
+        is_partial = len(self.candidates) and not self.keeps_gold
         return Chain(
             self.features,
-            self.gold,
+            self.gold.copy() if is_partial else self.gold,
+            Partial(self.gold, self.candidates, zeros(longest, width)) if is_partial else None,
             self.rows,
             self.allowed,
             self.separate,
@@ -134,6 +174,8 @@ class Tagging:
 
     def predict(self, weights: Weights, threads: Threads = ONE_THREAD) -> np.ndarray:
         """Find the best label of every token."""
+        if self.keeps_gold:
+            return np.concatenate([path.copy() for _, path in self.decoded(weights)])
         labels = np.empty(self.features.offsets[-1], np.int32)
         label = label_locally if self.locally_normalised and not self.separate else label_all
 
@@ -160,9 +202,16 @@ class Tagging:
         )
         for sentence in range(len(self)):
             length = fill_lattice(chain, weights, sentence)
+            self._keep_gold(chain.lattice, sentence)
             pairs = zeros(length + 1, labels + 1, width)
             forward_backward(chain.lattice, length, zeros(length, width), pairs, zeros(2, width))
             yield pairs[:length, :, :labels].astype(float)
+
+    def _keep_gold(self, lattice: Lattice, sentence: int) -> None:
+        if self.keeps_gold:
+            codes = self.gold[slice(*self.features.offsets[sentence : sentence + 2])]
+            emit = lattice.emit[: len(codes), : self.rows.labels]
+            emit[~possible_labels(self.candidates, codes)] = -np.inf
 
     def decoded(self, weights: Weights) -> Iterator[tuple[Lattice, np.ndarray]]:
         """Yield each sentence's lattice and best labelling, valid until the next is asked for."""
@@ -178,6 +227,7 @@ class Tagging:
                 if self.legality:
                     lattice.pair[:] += chain.follows
                     lattice.emit[length - 1] += np.where(chain.stands[1] > -np.inf, 0, -np.inf)
+            self._keep_gold(lattice, sentence)
             best_path(chain, lattice, length)
             yield lattice, chain.guess[:length]
 
@@ -230,7 +280,7 @@ class Decoder:
         """Find the best label of every token."""
         features = tagging.features
         is_short = len(features.nodes) <= _SHORT_TOKENS and tagging.rows.labels <= MANY_LABELS
-        if not is_short or tagging.locally_normalised:
+        if not is_short or tagging.locally_normalised or tagging.keeps_gold:
             return tagging.predict(self._weights)
         try:
             chain, weights = self._spare.pop()

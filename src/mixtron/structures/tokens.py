@@ -27,7 +27,7 @@ class Tokens(NamedTuple):
     """Tokens to label, with working memory, for kernels."""
 
     active: np.ndarray  # [token, k]: the rows that fire, or row 0
-    signs: np.ndarray  # [token, the first few k]
+    scales: np.ndarray  # [token, the first few k]
     gold: np.ndarray
     allowed: Allowed
     labels: int
@@ -36,8 +36,8 @@ class Tokens(NamedTuple):
 
 
 @inline_kernel
-def _sign(tokens: Tokens, token: int, k: int) -> int:
-    return tokens.signs[token, k] if k < tokens.signs.shape[1] else 1
+def _scale(tokens: Tokens, token: int, k: int) -> float:
+    return tokens.scales[token, k] if k < tokens.scales.shape[1] else 1
 
 
 @inline_kernel
@@ -45,7 +45,7 @@ def _best(tokens: Tokens, weights: Weights, token: int) -> int:
     for j in range(0, tokens.scratch.shape[1], LANES):
         scores = load(tokens.scratch, (_PADDING, j))
         for k, row in enumerate(tokens.active[token]):
-            scores += load(weights.values, (weights.slot_of[row], j)) * _sign(tokens, token, k)
+            scores += load(weights.values, (weights.slot_of[row], j)) * _scale(tokens, token, k)
         store(tokens.scratch, (_SCORES, j), scores)
     return row_argmax(tokens.scratch, _SCORES)
 
@@ -88,7 +88,7 @@ def _difference(tokens: Tokens, token: int, updates: np.ndarray) -> int:
             if row and allows(tokens.allowed, row, label):
                 update = updates[count]
                 update.row, update.column = row, label
-                update.value = residual * _sign(tokens, token, k)
+                update.value = residual * _scale(tokens, token, k)
                 count += 1
     return count
 
@@ -104,7 +104,7 @@ class Classifying:
     """Tokens to label, as a `Problem`. Its weights are laid out as a chain's."""
 
     active: np.ndarray
-    signs: np.ndarray
+    scales: np.ndarray
     gold: np.ndarray
     allowed: Allowed
     shape: Shape
@@ -112,25 +112,29 @@ class Classifying:
 
     @classmethod
     def of(cls, tagging: Tagging, *, soft: bool = False) -> "Classifying":
-        """Take sentences apart into tokens. Above order 0, each sees the gold labels before."""
+        """Take sentences apart into tokens. Above order 0, each sees the gold labels before.
+
+        If labels are partial, only the settled tokens are taken.
+        """
         features, gold = tagging.features, tagging.gold
         active = active_rows(tagging.rows, features, np.maximum(gold, 0))
         shape = Shape(*tagging.shape[:3])  # plain, since a softmax updates every label
-        return cls(active, features.signs, gold, tagging.allowed, shape, soft)
+        own = tagging.settled_tokens
+        return cls(active[own], features.scales[own], gold[own], tagging.allowed, shape, soft)
 
     def __len__(self) -> int:
         return len(self.active)
 
     def select(self, examples: np.ndarray) -> "Classifying":
         """Make the problem of only these tokens."""
-        active, signs, gold = (a[examples] for a in (self.active, self.signs, self.gold))
-        return replace(self, active=active, signs=signs, gold=gold)
+        active, scales, gold = (a[examples] for a in (self.active, self.scales, self.gold))
+        return replace(self, active=active, scales=scales, gold=gold)
 
     def structure(self) -> Tokens:
         """Make the structure to decode with, which has working memory of its own."""
         scratch, labels = zeros(3, self.shape.width), self.shape.columns
         scratch[_PADDING, labels:] = -np.inf
-        return Tokens(self.active, self.signs, self.gold, self.allowed, labels, self.soft, scratch)
+        return Tokens(self.active, self.scales, self.gold, self.allowed, labels, self.soft, scratch)
 
     def predict(self, weights: Weights) -> np.ndarray:
         """Find the best label of every token."""

@@ -11,8 +11,9 @@ from mixtron.corpus.check import labelled_tokens
 from mixtron.corpus.files import read_corpus
 from mixtron.corpus.in_memory import from_sentences
 from mixtron.corpus.options import ReadOptions
+from mixtron.corpus.partial_labels import for_training
 from mixtron.corpus.roles import POS_TAGS
-from mixtron.corpus.schemes import Spans
+from mixtron.corpus.schemes import NOT_KNOWN, Spans
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.evaluation import predictions
@@ -46,6 +47,10 @@ class TaggingTask(Task):
         self.check_gold(corpus)
         return corpus.with_tokens(labelled_tokens(corpus, whole_sentences=True))
 
+    def learnable(self, corpus: Corpus) -> Corpus:
+        self.check_gold(corpus)
+        return for_training(corpus)
+
     def check_held_out(self, train: Corpus, held_out: Corpus) -> None:
         """Refuse labels of the wrong kind, and warn once of those that training never saw."""
         self.check_gold(held_out)
@@ -59,7 +64,7 @@ class TaggingTask(Task):
 
     def unseen_labels(self, train: Corpus, held_out: Corpus) -> list[str]:
         """List the held-out labels that a model of the training corpus cannot predict."""
-        known = set(train.column("label").types)
+        known = {*train.column("label").types, NOT_KNOWN}
         return [label for label in held_out.column("label").types if label not in known]
 
     def label_counts(self, gold: Column, predicted: Column, offsets: np.ndarray) -> np.ndarray:

@@ -57,8 +57,12 @@ class Task(ABC):
         """Refuse a corpus whose annotation is of the wrong kind."""
 
     def labelled(self, corpus: Corpus) -> Corpus:
-        """Leave out of a training or dev corpus the sentences that lack their annotation."""
+        """Leave out of a dev or test set the sentences that lack any of their annotation."""
         return corpus
+
+    def learnable(self, corpus: Corpus) -> Corpus:
+        """Keep what can be learned from in a training set, and mark what is not known there."""
+        return self.labelled(corpus)
 
     def check_held_out(self, train: Corpus, held_out: Corpus) -> None:
         """Refuse a dev or test set that cannot be scored against."""

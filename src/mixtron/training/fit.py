@@ -71,8 +71,12 @@ def fit(
     dev: Corpus | None = None,
     given: Precomputed | None = None,
     options: FitOptions | None = None,
+    make_setup: Callable[..., TrainingSetup] | None = None,
 ) -> FitResult:
-    """Extract features, learn while scoring dev, refit if asked to, and make the models."""
+    """Extract features, learn while scoring dev, refit if asked to, and make the models.
+
+    `make_setup` takes the place of the task's entry in SETUPS.
+    """
     options = options or FitOptions()
     communicator, checkpoints = options.communicator, []
     given = given or Precomputed()
@@ -97,7 +101,7 @@ def fit(
             checkpoints.append(loop.checkpoint)
         return loop.run()
 
-    make_setup = SETUPS[TASKS[task].model_kind]
+    make_setup = make_setup or SETUPS[TASKS[task].model_kind]
     setup, both = make_setup(task, settings, train, dev, given), None
     if options.test is not None:
         setup.check_input(options.test)

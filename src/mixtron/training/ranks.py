@@ -81,7 +81,7 @@ def features_of(extractor: Extractor, corpus: Corpus, sentences: np.ndarray) -> 
         end = offsets[:-1].searchsorted(offsets[wanted.max() + 1] + extractor.reach, "right")
         found = extractor.extract(corpus.select(np.arange(first, end)))
         source, target = tokens_of(found.offsets, wanted - first)[0], tokens_of(packed, places)[0]
-        for name in ("nodes", "edges", "signs"):
+        for name in ("nodes", "edges", "scales"):
             part = getattr(found, name)
             if name not in tables:
                 tables[name] = large_array((packed[-1], part.shape[1]), part.dtype)

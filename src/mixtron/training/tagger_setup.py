@@ -12,7 +12,7 @@ from mixtron.corpus.roles import ColumnPlan
 from mixtron.corpus.table import Column, Corpus, tokens_of
 from mixtron.errors import InputError
 from mixtron.evaluation.counts import score_of
-from mixtron.features.extractor import Extractor, hashed
+from mixtron.features.extractor import Extractor, Features, hashed
 from mixtron.features.lexicons.building import build_lexicon
 from mixtron.jit.threads import Threads
 from mixtron.learners.trainer import Trainer
@@ -60,7 +60,7 @@ class TaggerSetup:
         assert isinstance(task, TaggingTask) and isinstance(init, Tagger | None)
         self.task, self.settings = task, settings
         self._threads = Threads(given.communicator.threads)
-        labelling, gold = Labelling.of(
+        labelling, learned = Labelling.of(
             task, train, settings, init.design.labelling if init else None
         )
         labelling.announce(train)
@@ -76,7 +76,7 @@ class TaggerSetup:
             extractor, features = init.design.extractor.extended(train, self._threads)
         else:
             labels = len(labelling.labels)
-            blank = blank_extractor(settings, train, labels, given)
+            blank = self.blank(train, labels, given)
             if settings.hash_bits:
                 blank = hashed(blank, train, settings.hash_bits, labels)
             if _is_extracted_by_rank(settings, given):
@@ -87,12 +87,15 @@ class TaggerSetup:
         card = ModelCard(name, settings, ColumnPlan.of(train), habits=habits)
         self.design = TaggerDesign(card, labelling, extractor)
         self._start = init.weights_in(self.design) if init else None
-        self._train, self._gold, self._whole = train, gold, None
+        self._train, self._whole = train, None
+        self._gold, self._candidates = labelling.coded(learned)
+        if len(self._candidates):
+            self.design.require_legal(train, self._gold, self._candidates)
         self._used = sample(len(train), settings.fraction, settings.seed)
         scored = dev if given.communicator.is_root else None
         extract_dev = self._threads.meanwhile(lambda: scored and self.design.tagging_of(scored))
         if features is not None:
-            whole = replace(self.design.tagging(features), gold=gold)
+            whole = self._with_gold(features, self._gold)
             used = whole.select(self._used) if settings.fraction < 1 else whole
             self._whole = self._with_dropout(used, self._used)
         self._dev = None
@@ -100,6 +103,13 @@ class TaggerSetup:
             self._dev = tagging, scored.column("label")
         elif features is not None:
             extractor.release_tables()
+
+    def blank(self, train: Corpus, labels: int, given: Precomputed) -> Extractor:
+        """Make the extractor that a new model starts with."""
+        return blank_extractor(self.settings, train, labels, given)
+
+    def _with_gold(self, features: Features, gold: np.ndarray) -> Tagging:
+        return replace(self.design.tagging(features), gold=gold, candidates=self._candidates)
 
     @property
     def problem(self) -> Tagging:
@@ -110,7 +120,7 @@ class TaggerSetup:
         sentences = self._used[examples]
         features = features_of(self.design.extractor, self._train, sentences)
         gold = self._gold[tokens_of(self._train.offsets, sentences)[0]]
-        return self._with_dropout(replace(self.design.tagging(features), gold=gold), sentences)
+        return self._with_dropout(self._with_gold(features, gold), sentences)
 
     def _with_dropout(self, problem: Tagging, sentences: np.ndarray) -> Tagging:
         """Let the problem of some training sentences hide their context, if the settings ask."""
@@ -136,13 +146,15 @@ class TaggerSetup:
             start = self._start
             if start is not None and start.sparse:
                 start = weights_from(nonzero(start), self.shape._replace(sparse=False))
-            return settings.learner_entry.make(
-                problem, settings, start, Threads(communicator.threads)
-            )
+            return self.batch_trainer(problem, start, Threads(communicator.threads))
         problem = problem.with_cutoff(settings.cutoff) if settings.cutoff else problem
         # A locally normalised chain is a softmax at each token, so its examples are the tokens.
         examples = Classifying.of(problem, soft=True) if problem.locally_normalised else problem
         return online_trainer(examples, settings, communicator, self._start)
+
+    def batch_trainer(self, problem: Tagging, start: Weights | None, threads: Threads) -> Trainer:
+        """Make the trainer of a learner that is not online."""
+        return self.settings.learner_entry.make(problem, self.settings, start, threads)
 
     def _require_memory(self, communicator: Communicator) -> None:
         nodes, edges = self.design.extractor.nodes, self.design.extractor.edges
@@ -187,6 +199,7 @@ class TaggerSetup:
         problem = self.problem
         begin_epoch(problem, 0)
         arrays = [*problem.features, problem.gold, np.array(problem.rows)]
+        arrays += [problem.candidates] * bool(len(problem.candidates))
         if problem.dropout:
             arrays += [np.array(problem.dropout.share), *problem.dropout.forms.values()]
         if self._dev is not None:
