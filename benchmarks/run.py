@@ -24,6 +24,8 @@ NAMES = (
     "commands",
     "vowpal",
     "likelihood",
+    "estimator",
+    "partial_labels",
     "mixing",
     "per_weight",
     "clock",

@@ -64,7 +64,7 @@ def test_the_commands_and_the_python_run(toy, tmp_path):
     shutil.copytree(toy, tmp_path, dirs_exist_ok=True)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     commands = "".join(examples("usage.md", "sh") + examples("raw-text.md", "sh"))
-    python = "".join(examples("usage.md", "python"))
+    python = "".join(examples("usage.md", "python") + examples("sklearn.md", "python"))
     for program, script in ((["sh", "-e"], commands), ([sys.executable], python)):
         result = subprocess.run(
             [*program, "-c", script], cwd=tmp_path, env=environment, capture_output=True
