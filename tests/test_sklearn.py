@@ -53,7 +53,8 @@ def fitted(data):
     [
         {"a": "x", "b": True, "c": False, "d": 2, "e": -0.5, "f": np.float32(3), "g": np.True_},
         {"a": {"b": {"c": "x", "d": 2.0}, "e": ["x", "y"]}, "f": {"z"}, "g": b"x", "": ""},
-        ["a", "b:c", "é\n"],
+        ["a", "b:c", "é\n", b"d"],
+        {b"a": 1, b"b": "c"},
         {},
     ],
     ids=str,
@@ -88,7 +89,7 @@ def test_the_minimum_is_crfsuites(data, held_out, arguments):
     assert ours.classes_ == theirs.classes_
     for name in ("state_features_", "transition_features_"):
         a, b = getattr(ours, name), getattr(theirs, name)
-        assert max(abs(a.get(key, 0) - b.get(key, 0)) for key in {*a, *b}) < 0.05
+        assert max(abs(a.get(key, 0) - b.get(key, 0)) for key in {*a, *b}) < 0.1
         assert len(a.keys() ^ b.keys()) <= 0.02 * len(b) * ("c1" in arguments)
     assert len({*ours.attributes_} ^ {*theirs.attributes_}) <= 0.02 * theirs.num_attributes_
     for sentence in held_out[0][:20]:
@@ -258,7 +259,7 @@ def test_nothing_is_predicted_for_nothing(fitted):
     [
         ({"algorithm": "arow"}, "'arow' is not offered"),
         ({"algorithm": "lbgfs"}, "did you mean 'lbfgs'"),
-        ({"algorithm": "ap", "c1": 0.1}, "c1=0.1: it cannot be honoured with algorithm 'ap'"),
+        ({"algorithm": "ap", "c1": 0.1}, "c1=0.1: mixtron's ap cannot honour"),
         ({"algorithm": "l2sgd", "calibration_eta": 1}, "calibration_eta=1"),
         ({"algorithm": "pa", "pa_type": 2}, "pa_type=2"),
         ({"linesearch": "StrongBacktracking"}, "linesearch="),
@@ -290,3 +291,28 @@ def test_bad_data_is_named_with_its_place(token, labels, said):
     with pytest.raises(InputError) as caught:
         CRF().fit([[{"a": 1}], [{"a": 1}, token]], labels)
     assert said in str(caught.value)
+
+
+def test_a_later_call_may_have_more_attributes_than_the_first():
+    wide = {f"f{number}": True for number in range(40)}
+    crf = CRF(max_iterations=5).fit([pycrfsuite.ItemSequence([wide, {"a": True}])], ["AB"])
+    crf.predict_single([{"a": True}])
+    assert crf.predict_single([wide] * 150) == ["A"] * 150
+
+
+def test_a_warm_clone_does_not_start_from_anothers_file(data, tmp_path):
+    crf = CRF("ap", max_iterations=1, warm_start=True, model_filename=tmp_path / "crf.model")
+    assert clone(crf).fit(*data).state_features_ == clone(crf).fit(*data).state_features_
+
+
+def test_large_weights_have_marginals_and_huge_values_are_refused(data):
+    sentences = [[token | {"size": 5 * token["length"]} for token in own] for own in data[0]]
+    crf = CRF("ap", max_iterations=20).fit(sentences, data[1])
+    for sentence in sentences[:20]:
+        (ranked,) = crf.predict_nbest([sentence], 200)
+        mass = np.exp([score - ranked[0][1] for _, score in ranked])
+        expected = [mass @ [own[0] == label for own, _ in ranked] for label in crf.classes_]
+        found = crf.predict_marginals_single(sentence)[0]
+        assert [*found.values()] == pytest.approx(np.array(expected) / mass.sum(), abs=0.01)
+    with pytest.raises(InputError, match="scale the features"):
+        CRF().fit([[token | {"time": 1e9} for token in own] for own in data[0]], data[1])

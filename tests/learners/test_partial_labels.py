@@ -138,7 +138,7 @@ def test_a_file_says_so_by_an_underscore_and_options_still_drop_sentences(write,
 
 
 def test_what_is_held_out_has_all_its_labels(ner, write):
-    path = write(as_text(hidden(ner["train"], 0.05, "_")))
+    path = write(as_text(hidden(ner["train"], 0.02, "_")))
     splits, _ = prepare(
         CorpusSpec(title="t", task="ner", train=[str(path)], types=["PER"]), {"train": [path]}
     )
@@ -159,17 +159,43 @@ def test_labels_that_contradict_each_other_are_refused_by_line(write):
     [{}, {"order": 2}, {"learner": "maxent", "epochs": 9}, {"learner": "crf", "epochs": 9}],
     ids=str,
 )
-def test_a_prediction_is_the_best_that_keeps_the_known_labels(ner, values):
-    model = mixtron.train(ner["dev"], task="ner", **{"epochs": 2, "features": "words"} | values)
-    words, known = [["in", "Baba", "."]], [[None, "I-ORG", None]]
+@pytest.mark.parametrize("scheme", ["iob1", "iob2", "ioe1"])
+def test_a_prediction_is_the_best_that_keeps_the_known_labels(scheme, values):
+    spans = Column.of(["B-X", "B-X", "I-X", "O", "B-Y", "B-X", "B-Y", "B-Y"])
+    labels = schemes.convert(spans, np.array([0, 8]), scheme).values()
+    sentences = [list(zip("abcdeaee", labels, strict=True))] * 3
+    model = mixtron.train(sentences, task="ner", **{"epochs": 2, "features": "words"} | values)
+    words = [["a", "b", "d"]]
     (ranked,) = model.predict_nbest(words, 5000)
-    agreeing = [own for own in ranked if own[0][1] == "I-ORG"]
-    assert agreeing[0] != ranked[0]
-    assert model.predict(words, known=known) == [agreeing[0][0]]
-    assert model.predict_nbest(words, 3, known=known) == [
-        [(x, pytest.approx(s, abs=1e-3)) for x, s in agreeing[:3]]
+    for known in itertools.product([None, "O", *(x for x in model.labels if "X" in x)], repeat=3):
+        agreeing = [
+            own for own in ranked if all(x in (None, y) for x, y in zip(known, own[0], strict=True))
+        ]
+        if not agreeing:
+            with pytest.raises(InputError, match="no labelling has"):
+                model.predict(words, known=[known])
+            continue
+        (found,) = model.predict_nbest(words, 5000, known=[known])
+        assert sorted(x for x, _ in found) == sorted(x for x, _ in agreeing)
+        assert found[0][1] == pytest.approx(agreeing[0][1], abs=1e-3)
+        assert model.predict(words, known=[known]) == [found[0][0]]
+
+
+def test_misc_may_lack_a_known_label_but_a_file_needs_the_column(cli, ner_model, ner, write):
+    sentence = ner["dev"][0]
+    rows = "".join(
+        f"{t}\t{word}\t_\t{pos}\t_\t_\t_\t_\t_\t{'NER=B-ORG' if t == len(sentence) else 'A=b'}\n"
+        for t, (word, pos, *_) in enumerate(sentence, 1)
+    )
+    options = "--label-column", "NER", "--keep-labels"
+    lines = cli("predict", ner_model, write(rows, "a.conllu"), *options).out.split()
+    expected = mixtron.predict(ner_model, [sentence])[0]
+    assert {*expected} != {"O"}
+    assert [own for own in lines if "NER=" in own] == [
+        *(f"A=b|NER={label}" for label in expected[:-1]),
+        "NER=B-ORG",
     ]
-    assert model.predict(words, known=[[None] * 3]) == model.predict(words)
+    assert "finds no labels" in cli("predict", ner_model, write("a X B-ORG\n"), options[2]).err
 
 
 def test_the_command_keeps_a_files_labels(cli, ner_model, ner, write):
@@ -189,3 +215,9 @@ def test_the_command_keeps_a_files_labels(cli, ner_model, ner, write):
     rows[1][0] = (*rows[1][0][:-1], "B-ORGS")
     said = cli("predict", ner_model, write(as_text(rows)), "--keep-labels").err
     assert f"corpus.txt:{len(rows[0]) + 2}: unknown label 'B-ORGS'; did you mean 'B-ORG'?" in said
+
+
+def test_nothing_is_drawn_from_a_corpus_of_mostly_partial_sentences(ner, write):
+    path = write(as_text(hidden(ner["train"], blank="_")))
+    with pytest.raises(InputError, match="give a dev and a test set"):
+        prepare(CorpusSpec(title="t", task="ner", train=[str(path)]), {"train": [path]})

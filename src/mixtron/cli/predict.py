@@ -17,7 +17,6 @@ from mixtron.corpus.files import read_batches
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.parse import Batch
 from mixtron.corpus.paths import STDIN, corpus_files, on_disk
-from mixtron.corpus.relabel import relabel
 from mixtron.corpus.text import open_text, source_name
 from mixtron.errors import InputError, unknown
 from mixtron.jit.threads import Threads
@@ -117,10 +116,8 @@ def _corpora(
         reading = reading.model_copy(update={"label_column": None})
 
     def written(frame: BatchInContext[Batch]) -> tuple[str, bool]:
-        if output.keep_labels:  # which are then read as `train` reads them
-            layout = replace(frame.batch.parser.layout, roles=frame.corpus.names)
-            frame = replace(frame, corpus=relabel(frame.corpus, layout, reading))
         writer = Writer(model, frame, reading)
+        writer = writer.with_known_labels() if output.keep_labels else writer
         if output.nbest is not None:
             text = "".join(writer.candidates(output.nbest))
         else:

@@ -13,7 +13,7 @@ from mixtron.corpus.context import BatchInContext
 from mixtron.corpus.formats.conllu import is_plus
 from mixtron.corpus.options import ReadOptions
 from mixtron.corpus.parse import Batch
-from mixtron.corpus.relabel import SPAN_KEYS, misc_key
+from mixtron.corpus.relabel import SPAN_KEYS, misc_key, misc_values, relabelled
 from mixtron.corpus.table import Column
 from mixtron.errors import InputError
 from mixtron.jit.threads import Threads
@@ -34,6 +34,17 @@ class Writer:
     model: TrainedModel
     frame: BatchInContext[Batch]
     reading: ReadOptions
+
+    def with_known_labels(self) -> "Writer":
+        """Give its corpus the labels that stand where predictions go. MISC need not have them."""
+        corpus, width = self.frame.corpus, self.frame.batch.parser.layout.width
+        name, key = self._conllu_target if self._is_conllu else ("label", None)
+        if corpus.position(name) is None or len(corpus.table) > width:
+            cause = "--keep-labels finds no labels; give the columns of training, or --label-column"
+            raise InputError(cause, corpus.source)
+        labels = misc_values(corpus.column(name), key) if key else corpus.column(name)
+        corpus = relabelled(corpus.with_columns({"label": labels}), self.reading)
+        return replace(self, frame=replace(self.frame, corpus=corpus))
 
     def predictions(self) -> str:
         """Write the best labelling, or the tree."""

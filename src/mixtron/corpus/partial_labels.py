@@ -50,8 +50,9 @@ def wholly_labelled(corpus: Corpus) -> Corpus:
     if NOT_KNOWN not in labels.types:
         return corpus
     kept = ~np.isin(sentence, sentence[labels.where(NOT_KNOWN.__eq__)])
-    if not kept.any():
-        cause = "no sentence has all its labels; give a dev and a test set that have, and no folds"
+    if 2 * (whole := len(np.unique(sentence[kept]))) < len(corpus):  # and those are the short ones
+        cause = f"only {whole:,} of {len(corpus):,} sentences have all their labels, as a drawn dev"
+        cause += " or test set, a fold and a study's own method need; give a dev and a test set"
         raise InputError(cause, corpus.source)
     return corpus.with_tokens(kept)
 
@@ -71,7 +72,9 @@ def scheme_of(labels: Column, offsets: np.ndarray) -> str:
         is_whole = ~(np.roll(unknown, 1)[spans.starts] | np.roll(unknown, -1)[spans.lasts])
         if is_whole.any():
             cut = schemes.labels_of(spans.keep(~is_whole), offsets, "io")
-            labels = hiding(labels, cut.where("O".__ne__))
+            found = schemes.detect_scheme(hiding(labels, cut.where("O".__ne__)), offsets)
+            has_starts = any(label[0] == "B" for label in labels.types)
+            return "iob1" if found == "io" and has_starts else found
     return schemes.detect_scheme(labels, offsets)
 
 

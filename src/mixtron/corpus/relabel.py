@@ -108,14 +108,15 @@ def misc_key(names: dict[str, int]) -> str | None:
 
 def span_keys(cells: Column) -> list[str]:
     """List the keys of MISC whose values are span labels."""
-    return [key for key in _keys(cells)[:_MOST_KEYS] if _has_spans(_values(cells, key))]
+    return [key for key in _keys(cells)[:_MOST_KEYS] if _has_spans(misc_values(cells, key))]
 
 
 def _items(cell: str) -> dict[str, str]:
     return {key: value for key, _, value in (item.partition("=") for item in cell.split("|"))}
 
 
-def _values(cells: Column, key: str) -> Column:
+def misc_values(cells: Column, key: str) -> Column:
+    """Give one key's value in each cell of MISC, which is empty where there is none."""
     return cells.renamed(lambda cell: _items(cell).get(key, ""))
 
 
@@ -146,7 +147,7 @@ def _with_labels_from_misc(corpus: Corpus, options: ReadOptions) -> Corpus:
         raise InputError(cause, corpus.source)
     if not keys:
         return corpus
-    labels = _values(column, keys[0])
+    labels = misc_values(column, keys[0])
     are_spans = keys[0] in SPAN_KEYS or options.prefers("ner") or options.prefers("chunk")
     absent = "O" if are_spans or _has_spans(labels) else UNLABELLED
     corpus = corpus.with_columns({"misc": labels.renamed(lambda label: label or absent)})

@@ -302,6 +302,12 @@ def continuations(labels: Sequence[str]) -> np.ndarray:
     return np.isin(before, (BEGIN, INSIDE)) & np.isin(after, (INSIDE, END)) & alike
 
 
+def touches(labels: Sequence[str]) -> np.ndarray:
+    """Give [previous label, label]: whether they are in two spans of one type."""
+    before, after, alike = _openings(labels)
+    return (before != OUTSIDE) & (after != OUTSIDE) & alike & ~continuations(labels)
+
+
 def legality(labels: Sequence[str], scheme: str) -> Legality:
     """Work out which of these standard labels may follow which, and which may come last."""
     before, after, alike = _openings(labels)

@@ -33,12 +33,15 @@ def numbers_of(templates: Sequence[Template], corpus: Corpus) -> np.ndarray:
     values = Values([], corpus)
     of_types = cache(lambda view: _parsed(values, view, corpus))
     for k, template in enumerate(templates):
-        product = np.ones(corpus.tokens, np.float32)
+        product = np.ones(corpus.tokens)
         for atom in (atom for atom in template.atoms if atom.is_number):
             at = tokens + atom.offset
             is_within = (starts <= at) & (at < ends)
             codes = corpus.column(atom.column).codes[at[is_within]]
             product[is_within] *= of_types((atom.column, atom.steps[:-1]))[codes]
+        for token in np.flatnonzero(np.abs(product) > LARGEST_NUMBER)[:1].tolist():
+            cause = "{}:{} multiplies numbers to over {:g}".format(*template.place, LARGEST_NUMBER)
+            raise InputError(cause, *corpus.place(token))
         numbers[:, k] = product
     return numbers
 
@@ -51,7 +54,7 @@ def _parsed(values: Values, view: View, corpus: Corpus) -> np.ndarray:
         cause = f"column {view[0]} holds {texts[code]!r:.30}, where a number within"
         cause += f" ±{LARGEST_NUMBER:g} was expected; write `_` for one that is missing"
         raise InputError(cause, *corpus.first_place(column, column.types[code]))
-    return numbers.astype(np.float32)
+    return numbers
 
 
 def _number(text: str) -> float:

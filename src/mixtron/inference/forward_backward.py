@@ -12,9 +12,10 @@ import numpy as np
 
 from mixtron.inference.lattice import FEASIBLE, Lattice
 from mixtron.jit.kernels import inline_kernel, kernel
-from mixtron.jit.primitives import LANES, exp, filled, largest, load, maximum, store, total
+from mixtron.jit.primitives import LANES, exp, filled, largest, load, maximum, store, total, zeros
 
 _TINY = np.float32(1e-30)
+_WIDEST = 30  # range of transitions, past which a likely path may underflow a float32
 _LOG_EVERY = 8  # scales, whose product cannot underflow a float64
 
 
@@ -116,6 +117,29 @@ def forward_backward(
         log_z = _exponentiate(lattice, length, width) + _forward(lattice, length, nodes, width)
         _backward(lattice, length, nodes, pairs, scratch, width)
     return log_z
+
+
+def pair_marginals(lattice: Lattice, length: int) -> np.ndarray:
+    """Find p(y[t-1] = a, y[t] = b) as [t, a, b]. It may overwrite the lattice."""
+    labels, width = lattice.pair.shape[1] - 1, lattice.emit.shape[1]
+    transitions = lattice.pair[:length]
+    if length and np.ptp(transitions[transitions > FEASIBLE]) > _WIDEST:
+        scores = transitions[:, :, :labels].astype(float) + lattice.emit[:length, None, :labels]
+        return _in_logarithms(scores)
+    pairs = zeros(length + 1, labels + 1, width)
+    forward_backward(lattice, length, zeros(length, width), pairs, zeros(2, width))
+    return pairs[:length, :, :labels].astype(float)
+
+
+def _in_logarithms(scores: np.ndarray) -> np.ndarray:
+    """Find those marginals from scores [t, a, b], slowly, and with nothing that can underflow."""
+    before, after = np.full(scores.shape[:2], -np.inf), np.zeros_like(scores[:, 0])
+    before[0, -1] = 0
+    for t in range(1, len(scores)):
+        before[t, :-1] = np.logaddexp.reduce(before[t - 1, :, None] + scores[t - 1], axis=0)
+        after[-1 - t] = np.logaddexp.reduce(scores[-t, :-1] + after[-t], axis=1)
+    joint = before[:, :, None] + scores + after[:, None]
+    return np.asarray(np.exp(joint - np.logaddexp.reduce(joint[0], axis=None)))
 
 
 def segment_probability(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mixtron.errors import InputError
 from mixtron.jit.kernels import kernel
 from mixtron.jit.primitives import LANES, filled, load, prefetch, store, total
 from mixtron.storage.archive import Arrays, prefixed
@@ -136,6 +137,8 @@ class LBFGS:
                 break
             direction, slope = direction / 2, slope / 2
         else:
+            if not self.point.any() and dot(slopes, slopes) > 1:
+                raise InputError("L-BFGS finds no first step; scale the features to be near 1")
             return True  # float32 can tell no better point
         change = self._gradient  # whose memory is no longer needed
         if (curvature := _add_and_dot(change, gradient, -1.0, change, 1.0, move)) > 0:

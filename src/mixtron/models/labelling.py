@@ -55,18 +55,19 @@ class Labelling:
         _refuse_too_many(corpus, labels, settings.order)
         return replace(labelling, labels=labels), gold
 
-    def as_learned(self, corpus: Corpus) -> Column:
-        """Write a corpus's labels, of which `_` is not known, in the scheme that was learned."""
-        labels = widened(corpus).column("label")
+    @property
+    def converts(self) -> bool:
+        """Whether it writes another tag scheme than it learns."""
+        return self.output_scheme not in (None, self.scheme)
+
+    def known_in(self, corpus: Corpus) -> Column:
+        """Give a corpus's labels in the standard spelling, or refuse one that it cannot write."""
+        labels, written = widened(corpus).column("label"), self.written_labels
         blanks = {NOT_KNOWN, UNLABELLED}.difference(self.labels)
-        written = self.written_labels
         for label in (own for own in labels.types if own not in blanks and own not in written):
             raise InputError(unknown("label", label, written), *corpus.first_place(labels, label))
         is_blank = labels.where(blanks.__contains__)
-        labels = hiding(self.spelling.standard(labels) if self.scheme else labels, is_blank)
-        if self.scheme and self.output_scheme and self.scheme != self.output_scheme:
-            return converted(labels, corpus.offsets, self.output_scheme, self.scheme)
-        return labels
+        return hiding(self.spelling.standard(labels) if self.scheme else labels, is_blank)
 
     def coded(self, gold: Column) -> tuple[np.ndarray, np.ndarray]:
         """Give the codes of labels as they are learned, and the candidates of any that are open."""
@@ -85,8 +86,7 @@ class Labelling:
     def announce(self, train: Corpus) -> None:
         """Tell the user which scheme was found and which is learned."""
         if self.scheme and self.output_scheme:
-            converted = self.scheme != self.output_scheme
-            learned_as = f", learned as {self.scheme.upper()}" if converted else ""
+            learned_as = f", learned as {self.scheme.upper()}" * self.converts
             example = self.spelling.example
             spelled = f", spelled as {example}" * (example != Spelling().example)
             log.info("tag scheme %s%s%s", self.output_scheme.upper(), spelled, learned_as)
@@ -96,7 +96,7 @@ class Labelling:
     @property
     def written_labels(self) -> list[str]:
         """The labels that predictions can hold, in the scheme of the user's files."""
-        if self.output_scheme in (None, self.scheme):
+        if not self.converts:
             return self.spelling.written(Column.of(self.labels)).types
         # For each type, spans of one, three and one token side by side call for every prefix.
         kinds = dict.fromkeys(label[1:] for label in self.labels if label != "O")
@@ -106,7 +106,7 @@ class Labelling:
     def written(self, codes: np.ndarray, offsets: np.ndarray) -> Column:
         """Turn codes of the learned labels into labels as the user's files write them."""
         column = Column(self.labels, codes)
-        is_as_learned = self.output_scheme in (None, self.scheme) and not self.spelling.is_bracketed
+        is_as_learned = not (self.converts or self.spelling.is_bracketed)
         return self.spelling.written(column) if is_as_learned else self._as_output(column, offsets)
 
     def _as_output(self, labels: Column, offsets: np.ndarray) -> Column:

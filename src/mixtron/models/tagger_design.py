@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from mixtron.corpus.schemes import Legality, has_span_labels, legality
+from mixtron.corpus.partial_labels import converted
+from mixtron.corpus.schemes import Legality, has_span_labels, legality, touches
 from mixtron.corpus.table import Column, Corpus
 from mixtron.errors import InputError
 from mixtron.features.extractor import Extractor, Features
 from mixtron.models.labelling import Labelling
 from mixtron.models.model import ModelCard
-from mixtron.structures.candidates import first_conflict
+from mixtron.structures.candidates import Touching, first_conflict
 from mixtron.structures.chain_rows import ChainRows, chain_rows
 from mixtron.structures.tagging import Tagging
 
@@ -47,17 +48,27 @@ class TaggerDesign:
         labels, scheme = self.labelling.labels, self.labelling.scheme
         return legality(labels, scheme) if scheme and self.card.settings.legal else None
 
-    def require_legal(self, corpus: Corpus, codes: np.ndarray, candidates: np.ndarray) -> None:
-        """Refuse partial labels that no legal labelling agrees with."""
-        token = self._legality and first_conflict(candidates, codes, corpus.offsets, self._legality)
-        if token is not None:
-            cause = "in this tag scheme, no labelling has both this label and those before it"
-            raise InputError(cause, *corpus.place(token))
+    def coded(self, gold: Column, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+        """Give gold's codes and candidates. Refuse partial labels that no legal labelling has."""
+        codes, candidates = self.labelling.coded(gold)
+        if len(candidates):
+            _require_legal(corpus, codes, candidates, self._legality)
+        return codes, candidates
 
     def keeping_labels(self, tagging: Tagging, corpus: Corpus) -> Tagging:
         """Make a corpus's decoding problem keep those labels that the corpus has."""
-        codes, candidates = self.labelling.coded(self.labelling.as_learned(corpus))
-        self.require_legal(corpus, codes, candidates)
+        labelling, known = self.labelling, self.labelling.known_in(corpus)
+        if labelling.converts:  # which would mend what is ill-formed, and so change it
+            learned, given = str(labelling.scheme), str(labelling.output_scheme)
+            names = labelling.spelling.standard(Column.of(labelling.written_labels)).types
+            _require_legal(corpus, *Labelling(names).coded(known), legality(names, given))
+            touching = _touching(known, labelling.labels, given)
+            tagging = replace(
+                tagging, legality=legality(labelling.labels, learned), touching=touching
+            )
+            known = converted(known, corpus.offsets, given, learned)
+        codes, candidates = labelling.coded(known)
+        _require_legal(corpus, codes, candidates, tagging.legality)
         return replace(tagging, gold=codes, candidates=candidates, keeps_gold=True)
 
     def tagging_of(self, corpus: Corpus) -> Tagging:
@@ -95,3 +106,20 @@ class TaggerDesign:
             for own in (column.types, self.labelling.labels)
         ]
         return has_span_labels(column) and kinds[0] <= kinds[1]
+
+
+def _require_legal(
+    corpus: Corpus, codes: np.ndarray, candidates: np.ndarray, rules: Legality | None
+) -> None:
+    if rules and (token := first_conflict(candidates, codes, corpus.offsets, rules)) is not None:
+        cause = "in this tag scheme, no labelling has both this label and those before it"
+        raise InputError(cause, *corpus.place(token))
+
+
+def _touching(known: Column, learned: list[str], scheme: str) -> Touching | None:
+    """Say what IOB1's B and I, or IOE1's E and I, ask of two neighbouring labels."""
+    if scheme not in ("iob1", "ioe1"):
+        return None
+    wanted = known.where(lambda x: x[0] in "BE").astype(int) - known.where(lambda x: x[0] == "I")
+    pairs = np.where(touches(learned), 1, -1)
+    return Touching(np.roll(wanted, scheme == "ioe1"), pairs)

@@ -14,6 +14,7 @@ from mixtron.settings import Settings
 TASK = "pos"  # whose labels are learned as they are given, and scored by accuracy
 _ITERATIONS_AN_EPOCH = 10  # of L-BFGS, for an epoch of the SGD that it stands in for
 _NO_PRIOR = 1e30  # a variance
+_IDLE = {"max_iterations": 0, "keep_tempfiles": False, "shards": 1}  # these ask for nothing
 _Amount = Annotated[float, Field(ge=0, le=1e12)]
 _Count = Annotated[int, Field(ge=1)]
 
@@ -108,8 +109,8 @@ _ALGORITHMS: dict[str, type[Arguments]] = {
 def checked(parameters: Mapping[str, Any]) -> Arguments:
     """Check an estimator's parameters, and refuse by name any that cannot be honoured."""
     given = {k: v.item() if isinstance(v, np.generic) else v for k, v in parameters.items()}
-    given = {key: own for key, own in given.items() if own is not None}
-    algorithm = str(given.pop("algorithm", "lbfgs")).lower()
+    del given["verbose"], given["model_filename"]  # which are the estimator's own
+    algorithm = str(given.pop("algorithm") or "lbfgs").lower()
     if algorithm not in _ALGORITHMS:
         cause = "algorithm 'arow' is not offered; 'pa' is the nearest"
         raise InputError(
@@ -117,14 +118,12 @@ def checked(parameters: Mapping[str, Any]) -> Arguments:
         )
     if isinstance(given.get("random_state"), np.random.RandomState):
         given["random_state"] = given["random_state"].randint(2**31)
-    # CRFsuite takes 0 iterations for no limit. The rest change nothing, or are the estimator's own.
-    for key, idle in {"max_iterations": 0, "keep_tempfiles": False, "shards": 1}.items():
-        given = {name: own for name, own in given.items() if (name, own) != (key, idle)}
-    given = {key: own for key, own in given.items() if key not in ("verbose", "model_filename")}
+    given = {key: own for key, own in given.items() if own not in (None, _IDLE.get(key))}
     try:
         return _ALGORITHMS[algorithm].model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
-        cause = f"it cannot be honoured with algorithm {algorithm!r}; leave it out"
-        cause = cause if first["type"] == "extra_forbidden" else first["msg"].lower()
+        cause = f"mixtron's {algorithm} cannot honour that; leave it out"
+        is_foreign = first["type"] in ("extra_forbidden", "literal_error")
+        cause = cause if is_foreign else first["msg"].lower()
         raise InputError(f"{first['loc'][0]}={first['input']!r:.40}: {cause}") from error

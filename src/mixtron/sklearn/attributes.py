@@ -45,7 +45,7 @@ def corpus_of(sentences: Any, labels: Any, names: tuple[str, str] = ("X", "y")) 
 
     An error gives its place in the argument, which `names` has the name of.
     """
-    listed = as_lists(sentences)
+    listed = as_lists(map(_as_list, sentences))
     tokens, offsets = list(chain.from_iterable(listed)), offsets_of(map(len, listed))
     numbers = np.arange(len(listed)).repeat(np.diff(offsets))
 
@@ -71,7 +71,10 @@ def corpus_of(sentences: Any, labels: Any, names: tuple[str, str] = ("X", "y")) 
         raise InputError(f"{cause}; a value must be within ±{LARGEST_NUMBER:g}", place(owners[odd]))
     blank = Column.blank(len(tokens))
     return AttributeCorpus(
-        [blank, blank if labels is None else label_column(labels, offsets, names[1])],
+        [
+            blank,
+            blank if labels is None else label_column(map(_as_list, labels), offsets, names[1]),
+        ],
         {"word": 0, "label": 1},
         offsets,
         np.zeros(len(listed), int),
@@ -83,17 +86,24 @@ def corpus_of(sentences: Any, labels: Any, names: tuple[str, str] = ("X", "y")) 
     )
 
 
+def _as_list(sentence: Any) -> Any:
+    """Open a python-crfsuite `ItemSequence`, or a string of labels such as "BMES"."""
+    if type(sentence).__name__ == "ItemSequence":
+        return sentence.items()
+    return list(sentence) if isinstance(sentence, str) else sentence
+
+
 def _coded(
     tokens: Sequence[Any], items: Iterable[_Pairs], code_of: dict[str, int]
 ) -> tuple[np.ndarray, ...]:
     """Give the attributes of some tokens' items as codes and values, and count each token's.
 
-    Only the distinct pairs cost any Python. One that holds no string or number is a TypeError.
+    Only the distinct pairs cost any Python. One that is not flat is a TypeError.
     """
     pairs: dict[tuple[Any, Any], int] = defaultdict(count().__next__)
     found = np.fromiter(map(pairs.__getitem__, chain.from_iterable(items)), np.intp)
     values = array("f", [1 if isinstance(value, str) else value for _, value in pairs])
-    names = [f"{key}:{value}" if isinstance(value, str) else f"{key}" for key, value in pairs]
+    names = [key + ":" + value if isinstance(value, str) else key + "" for key, value in pairs]
     codes = np.fromiter(map(code_of.__getitem__, names), np.int32)
     return codes[found], np.asarray(values)[found], np.fromiter(map(len, tokens), np.intp)
 
@@ -105,7 +115,7 @@ def _flattened(part: Any, place: Callable[[], str], prefix: str = "") -> _Pairs:
     elif isinstance(part, Iterable) and not isinstance(part, str | bytes):
         # A set's own order differs from one process to the next, and so would the sums' last bits.
         part = sorted(part, key=str) if isinstance(part, set | frozenset) else part
-        items = [(x, True) if isinstance(x, str) else (at, x) for at, x in enumerate(part)]
+        items = [(x, True) if isinstance(x, str | bytes) else (at, x) for at, x in enumerate(part)]
     elif prefix:
         cause = f"{prefix[:-1]!r:.60} is {part!r:.40}, and no string, number, list or dict"
         raise InputError(cause, place())
@@ -113,10 +123,10 @@ def _flattened(part: Any, place: Callable[[], str], prefix: str = "") -> _Pairs:
         raise InputError(f"a token is a dict or a list of strings, not {part!r:.40}", place())
     flat: list[tuple[Any, Any]] = []
     for key, value in items:
+        key = key.decode() if type(key) is bytes else key
+        value = value.decode() if type(value) is bytes else value
         if isinstance(value, _PLAIN):
             flat.append((f"{prefix}{key}", value))
-        elif isinstance(value, bytes):
-            flat.append((f"{prefix}{key}", value.decode(errors="backslashreplace")))
         else:
             flat += _flattened(value, place, f"{prefix}{key}:")
     return flat

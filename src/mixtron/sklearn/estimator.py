@@ -99,7 +99,7 @@ class CRF(BaseEstimator):
             if self.verbose:
                 print(*(f"{key}={value:.8g}" for key, value in log[-1].items()), flush=True)
 
-        earlier = self._fitted() if arguments.warm_start else None
+        earlier = self._model if arguments.warm_start else None  # a clone reads no other's file
         start = Precomputed(earlier.tagger if earlier else None)
         options = FitOptions(Communicator(available_cores(arguments.threads)), on_epoch=note)
         setup = partial(AttributeSetup, arguments)
@@ -138,6 +138,8 @@ class CRF(BaseEstimator):
         """Give the share of the known labels that it predicts."""
         corpus = corpus_of(X, y)
         gold = corpus.column("label")
+        if y is None or gold.types == [NOT_KNOWN]:
+            raise InputError("y has no label to score against")
         is_right = agreement(gold, self._required().label(corpus))
         return float(is_right.sum() / max(gold.where(NOT_KNOWN.__ne__).sum(), 1))
 

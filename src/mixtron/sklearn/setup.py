@@ -52,31 +52,32 @@ class AttributeSetup(TaggerSetup):
 
     def _transitions(self) -> np.ndarray:
         """List the pairs of labels that get a weight, as row * labels + label."""
-        rows, gold = self.design.rows, self.problem.gold
-        is_pair = (np.diff(self._train.sentence_numbers) == 0) & (gold[:-1] >= 0) & (gold[1:] >= 0)
-        pairs = (gold[:-1] * rows.labels + gold[1:])[is_pair]
-        takes_all = self._arguments.all_possible_transitions or gold.min() < 0  # any may be hidden
-        kept = self._frequent(pairs, np.ones(len(pairs)), rows.labels**2, takes_all=takes_all)
-        return rows.pairs * rows.labels + kept
+        rows, gold, arguments = self.design.rows, self.problem.gold, self._arguments
+        # Where labels are not known, any pair may be hidden.
+        if gold.min() < 0 or (arguments.all_possible_transitions and arguments.min_freq <= 0):
+            return rows.pairs * rows.labels + np.arange(rows.labels**2)
+        is_pair = np.diff(self._train.sentence_numbers) == 0
+        return self._frequent(rows.pairs + gold[:-1][is_pair], gold[1:][is_pair], None)
 
     def _states(self, train: AttributeCorpus) -> np.ndarray:
         """List the pairs of an attribute and a label that get one, likewise."""
-        extractor, rows = self.design.extractor, self.design.rows
+        extractor, labels = self.design.extractor, self.shape.columns
         assert isinstance(extractor, AttributeExtractor)
-        labels = self.problem.gold[train.owners]
-        pairs = ((extractor.ids_in(train) - np.int64(1)) * rows.labels + labels)[labels >= 0]
-        sizes, takes_all = np.abs(train.values[labels >= 0]), self._arguments.all_possible_states
-        kept = self._frequent(pairs, sizes, len(extractor.ids) * rows.labels, takes_all=takes_all)
-        return (rows.nodes + 1) * rows.labels + kept
+        rows, gold = (
+            self.design.rows.nodes + extractor.ids_in(train),
+            self.problem.gold[train.owners],
+        )
+        if self._arguments.all_possible_states and self._arguments.min_freq <= 0:
+            return (np.unique(rows)[:, None] * np.int64(labels) + np.arange(labels)).ravel()
+        return self._frequent(rows[gold >= 0], gold[gold >= 0], np.abs(train.values[gold >= 0]))
 
-    def _frequent(
-        self, pairs: np.ndarray, sizes: np.ndarray, possible: int, *, takes_all: bool
-    ) -> np.ndarray:
-        """Keep those whose sizes add up to `min_freq`. With none, it may take all possible."""
-        if (least := self._arguments.min_freq) <= 0:
-            return np.arange(possible) if takes_all else np.unique(pairs)
-        distinct, which = np.unique(pairs, return_inverse=True)
-        return distinct[np.bincount(which, sizes) >= least]
+    def _frequent(self, rows: np.ndarray, gold: np.ndarray, sizes: np.ndarray | None) -> np.ndarray:
+        """List the pairs of a row and a label whose sizes, or else counts, reach `min_freq`."""
+        cells = rows * np.int64(self.shape.columns) + gold
+        if self._arguments.min_freq <= 0:
+            return np.unique(cells)
+        distinct, which = np.unique(cells, return_inverse=True)
+        return distinct[np.bincount(which, sizes) >= self._arguments.min_freq]
 
     def batch_trainer(self, problem: Tagging, start: Weights | None, threads: Threads) -> Trainer:
         """Make the CRF's trainer. A warm start changes where it begins, and not the objective."""

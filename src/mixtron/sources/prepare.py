@@ -75,9 +75,9 @@ def prepare(spec: CorpusSpec, files: Files) -> tuple[dict[str, Corpus], dict[str
         as_published = as_published and not spec.dev  # unless the original has a dev set
     elif absent := [split for split in SPLITS if split not in splits]:
         splits |= draw_splits(train, absent, spec.split_seed)
+        splits |= {split: wholly_labelled(splits[split]) for split in absent}
         drawn = " and ".join(f"{len(splits[split]):,} for {split}" for split in absent)
         notes.append(f"of {len(train):,} sentences, seed {spec.split_seed} drew {drawn}")
-    splits |= {split: wholly_labelled(splits[split]) for split in ("dev", "test")}
     for note in notes if spec.dataset is None or spec.original else ():
         log.info("%s: %s", spec.title, note)
     if shared := shared_sentences(splits["train"], splits["test"]):

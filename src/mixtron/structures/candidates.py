@@ -4,6 +4,7 @@ Its code is then negative, and candidates[~code, label] says which labels it may
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,13 @@ from mixtron.corpus.schemes import Legality
 from mixtron.jit.kernels import inline_kernel
 
 NO_CANDIDATES = np.zeros((0, 0), np.bool_)
+
+
+class Touching(NamedTuple):
+    """Whether a span starts where one of its type has just ended, as IOB1 and IOE1 tell."""
+
+    wanted: np.ndarray  # [token]: 1 if one must, -1 if none may, and else 0
+    pairs: np.ndarray  # [previous label, label]: 1 if one does, and else -1
 
 
 @inline_kernel

@@ -11,7 +11,7 @@ from mixtron.corpus.schemes import Legality
 from mixtron.corpus.table import tokens_of
 from mixtron.errors import InputError
 from mixtron.features.extractor import Features
-from mixtron.inference.forward_backward import forward_backward
+from mixtron.inference.forward_backward import pair_marginals
 from mixtron.inference.kbest import k_best
 from mixtron.inference.lattice import Lattice
 from mixtron.inference.memm import LocalNormaliser
@@ -19,7 +19,7 @@ from mixtron.inference.trigram import beam_bytes, new_beam
 from mixtron.inference.viterbi import new_trellis
 from mixtron.jit.primitives import LANES, zeros
 from mixtron.jit.threads import ONE_THREAD, Threads
-from mixtron.structures.candidates import NO_CANDIDATES, possible_labels
+from mixtron.structures.candidates import NO_CANDIDATES, Touching, possible_labels
 from mixtron.structures.chain import (
     Chain,
     Partial,
@@ -58,6 +58,7 @@ class Tagging:
     dropout: ContextDropout | None = None
     candidates: np.ndarray = field(default_factory=lambda: NO_CANDIDATES)  # of gold's codes below 0
     keeps_gold: bool = False  # whether predictions must agree with it
+    touching: Touching | None = None  # and with this
 
     @property
     def shape(self) -> Shape:
@@ -202,16 +203,20 @@ class Tagging:
         )
         for sentence in range(len(self)):
             length = fill_lattice(chain, weights, sentence)
-            self._keep_gold(chain.lattice, sentence)
-            pairs = zeros(length + 1, labels + 1, width)
-            forward_backward(chain.lattice, length, zeros(length, width), pairs, zeros(2, width))
-            yield pairs[:length, :, :labels].astype(float)
+            yield pair_marginals(self._keeping_gold(chain.lattice, sentence), length)
 
-    def _keep_gold(self, lattice: Lattice, sentence: int) -> None:
-        if self.keeps_gold:
-            codes = self.gold[slice(*self.features.offsets[sentence : sentence + 2])]
-            emit = lattice.emit[: len(codes), : self.rows.labels]
-            emit[~possible_labels(self.candidates, codes)] = -np.inf
+    def _keeping_gold(self, lattice: Lattice, sentence: int) -> Lattice:
+        if not self.keeps_gold:
+            return lattice
+        tokens, labels = slice(*self.features.offsets[sentence : sentence + 2]), self.rows.labels
+        possible = possible_labels(self.candidates, self.gold[tokens])
+        lattice.emit[: len(possible), :labels][~possible] = -np.inf
+        if not self.touching or not (wanted := self.touching.wanted[tokens]).any():
+            return lattice
+        pair = zeros(len(possible) + 1, *lattice.pair.shape[1:])
+        pair[:-1] = lattice.pair[: len(possible)]
+        pair[:-1, :, :labels][wanted[:, None, None] * self.touching.pairs < 0] = -np.inf
+        return lattice._replace(pair=pair)
 
     def decoded(self, weights: Weights) -> Iterator[tuple[Lattice, np.ndarray]]:
         """Yield each sentence's lattice and best labelling, valid until the next is asked for."""
@@ -227,7 +232,7 @@ class Tagging:
                 if self.legality:
                     lattice.pair[:] += chain.follows
                     lattice.emit[length - 1] += np.where(chain.stands[1] > -np.inf, 0, -np.inf)
-            self._keep_gold(lattice, sentence)
+            lattice = self._keeping_gold(lattice, sentence)
             best_path(chain, lattice, length)
             yield lattice, chain.guess[:length]
 
@@ -288,6 +293,8 @@ class Decoder:
             longest = features._replace(offsets=np.array([0, _SHORT_TOKENS]))
             chain = replace(tagging, features=longest).structure()
             weights = all_changed(self._weights)
+        if len(chain.places) < features.nodes.size:  # a user's own attributes vary in number
+            chain = chain._replace(places=np.empty(features.nodes.size, np.uint64))
         labels = np.empty(len(features.nodes), np.int32)
         label_all(chain._replace(features=features), weights, labels)
         self._spare.append((chain, weights))

@@ -88,9 +88,7 @@ class TaggerSetup:
         self.design = TaggerDesign(card, labelling, extractor)
         self._start = init.weights_in(self.design) if init else None
         self._train, self._whole = train, None
-        self._gold, self._candidates = labelling.coded(learned)
-        if len(self._candidates):
-            self.design.require_legal(train, self._gold, self._candidates)
+        self._gold, self._candidates = self.design.coded(learned, train)
         self._used = sample(len(train), settings.fraction, settings.seed)
         scored = dev if given.communicator.is_root else None
         extract_dev = self._threads.meanwhile(lambda: scored and self.design.tagging_of(scored))
