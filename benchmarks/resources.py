@@ -27,7 +27,7 @@ def _estimates(plan: Plan) -> Iterator[tuple[Path, Resources]]:
         yield LOGS / "extract_features" / key, estimates.to_extract(plan, run)
     for name, run in plan.runs.items():
         yield LOGS / "train_run" / name, estimates.to_train(plan, run, workers.threads(run))
-    for name in plan.corpora_with_models:
+    for name in plan.models:
         yield own / "save_model" / name, estimates.to_save_model(plan, name)
     yield own / "write_report", estimates.to_present(plan, plan.runs)
 

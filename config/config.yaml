@@ -16,5 +16,5 @@ collins2002:
 mcdonald2010:
   corpora: [conll2002-es, wsj-parse]
   shard_counts: [25, 50, 100]
-  parsing_epochs: 150
+  parsing_epochs: 50
   parsing_seeds: [1]

@@ -12,7 +12,7 @@ CONFIG = """
 seeds: [1]
 plugins: [fragile.py]
 corpora:
-  mine: {task: ner, train: train.conll, dev: dev.conll, tests: {one: test.conll, two: dev.conll}}
+  my (own) text: {task: ner, train: train.conll, dev: dev.conll, tests: {one: test.conll, two: dev.conll}}
 sweeps:
   tuned:
     base: {features: mine.txt, learner: ssvm, epochs: 2, gazetteer: names.txt, induce: train, classes: 9}
@@ -56,9 +56,10 @@ def test_a_failed_run_leaves_tables_and_a_report_that_say_what_is_missing(swept)
     folder, said, (rows, page) = swept
     assert rows["variant"].to_list() == ["base", "plain"]
     for text in (said, page):
-        assert "2 of 12 runs failed" in text and "tuned on mine, fragile" in text
+        assert "2 of 12 runs failed" in text and "tuned on my (own) text, fragile" in text
     assert "Incomplete" not in (folder / "results/mine/report.html").read_text()
     assert "Incomplete" not in (folder / "results/mine/tables/folded.md").read_text()
+    assert (folder / "results/mine/models/my-own-text.model").exists()
 
 
 def test_each_variant_has_its_own_best_trial(swept):
@@ -98,7 +99,11 @@ def test_each_named_test_set_shows_its_own_difference(swept):
 def test_users_text_stays_text_in_the_browser_and_in_latex(swept, tmp_path):
     with opened(swept[0] / "results/mine/report.html") as page:
         assert "features=<b></script>&.txt" in page.inner_text("#run-table")
-        assert page.get_by_role("cell", name="<i>$").count() == 2
+        assert page.get_by_role("cell", name="<i>$", exact=True).count() == 2
+        page.fill("#filter", "folded <i>$ fold 2")
+        assert page.locator("#run-table tbody tr").count() == 2
+        assert "is the best of 3 on dev" in page.inner_text(".lead >> nth=0")
+        assert "fold 1, fold 2, fold 3, seed 1" in page.inner_text("dl")
         assert page.locator("td b, td i, .note b").count() == 0
     assert_they_fit(
         [path.read_text() for path in swept[0].glob("results/mine/tables/*.tex")], tmp_path

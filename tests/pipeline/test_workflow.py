@@ -217,7 +217,7 @@ def test_the_reports_controls_work_by_keyboard_and_every_verdict_leads_somewhere
         assert rows.count() == len(table(demo[0], "runs"))
 
         page.get_by_role("link", name="Runs", exact=True).nth(1).press("Enter")
-        assert {tuple(row.split("\t")[1:3]) for row in rows.all_inner_texts()} == {
+        assert {tuple(row.split("\t")[1:4:2]) for row in rows.all_inner_texts()} == {
             ("demo-pos", "perceptron")
         }
         assert page.locator("#legend label").all_inner_texts() == ["averaged", "last"]
@@ -239,9 +239,11 @@ def test_the_reports_controls_work_by_keyboard_and_every_verdict_leads_somewhere
         wanted = table(demo[0], "runs").query(
             "corpus == 'demo-ner' and shards == 4 and weights == 'last'"
         )
-        page.locator("#run-table th", has_text="test").press("Enter")
+        page.get_by_role("button", name="test", exact=True).press("Enter")
         shown = [float(row.split("\t")[-2]) for row in rows.all_inner_texts()]
         assert shown == pytest.approx(sorted(wanted["test"]), abs=0.006)
+
+        assert page.locator("#legend label").count() == 0  # the chosen rows are now hidden
 
         page.set_viewport_size({"width": 360, "height": 700})
         page.wait_for_timeout(200)

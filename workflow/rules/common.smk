@@ -96,8 +96,10 @@ def print_summary():
 
 
 def write_partial_report():
-    """With --keep-going, write tables and a report from the runs that did not fail."""
-    if snakemake_adapter.options(workflow).keeps_going:
-        log = plan.folder / "logs/write_partial_report.log"
+    """With --keep-going, report on the runs that did not fail. Otherwise, mark any old report."""
+    keeps_going = snakemake_adapter.options(workflow).keeps_going
+    if keeps_going or (plan.folder / "report.html").exists():
+        name = "write_partial_report" if keeps_going else "mark_old_report"
+        log = plan.folder / f"logs/{name}.log"
         log.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run([*shlex.split(step("write_partial_report")(None, {})), log])
+        subprocess.run([*shlex.split(step(name)(None, {})), log])

@@ -1,6 +1,6 @@
 TABLES = dict.fromkeys([*plan.tables, "runs"])
 SMALL = estimates.small_corpora(plan)
-OF_SMALL = [name for name in plan.corpora_with_models if plan.corpora[name].key in SMALL]
+OF_SMALL = [stem for stem, corpus in plan.models.items() if corpus.key in SMALL]
 TO_DELETE = rule_inputs.undeclared_outputs(plan) if snakemake_adapter.deletes_outputs() else []
 
 
@@ -25,7 +25,7 @@ rule record_digest:
 
 rule save_model:
     input:
-        lambda wildcards: f"results/corpora/{plan.corpora[wildcards.corpus].key}/corpus.json",
+        lambda wildcards: f"results/corpora/{plan.models[wildcards.corpus].key}/corpus.json",
         "<out>/logs/digests/model-{corpus}",
     output:
         "<out>/models/{corpus}.model",

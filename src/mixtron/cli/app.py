@@ -314,13 +314,27 @@ def init(
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def reproduce(context: typer.Context) -> None:
-    """Run the pipeline. All arguments go to Snakemake.
+    """Run the pipeline, and write results/NAME/report.html. It resumes where it stopped.
 
     \b
-    Examples:
-      mixtron reproduce
-      mixtron reproduce --configfile config/demo.yaml
-      mixtron reproduce --profile workflow/profiles/slurm --configfile config/full.yaml
+    --configfile FILE is yours, or one of these. Times are on two cores.
+      (none)                a quick look at both papers, on four corpora     3 min
+      config/demo.yaml      every rule, on generated text, with no download  1 min
+      config/full.yaml      both papers, in over 40 languages                3 hours
+      config/licensed.yaml  the papers' own corpora, from your copies
+      config/methods.yaml   voting, kernels, reranking, delay and more       20 min
+      config/best.yaml      the best scores, beyond the papers
+      config/scaling.yaml   what more workers would buy
+      config/sweeps/*.yaml  ablations to copy
+
+    \b
+    All arguments go to Snakemake. These matter most:
+      -n                    say what would be trained and for how long, and stop
+      --config KEY=VALUE    override a key, as in run=collins2002 or only=ner
+      --cores N             use so many; by default all
+      --keep-going          after a failure, go on and report on the rest
+      --profile workflow/profiles/slurm   run on a cluster
+      compare_reference     check the results against ours
     """
     from mixtron.cli.reproduce import run
 

@@ -10,7 +10,7 @@ from mixtron.corpus.text import read_text
 from mixtron.errors import InputError
 from mixtron.pipeline import snakemake_adapter
 
-_TARGETS = ("compare_reference", "refresh_reference")
+_TARGETS = ("compare_reference", "refresh_reference", "rebuild_reference")
 
 
 def run(given: list[str]) -> int:

@@ -65,8 +65,6 @@ class Claim(StrictModel):
     """These words stand for `a` and `b`."""
     ours: bool = False
     """In a paper's study, the paper does not make this claim."""
-    figure: str = ""
-    """The report links to the study's first figure whose name starts so."""
 
     def completed(self, axes: Sequence[str]) -> "Claim":
         """Give it words, and rows in place of variants' names. Both span any axes of a grid."""

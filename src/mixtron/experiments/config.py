@@ -8,7 +8,7 @@ from pydantic import Field
 from mixtron.config.validation import StrictModel
 from mixtron.experiments.study_files import StudyFile
 from mixtron.experiments.sweep import Sweep
-from mixtron.experiments.values import Count, Name, NameList, Paths, Patterns, Seeds
+from mixtron.experiments.values import CorpusName, Count, Name, NameList, Paths, Patterns, Seeds
 from mixtron.sources.registry import OwnCorpus
 
 
@@ -23,7 +23,7 @@ class Config(StrictModel):
     """The studies to run. By default the config's sweeps, or if it has none, the two papers."""
     seeds: Seeds = (1, 2, 3)
     """Scores are means over these."""
-    corpora: dict[Name, OwnCorpus] = Field(default_factory=dict)
+    corpora: dict[CorpusName, OwnCorpus] = Field(default_factory=dict)
     """Your own corpora."""
     corpus_sheet: str | None = None
     """This TSV lists more of them: a row for each, with its `name` and a column for each key."""

@@ -11,6 +11,7 @@ from mixtron.experiments.study import Study, is_listed
 from mixtron.experiments.sweep import BASE, first_few
 from mixtron.experiments.sweep_views import with_sweep_views
 from mixtron.experiments.views import TableView
+from mixtron.runs.folders import file_stem
 from mixtron.runs.run import Run
 
 
@@ -109,7 +110,9 @@ class Design:
         names = [view.name for view in self.study.views if not isinstance(view, TableView)]
         corpora = self.groups
         shown = [group for group in groups if is_listed(corpora[group], self.study.shown)]
-        of_groups = [n.replace("{group}", g) for g in shown for n in names if "{group}" in n]
+        of_groups = [
+            n.replace("{group}", file_stem(g)) for g in shown for n in names if "{group}" in n
+        ]
         return of_groups + [name for name in names if "{group}" not in name]
 
 

@@ -20,7 +20,7 @@ from mixtron.experiments.study import Study, is_listed
 from mixtron.features.lexicons.settings import LexiconSource
 from mixtron.features.template_files import FROZEN_INPUTS
 from mixtron.runs.corpus_keys import UserFiles, corpus_key
-from mixtron.runs.folders import PANEL, RESULTS, SHARED
+from mixtron.runs.folders import PANEL, RESULTS, SHARED, file_stem
 from mixtron.runs.lexicons import check_lexicon, public_lexicon
 from mixtron.runs.run import Run, templates_of
 from mixtron.sources.local import TRY_THE_DEMO, licensed_files, where_to_put_files
@@ -99,10 +99,10 @@ class Plan:
         runs = self.runs.values()
         return {key: (source, run) for run in runs for source, key in run.lexicons.items()}
 
-    @property
-    def corpora_with_models(self) -> list[str]:
-        """The corpora that a model is saved for."""
-        return [corpus for corpus in self.corpora if self.runs_on(corpus)]
+    @cached_property
+    def models(self) -> dict[str, StudyCorpus]:
+        """The corpora that a model is saved for, by the stems of the files."""
+        return {file_stem(name): own for name, own in self.corpora.items() if self.runs_on(name)}
 
     @cached_property
     def by_key(self) -> dict[str, StudyCorpus]:
@@ -154,12 +154,13 @@ class Plan:
         """Return the folders of a study's timing runs, by the workers that they use."""
         counts = {"threads": self.config.threads, "ranks": self.config.ranks}
         workers = ["one", *(name for name, count in counts.items() if count > 1)]
-        return {name: self.folder / "probes" / corpus / name for name in workers}
+        return {name: self.folder / "probes" / file_stem(corpus) / name for name in workers}
 
     @cached_property
     def probe_runs(self) -> dict[str, Run]:
-        """The timing runs, by corpus."""
-        return {c: run for design in self.designs.values() for c, run in design.probes.items()}
+        """The timing runs, by their corpora's stems."""
+        probes = (each for design in self.designs.values() for each in design.probes.items())
+        return {file_stem(corpus): run for corpus, run in probes}
 
     def runs_on(self, corpus: str) -> list[Run]:
         """Return the ordinary runs on a corpus's own splits."""
@@ -172,6 +173,10 @@ class Plan:
             raise ConfigError(["name"], f"{self.folder} has another use; choose another name")
         for name in config.corpora.keys() & {*registry().corpora, GENERATED}:
             raise ConfigError(["corpora", name], "a built-in corpus has this name; choose another")
+        stems = {name: name for name in registry().corpora}
+        for name in config.corpora:
+            if (other := stems.setdefault(file_stem(name), name)) != name:
+                raise ConfigError(["corpora", name], f"{other} has the same files; rename it")
         for name in config.sweeps.keys() & {*config.studies, *VERDICT_TABLES, "runs"}:
             raise ConfigError(["sweeps", name], "a built-in table has this name; choose another")
         for index, name in enumerate(config.run):

@@ -16,7 +16,7 @@ from mixtron.experiments.arms import GENERATED, Block, Call, text_of
 from mixtron.experiments.claims import Claim, Reading
 from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import Sweep
-from mixtron.experiments.values import Count, Folds, Name, Patterns, Seeds, listed
+from mixtron.experiments.values import CorpusName, Count, Folds, Patterns, Seeds, listed
 from mixtron.experiments.views import CurvesView, Difference, TableView
 from mixtron.tasks import TASKS, TaskName
 
@@ -28,9 +28,9 @@ _TYPES: dict[str, Any] = {
     "budgets": tuple[Count, Count, Count],
     "corpora by name": dict[str, Patterns],
     "settings by task": dict[TaskName, _Candidates],
-    "settings by corpus": dict[Name, _Candidates],
+    "settings by corpus": dict[CorpusName, _Candidates],
     "settings by name": dict[str, dict[str, Any]],
-    "keys by corpus": dict[Name, dict[str, Any]],
+    "keys by corpus": dict[CorpusName, dict[str, Any]],
 }
 _COMMON = {
     "corpora": {

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from mixtron.config.validation import Integer, Seed
+from mixtron.runs.folders import file_stem
 
 
 def listed(value: Any) -> Any:
@@ -19,8 +20,17 @@ def _file_name(name: str) -> str:
     return name
 
 
+def _corpus_name(name: str) -> str:
+    if not (name.isprintable() and file_stem(name)[:1].isalnum() and len(name) <= 60):
+        raise ValueError(f"{name!r:.70} should have 1 to 60 characters, and start as a word does")
+    if {*"*?["} & {*name}:
+        raise ValueError(f"{name!r} would be taken for a pattern; write it without * ? and [")
+    return name
+
+
 Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) is int else v)]
 Name = Annotated[Text, AfterValidator(_file_name)]
+CorpusName = Annotated[Text, AfterValidator(_corpus_name)]
 NameList = Annotated[tuple[Name, ...], BeforeValidator(listed)]
 Paths = Annotated[tuple[str, ...], BeforeValidator(listed)]
 Count = Annotated[Integer, Field(ge=1)]

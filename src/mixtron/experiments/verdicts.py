@@ -1,7 +1,7 @@
 """Judging a claim on each task, from its findings alone: its size, and what that depends on."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -75,13 +75,15 @@ def verdicts(
 
 def _by_text(findings: DataFrame) -> DataFrame:
     """Make one row of the corpora that share their text."""
-    rows = []
-    for own in groups(findings, "same_text_as"):
-        row = records(own[:1])[0] | {key: own[key].mean() for key in _MODERATORS}
+    by_text, rows = defaultdict[str, list[Row]](list), []
+    for finding in records(findings):
+        by_text[finding["same_text_as"]].append(finding)
+    for own in by_text.values():
+        row = own[0] | {key: np.array([r[key] for r in own], float).mean() for key in _MODERATORS}
         for name, prefix in _QUANTITIES.items():
             keys = [name, f"{prefix}error", f"{prefix}degrees"]
-            merged = of_one_text([Estimate(*values) for values in own[keys].to_numpy(float)])
-            row |= dict(zip(keys, merged, strict=True))
+            estimates = [Estimate(*np.array([each[key] for key in keys], float)) for each in own]
+            row |= dict(zip(keys, of_one_text(estimates), strict=True))
         rows.append(row)
     texts = DataFrame(rows)
     # "Norwegian (Bokmaal)" is Norwegian. All corpora that name no language are one cluster.

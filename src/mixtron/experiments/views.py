@@ -38,6 +38,14 @@ class _View(StrictModel):
     names: dict[str, dict[str, str]] = Field(default_factory=dict)  # for values, by column
 
 
+class Printed(StrictModel):
+    """What LaTeX has in place of a table's own keys of these names, to be fit for a paper."""
+
+    show: tuple[str | dict[str, str], ...]
+    show_where: Where = Field(default_factory=dict)
+    notes: Names = ()
+
+
 class TableView(_View):
     """A table, whose rows are means over replicates. The TSV has the columns `by` and `columns`."""
 
@@ -49,6 +57,7 @@ class TableView(_View):
     show_where: Where = Field(default_factory=dict)
     across: str = ""  # rows that differ only in this column are shown side by side
     detail: Names = ()  # the headings that LaTeX leaves out
+    printed: Printed | None = None  # or else all that it has in their place
     notes: Names = ()  # each is written for every row that has all its fields
     scores: Names = ("dev", "test")  # the columns whose best value in a group is bold
     rivals_within: Names = ()  # further columns that such rows share
@@ -92,7 +101,7 @@ class CurvesView(_View, Panel):
     panels_by: str = ""  # or else there is a panel for each value of this column
     panel_rows: int = 1
     shared: Literal["", "x", "y", "xy"] = ""  # the axes that all panels have in common
-    skipped_points: int = 0  # at the start of each line, that need not be in view
+    skipped_share: float = 0  # of each line's points, at its start, that need not be in view
     height: float = 3.3  # inches
 
     @model_validator(mode="after")

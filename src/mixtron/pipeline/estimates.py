@@ -108,9 +108,9 @@ def to_train(plan: Plan, run: Run, threads: int) -> Resources:
     return Resources(PROCESS_MB + memory / 1e6, STARTUP_SECONDS + seconds)
 
 
-def to_save_model(plan: Plan, corpus: str) -> Resources:
+def to_save_model(plan: Plan, stem: str) -> Resources:
     """Estimate the job that saves a corpus's best model, and may have to train it again."""
-    needs = [to_train(plan, run, 1) for run in plan.runs_on(corpus)]
+    needs = [to_train(plan, run, 1) for run in plan.runs_on(plan.models[stem].name)]
     return Resources(max(n.megabytes for n in needs), max(n.seconds for n in needs))
 
 

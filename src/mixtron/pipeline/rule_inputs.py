@@ -94,11 +94,11 @@ def digests(plan: Plan) -> dict[str, Digest]:
     ]
     found = {"report": Digest(short_hash(everything), ("",))}
     small = small_corpora(plan)
-    for name in plan.corpora_with_models:
-        key = plan.corpora[name].key
+    for stem, corpus in plan.models.items():
+        name, key = corpus.name, corpus.key
         arms = (arm for d in plan.designs.values() for arm in d.arms if arm.corpus == name)
         choices = [(arm.weights, [run.name for run in arm.runs]) for arm in arms]
-        found[f"model-{name}"] = Digest(
+        found[f"model-{stem}"] = Digest(
             short_hash(choices), (key, SEVERAL if key in small else key)
         )
     for name, run in plan.probe_runs.items():

@@ -19,7 +19,7 @@ from mixtron.pipeline.snapshot import Snapshot
 from mixtron.pipeline.status import record_runs
 from mixtron.runs.corpus_keys import UserFiles
 from mixtron.runs.folders import CORPORA, DOWNLOADS, LOGS
-from mixtron.runs.stored import CORPUS_RECORD_FORMAT, corpus_record, write_json
+from mixtron.runs.stored import CORPUS_RECORD_FORMAT, corpus_record, is_done, write_json
 from mixtron.sources.fetch import fetch
 from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.storage import atomic
@@ -132,7 +132,7 @@ def save_model(snapshot: Snapshot, *paths: str) -> None:
 
     plan = snapshot.plan()
     for path in map(Path, paths):
-        save_chosen_model(plan, path.stem, path)
+        save_chosen_model(plan, plan.models[path.stem].name, path)
 
 
 def write_report(snapshot: Snapshot) -> None:
@@ -150,6 +150,15 @@ def write_partial_report(snapshot: Snapshot) -> None:
     plan = snapshot.plan()
     digest_path(plan, "report").unlink(missing_ok=True)  # so that the next start makes them again
     log.warning("%s", write_outputs(plan))
+
+
+def mark_old_report(snapshot: Snapshot) -> None:
+    """Say on the report of an earlier start that runs of this one are missing."""
+    from mixtron.report.page import mark_as_old
+
+    if not all(map(is_done, (plan := snapshot.plan()).runs.values())):
+        digest_path(plan, "report").unlink(missing_ok=True)
+        mark_as_old(plan)
 
 
 def refresh_reference(snapshot: Snapshot) -> None:

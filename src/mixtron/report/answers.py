@@ -3,11 +3,19 @@
 import math
 from collections.abc import Iterator
 
-from mixtron.experiments.claims import MEASURES
+from mixtron.experiments.claims import MEASURES, figure_name
+from mixtron.experiments.sweep import first_few
 from mixtron.experiments.verdicts import MANY
+from mixtron.report.cells import filled
+from mixtron.report.shown import Table
 from mixtron.runs.stored import Row
 
 _MOST_LISTED = 3  # corpora that each get a sentence
+_MOST_NAMED = 5
+_INTERVALS = (
+    *("{difference:+,.2f}", "[{low:+,.2f}, {high:+,.2f}]"),
+    *("{effect:+.1f}", "[{effect_low:+.1f}, {effect_high:+.1f}]"),
+)
 
 
 def headline(row: Row) -> str:
@@ -22,7 +30,8 @@ def evidence(row: Row) -> str:
         corpora += f" in {_counted(row['languages'], 'language', 'languages')}"
     agreeing = f"The effect is as claimed on {row['with_sign']} of {row['corpora']}."
     if row["is_pooled"]:
-        sentences = [f"On {corpora}, {_comparison(row)}.", agreeing]
+        named = ", ".join(first_few([own["group"] for own in row["findings"]], _MOST_NAMED))
+        sentences = [f"On {corpora} ({named}), {_comparison(row)}.", agreeing]
     elif len(row["findings"]) <= _MOST_LISTED:
         sentences = [f"On {own['group']}, {_comparison(own)}." for own in row["findings"]]
     else:
@@ -37,6 +46,25 @@ def evidence(row: Row) -> str:
     if not math.isnan(row["paper_difference"]):
         sentences.append(f"The paper has {row['paper_difference']:+.2f} points.")
     return " ".join(sentences)
+
+
+def numbers_behind(row: Row) -> Table:
+    """Tabulate what each corpus says of a claim: both systems' figures, and how they differ."""
+    rows = []
+    for own in row["findings"]:
+        sides = [own["a_cost"], own["b_cost"]]
+        sides = [100 - cost for cost in sides] if row["measure"] == "score" else sides
+        status = own["corpus_status"]
+        name = own["group"] + f" ({status})" * (status in ("stand-in", "generated"))
+        name += "†" * bool(own["unreached"] > 0)
+        rows.append([name, *(f"{x:,.2f}" for x in sides), *(filled(t, own) for t in _INTERVALS)])
+    header = ["corpus", row["a"], row["b"], "lead", "95% interval", "effect", "its interval"]
+    caption = f"{row['text']} ({row['task']}), in {row['unit']}."
+    notes = [f"Lead and effect are above 0 where {row['a']} is the better."]
+    notes += ["† Some runs were cut off before the target."] * bool(row["unreached"] > 0)
+    return Table(
+        f"{figure_name(row['paper'], row['claim'])}-{row['task']}", caption, header, rows, notes
+    )
 
 
 def missed_targets(row: Row) -> list[str]:

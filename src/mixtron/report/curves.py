@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 from pandas import DataFrame, concat
 
-from mixtron.experiments.results import curve_of, groups, records, summarised, where
+from mixtron.experiments.results import column, curve_of, groups, records, summarised, where
 from mixtron.experiments.views import CurvesView, Layer, Panel
 from mixtron.report.cells import filled
 from mixtron.report.figures import COLOURS, drawing, log_axis
@@ -42,7 +42,7 @@ def draw_curves(path: Path, view: CurvesView, rows: DataFrame) -> str:
         plot = _Plot(view)
         for axes, (panel, own) in zip(all_axes.flat, panels, strict=True):
             plot.draw(axes, panel, own)
-        if view.skipped_points:  # the first epochs would flatten all the rest
+        if view.skipped_share:  # the first epochs would flatten all the rest
             margin = 0.08 * np.ptp(plot.in_view) + 0.05
             all_axes[0, 0].set_ylim(min(plot.in_view) - margin, max(plot.in_view) + margin)
     return filled(view.caption, first) + _REPLICATES * view.per_epoch
@@ -105,7 +105,7 @@ class _Plot:
             if self._view.per_epoch:
                 points.append(_draw_epochs(axes, layer, own, look))
                 scores = points[-1][1].tolist()
-                self.in_view += scores[self._view.skipped_points :] or scores[-1:]
+                self.in_view += scores[round(self._view.skipped_share * len(scores)) :]
             else:
                 look["marker"] = _MARKERS[(index + 3 * dash) % len(_MARKERS)]
                 points.append(_draw_means(axes, layer, own, look, number - (len(lines) - 1) / 2))
@@ -132,7 +132,9 @@ def _draw_means(
         axes.axhline(rows[layer.y].mean(), **look | _STYLES["level"])
         return np.empty((2, 0))
     means = summarised(rows, [layer.x]).sort_values(layer.x)
-    x, y, spread = (means[key].to_numpy(float) for key in (layer.x, layer.y, f"{layer.y}_sd"))
+    x, y, spread = (
+        column(means, key).to_numpy(float) for key in (layer.x, layer.y, f"{layer.y}_sd")
+    )
     if layer.style == "band":
         axes.fill_between(x, y, means[layer.up_to], color=look["c"], alpha=0.25, lw=0)
     elif layer.style == "line" and np.any(spread > 0):

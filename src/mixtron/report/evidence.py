@@ -23,6 +23,7 @@ from mixtron.experiments.results import curve_of, frame_of, records, results_fra
 from mixtron.experiments.study import is_listed
 from mixtron.report.corpora import described
 from mixtron.report.runs import run_rows
+from mixtron.runs.folders import file_stem
 from mixtron.runs.stored import Row, stored_run
 from mixtron.storage import atomic
 
@@ -62,9 +63,9 @@ class Evidence:
             made_with = _distinct([stored_run(row["folder"]).provenance for row in runs])
             stored = {"format": _FORMAT, "corpus": corpus | {"made_with": made_with}}
             stored |= {"runs": runs, "results": results, "findings": found}
-            _write(folder / f"{name}.json.gz", json.dumps(stored, default=_plain))
+            _write(folder / f"{file_stem(name)}.json.gz", json.dumps(stored, default=_plain))
             rows = {(row["folder"], row["weights"]): row for own in results.values() for row in own}
-            _write(folder / f"{name}.tsv.gz", _curves(rows))
+            _write(folder / f"{file_stem(name)}.tsv.gz", _curves(rows))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -77,7 +78,9 @@ class Evidence:
             whole.corpora[name := stored["corpus"]["corpus"]] = stored["corpus"]
             whole.runs += stored["runs"]
             whole.findings += stored["findings"]
-            table = pd.read_csv(folder / f"{name}.tsv.gz", sep="\t").groupby(["folder", "weights"])
+            table = pd.read_csv(folder / f"{file_stem(name)}.tsv.gz", sep="\t").groupby(
+                ["folder", "weights"]
+            )
             curves = {key: {k: own[k].to_numpy(float) for k in _CURVE} for key, own in table}
             for study, rows in stored["results"].items():
                 results[study] += [r | {"curve": curves[r["folder"], r["weights"]]} for r in rows]

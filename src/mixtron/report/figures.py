@@ -97,7 +97,8 @@ def _stack(figure: Any, title: str, height: float, tall: bool) -> None:
                 axes.set_ylabel(axes.get_ylabel() or panels[0].get_ylabel())
             axes.set_subplotspec(rows[index])
             axes.tick_params(labelleft=True, labelbottom=True)
-        each = max(_PANEL_INCHES, 0.17 * len(panels[0].get_yticks()) + 0.6)
+        labels = [own.get_text().count("\n") + 1 for own in panels[0].get_yticklabels()]
+        each = max(_PANEL_INCHES, (0.04 + 0.13 * max(labels, default=1)) * len(labels) + 0.6)
         height = len(panels) * each
     elif len(panels) == 1 and not tall:
         height = 1.25 * _PANEL_INCHES

@@ -2,14 +2,15 @@
 
 What is the same in every row goes to the caption, and what is the same throughout a group of rows
 becomes that group's heading. The width of the rest is estimated from its characters, and it gets
-the roomiest layout at which it fits the narrowest usual page.
+the roomiest layout at which it fits the narrowest usual page. A column of sentences takes whatever
+the page has left.
 """
 
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise, product
 
 from mixtron.report import latex
 from mixtron.report.latex import romanised
@@ -24,7 +25,8 @@ _LAYOUTS = (  # a size of type, and the characters in a line of text, the roomie
     *((size, length) for size in ("scriptsize", "tiny") for length in (26, 18, 12, 6)),
 )
 _LONGEST_WORD = 16  # a longer one may be broken
-_LINES_IN_A_FLOAT = 34
+_SENTENCE, _POINTS_A_LETTER = 40, 4.2  # the letters of a long text
+_LINES_IN_A_FLOAT = 42, 34  # of smaller type, and of `small`
 _FLOATS_IN_A_QUEUE = 8
 _EMS = {
     **dict.fromkeys("fijl.,:;'![] ", 0.3),
@@ -40,16 +42,21 @@ class _Column:
     cells: list[str]
     is_numeric: bool
     best: set[int]  # rows
+    others: float = 0  # unless 0, the points that the other columns take, and it has the rest
 
     def lines(self, length: int) -> list[list[str]]:
         """Break the heading and then each cell into lines of about this length."""
+        length = int((_TEXT_POINTS - self.others) / _POINTS_A_LETTER) if self.others else length
         body = [[cell] if self.is_numeric else _wrapped(cell, length) for cell in self.cells]
         widest = max((len(line) for cell in body for line in cell), default=1)
-        return [_wrapped(self.heading, max(widest, length // 4)), *body]
+        return [_wrapped(self.heading, max(widest, min(length // 4, 6))), *body]
 
     def written(self, length: int) -> list[str]:
         """Write the heading and then each cell."""
         heading, *body = self.lines(length)
+        if self.others:
+            box = rf"\parbox[t]{{\dimexpr\linewidth-{self.others:.0f}pt}}{{\raggedright %s\strut}}"
+            return [latex.escape(self.heading), *(box % latex.escape(cell) for cell in self.cells)]
         cells = self._aligned() if self.is_numeric else (_stacked(own, "t", "l") for own in body)
         return [_stacked(heading, "b", "lr"[self.is_numeric]), *cells]
 
@@ -82,10 +89,10 @@ def latex_float(table: Table) -> str:
     constant = [own for own in columns if len(own.cells) > 1 and len(set(own.cells)) == 1]
     constant = [own for own in constant if own.heading != "verdict"]  # which is what is looked for
     columns, headings = _grouped([own for own in columns if own not in constant] or columns)
-    size, length, points = _layout(columns)
+    columns, (size, length, points) = _with_sentences(columns) or (columns, _layout(columns))
     said = "; ".join(f"{own.heading}: {own.cells[0]}" for own in constant if own.cells[0])
     captions = [table.caption, *[f"In every row, {said}."] * bool(said)]
-    captions += [*["The best score is bold."] * bool(table.best), *table.notes]
+    notes = latex.escape(" ".join([*["The best score is bold."] * bool(table.best), *table.notes]))
     header, *rows = (
         " & ".join(cells) + r" \\"
         for cells in zip(*(own.written(length) for own in columns), strict=True)
@@ -95,7 +102,7 @@ def latex_float(table: Table) -> str:
     ][1:]
     label = "tab:" + re.sub(r"[^A-Za-z0-9]+", "-", romanised(table.name))
     kind, lines = "table" if points <= _COLUMN_POINTS else "table*", []
-    for number, part in enumerate(_parts(heights, headings), 1):
+    for number, part in enumerate(_parts(heights, headings, _LINES_IN_A_FLOAT[size == "small"]), 1):
         caption = " ".join(captions if number == 1 else [table.caption, "Continued."])
         lines += [
             rf"\begin{{{kind}}}\centering\{size}\setlength\tabcolsep{{{_PADDING_POINTS}pt}}",
@@ -110,6 +117,8 @@ def latex_float(table: Table) -> str:
         lines += [
             r"\bottomrule",
             r"\end{tabular}",
+            *[rf"\par\smallskip\parbox{{\linewidth}}{{\scriptsize\sloppy {notes}}}"]
+            * bool(notes and number == 1),
             rf"\sloppy\caption{{{latex.escape(caption)}}}",
             rf"\label{{{label}{f'-{number}' * (number > 1)}}}",
             rf"\end{{{kind}}}",
@@ -140,12 +149,28 @@ def _grouped(columns: list[_Column]) -> tuple[list[_Column], list[str]]:
     return [own for own in columns if own not in shared], headings
 
 
+def _with_sentences(columns: list[_Column]) -> tuple[list[_Column], tuple[str, int, float]] | None:
+    """Let the first column fill the page's width, if it has long texts and the rest leave room."""
+    size, length, (first, *rest) = "footnotesize", 16, columns
+    others = _points(rest, size, length) + 4 * _PADDING_POINTS
+    if max(map(len, first.cells), default=0) < _SENTENCE or others > 0.78 * _TEXT_POINTS:
+        return None
+    cells = [cell * (cell != above) for above, cell in pairwise(["", *first.cells])]
+    return [replace(first, cells=cells, others=others), *rest], (size, length, _TEXT_POINTS)
+
+
+def _points(columns: Sequence[_Column], size: str, length: int) -> float:
+    ems = sum(max(_ems(line) for cell in own.lines(length) for line in cell) for own in columns)
+    return _EM_POINTS[size] * ems + 2 * _PADDING_POINTS * (len(columns) - 1)
+
+
 def _layout(columns: Sequence[_Column]) -> tuple[str, int, float]:
     """Choose the size of type and the length of lines, and give the width that they come to."""
+    for size, length in product(("small", "footnotesize"), (26, 16)):  # one column is best
+        if (points := _points(columns, size, length)) <= _COLUMN_POINTS:
+            return size, length, points
     for size, length in _LAYOUTS:
-        ems = sum(max(_ems(line) for cell in own.lines(length) for line in cell) for own in columns)
-        points = _EM_POINTS[size] * ems + 2 * _PADDING_POINTS * (len(columns) - 1)
-        if points <= _TEXT_POINTS:
+        if (points := _points(columns, size, length)) <= _TEXT_POINTS:
             break
     return size, length, points
 
@@ -166,12 +191,11 @@ def _stacked(lines: Sequence[str], anchor: str, side: str) -> str:
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
 
 
-def _parts(heights: Sequence[int], headings: Sequence[str]) -> Iterator[range]:
-    """Cut the rows into floats."""
-    start, lines = 0, 0
-    for row, height in enumerate(heights):
-        height += 2 * (headings[row] != headings[row - 1])
-        if (lines := lines + height) > _LINES_IN_A_FLOAT and row > start:
-            yield range(start, row)
-            start, lines = row, height
+def _parts(heights: Sequence[int], headings: Sequence[str], most: int) -> Iterator[range]:
+    """Cut the rows into floats of at most so many lines, if possible between two groups."""
+    start = 0
+    for row in range(1, len(heights)):
+        within = [at for at in range(start + 1, row + 1) if headings[at] != headings[at - 1]]
+        if sum(heights[start : row + 1]) + 2 * len(within) > most:
+            yield range(start, start := max(within, default=row))
     yield range(start, len(heights))

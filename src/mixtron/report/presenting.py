@@ -15,6 +15,7 @@ from mixtron.experiments.sensitivity import sensitivity
 from mixtron.experiments.study import Study, is_listed
 from mixtron.experiments.verdicts import SIZE, verdicts
 from mixtron.experiments.views import CurvesView, TableView, View
+from mixtron.report.best_rows import best_rows
 from mixtron.report.claim_forests import draw_claim, draw_verdicts
 from mixtron.report.claim_sizes import draw_sizes
 from mixtron.report.committed import committed_replication, place_in_the_panel
@@ -25,6 +26,7 @@ from mixtron.report.runs import write_runs
 from mixtron.report.shown import Section
 from mixtron.report.tables import TableWriter
 from mixtron.report.verdicts import write_claims, write_papers
+from mixtron.runs.folders import file_stem
 from mixtron.runs.stored import Row
 from mixtron.tasks import TASKS
 
@@ -58,6 +60,8 @@ class Presentation:
         if others := names[~results["is_shown"]].nunique():
             titles.append(f"{others} more corpora")
         section = Section(study.title, "; ".join(titles) or "generated data")
+        if "is_base" in results:
+            section.answers = [f"{study.title}. {own}" for own in best_rows(results)]
         for view in study.views:
             try:
                 if (rows := self._rows(view, results, study)).empty and self.gaps:
@@ -68,9 +72,11 @@ class Presentation:
                     continue
                 draw = draw_curves if isinstance(view, CurvesView) else draw_differences
                 for own in groups(rows, "group") if "{group}" in view.name else [rows]:
-                    figure = view.name.format_map(own.iloc[0])
+                    figure = view.name.format(group=file_stem(str(own.iloc[0].get("group"))))
                     section.figures[figure] = draw(self.folder / "figures" / figure, view, own)  # type: ignore[arg-type]
             except InputError as error:
+                if self.gaps:  # it needs a row that is missing
+                    continue
                 raise InputError(f"the view {view.name}: {error}", name) from error
         return section
 
@@ -97,6 +103,8 @@ class Presentation:
         self.verdicts, moderators = verdicts(
             found[is_main], found[found["pooled"] & found["is_sample"]]
         )
+        for row in self.verdicts:
+            row["title"] = self.studies[row["paper"]].title
         if self.is_beside_the_panel:
             place_in_the_panel(self.verdicts)
         self.judged.tables = write_claims(self._writer, self.verdicts, moderators)

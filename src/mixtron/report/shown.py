@@ -17,6 +17,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     best: list[tuple[int, int]] = field(default_factory=list)  # the row and column of best scores
     detail: list[str] = field(default_factory=list)  # headings that a paper has no room for
+    printed: "Table | None" = None  # the form that it has in a paper, if that is another
 
     @property
     def numeric(self) -> list[bool]:
@@ -32,5 +33,6 @@ class Section:
 
     title: str
     corpora: str = ""  # that it was run on, in words
+    answers: list[str] = field(default_factory=list)  # what a sweep has found, in words
     tables: list[Table] = field(default_factory=list)
     figures: dict[str, str] = field(default_factory=dict)  # captions, by name

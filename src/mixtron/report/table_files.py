@@ -32,7 +32,7 @@ def write_table(
         folder / f"{shown.name}.tsv", frame.to_csv(sep="\t", index=False, lineterminator="\n")
     )
     atomic.write(folder / f"{shown.name}.md", as_markdown(shown))
-    atomic.write(folder / f"{shown.name}.tex", latex_float(shown))
+    atomic.write(folder / f"{shown.name}.tex", latex_float(shown.printed or shown))
 
 
 def _for_tsv(value: Any) -> Any:

@@ -42,11 +42,17 @@ class TableWriter:
         stored = DataFrame({key: column(summary, key) for key in (*view.by, *view.columns)})
         if "is_shown" in rows and rows["is_shown"].any():
             rows, summary = rows[rows["is_shown"]], summary[summary["is_shown"]]
+        table = self._table(view, summary, rows)
+        if view.printed and len(where(summary, view.printed.show_where)):
+            table.printed = self._table(view.model_copy(update=dict(view.printed)), summary, rows)
+        write_table(self.folder, records(stored), table)
+        return table
+
+    def _table(self, view: TableView, summary: DataFrame, rows: DataFrame) -> Table:
         table = _shown(view, where(summary, view.show_where))
         spread = [_SPREAD for line in table.rows for cell in line if " ± " in cell]
         own = [note(text, row) for text in view.notes for row in records(summary)]
         table.notes = list(filter(None, dict.fromkeys([*spread, *own, *self._notes(rows)])))
-        write_table(self.folder, records(stored), table)
         return table
 
     def _notes(self, rows: DataFrame) -> Iterator[str]:

@@ -8,8 +8,8 @@ from pandas import DataFrame
 
 from mixtron.experiments.claims import MARGIN
 from mixtron.experiments.results import records
-from mixtron.experiments.verdicts import MANY, UNREACHED
-from mixtron.experiments.views import TableView
+from mixtron.experiments.verdicts import MANY, TOO_FEW, UNREACHED
+from mixtron.experiments.views import Printed, TableView
 from mixtron.report.answers import missed_targets
 from mixtron.report.shown import Table
 from mixtron.report.tables import TableWriter
@@ -33,6 +33,8 @@ _OF_A_FINDING = (
 )
 _CORPUS = {"claim": "text", "corpus": "{corpus}{family}{is_stand_in: (stand-in)}{has_unreached:†}"}
 _MISSED = "{has_unreached:†} Some runs were cut off at a budget before they reached the target."
+_GENERATED = "{generated:Generated} toy text, not real corpora."
+_ELSEWHERE = "{is_elsewhere:*} Ours is on test. The paper's is on a dev section that is not public."
 _PREDICTION = {"new corpus": "[{prediction_low:+.1f}, {prediction_high:+.1f}]"}
 _AS_CLAIMED = {"as claimed": "{with_sign} of {corpora}"}
 CLAIMS = TableView(
@@ -79,7 +81,16 @@ VERDICTS = TableView(
         " of fixed budgets. This run did not make them.",
         "{text} ({task}): {missed}",
         "{unreplicated:Where} a system was trained only once, the interval is of that training.",
-        "{generated:Generated} toy text, not real corpora.",
+        _GENERATED,
+    ),
+    printed=Printed(
+        show=(
+            {"paper": "title", "Claim": "{text}{is_ours: (ours)}", "Task": "task"},
+            {"Effect": "{effect:+.1f}", "95% CI": "[{effect_low:.1f}, {effect_high:.1f}]"},
+            {"As claimed": "{with_sign}/{corpora}", "Verdict": "verdict"},
+        ),
+        show_where={"is_printed": True},
+        notes=(f"{SCALE} As claimed counts corpora.", _GENERATED),
     ),
     compared=("difference", "verdict"),
 )
@@ -97,8 +108,17 @@ REPLICATION = TableView(
         *("verdict", {"in the committed results": "committed"}),
     ),
     notes=(
-        "{is_elsewhere:*} Ours is on test. The paper's is on a dev section that is not public.",
+        _ELSEWHERE,
         "{is_untested:A} difference is not tested without the paper's corpus and protocol.",
+    ),
+    printed=Printed(
+        show=(
+            {"Claim": "text", "corpus": "corpus", "Paper": "{published:+.2f}"},
+            {"Ours": "{difference:+.2f}{is_elsewhere:*}", "95% CI": "[{low:.2f}, {high:.2f}]"},
+            {"Verdict": "verdict"},
+        ),
+        show_where={"is_untested": False},
+        notes=(_ELSEWHERE,),
     ),
     compared=(),
 )
@@ -144,8 +164,11 @@ def write_claims(
 ) -> list[Table]:
     """Write the verdicts, the findings that they rest on, and the moderators, if any was tested."""
     findings = (own for row in verdicts for own in row["findings"])
+    # In print, a paper's claim on too few languages is left out, if there are others.
+    has_others = any(row["verdict"] != TOO_FEW for row in verdicts)
+    rows = (row | {"is_printed": row["verdict"] != TOO_FEW or not has_others} for row in verdicts)
     return [
-        writer.write(VERDICTS, DataFrame(row | _remarks(row) for row in verdicts)),
+        writer.write(VERDICTS, DataFrame(row | _remarks(row) for row in rows)),
         writer.write(CLAIMS, DataFrame(map(_marked, findings))),
         writer.write(MODERATORS, DataFrame(moderators)),
     ]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mixtron.corpus.overlap import shared_file
 from mixtron.corpus.paths import on_disk, sha256_of
 from mixtron.migrate import stored_corpus_key
+from mixtron.runs.folders import file_stem
 from mixtron.runs.run import result_hash
 from mixtron.sources.registry import SPLITS, CorpusSpec, registry
 from mixtron.tasks import TASKS
@@ -60,7 +61,7 @@ def corpus_key(name: str, spec: CorpusSpec, files: UserFiles | None) -> str:
     suffixes = {suffix for path in paths for suffix in Path(path).suffixes}
     is_of_records = spec.format == "jsonl" or suffixes & {".jsonl", ".ndjson", ".json"}
     reading |= {"cut": "without the spans"} if is_of_records else {}
-    key = f"{name}-{result_hash(reading, content, TASKS.sources([spec.task]))}"
+    key = f"{file_stem(name)}-{result_hash(reading, content, TASKS.sources([spec.task]))}"
     return stored_corpus_key(name, key)
 
 

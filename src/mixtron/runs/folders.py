@@ -1,5 +1,6 @@
 """What all configs share under results/. Each has a folder of its own beside these."""
 
+import re
 from pathlib import Path
 
 RESULTS = Path("results")
@@ -15,3 +16,8 @@ REFERENCE = RESULTS / "reference"
 PANEL = REFERENCE / "full"  # the results that a run on few corpora is set beside
 # A config may not have one of these as its name. It may be called lexicons: no file would clash.
 SHARED = (DOWNLOADS, CORPORA, FEATURES, RUNS, TRIALS, PACKS, LOGS, REFERENCE)
+
+
+def file_stem(name: str) -> str:
+    """Write a corpus's name as it stands in the names of files."""
+    return re.sub(r"[^\w.-]+", "-", name)

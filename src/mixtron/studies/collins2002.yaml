@@ -76,7 +76,21 @@ views:
       - paper_dev
       - paper_test
       - paper iterations: "{paper_iterations:.0f}"
-    detail: [test P, test R, paper iterations]
+    names:
+      method:
+        perc-avg-cc0: Perc, avg, cc=0
+        perc-last-cc0: Perc, noavg, cc=0
+        perc-avg-cc5: Perc, avg, cc=5
+        perc-last-cc5: Perc, noavg, cc=5
+        perc-avg-cc1: Perc, avg, cc=1
+        me-cc0: ME, cc=0
+        me-cc5: ME, cc=5
+        me-l2: ME, prior
+    printed:
+      show:
+        - {corpus: corpus, Method: method, metric: metric_title, Dev: "{dev:.2f}", Test: "{test:.2f}", Its: "{iterations:.0f}"}
+        - {Paper dev: paper_dev, Paper test: paper_test}
+      notes: ["Perc is the perceptron, with or without averaging; ME is MaxEnt; cc is the count cut-off. Ours are means over replicates."]
   - view: curves
     name: collins2002-curves-{group}
     caption: "{corpus_title}: dev {metric_title} as training goes on."
@@ -88,7 +102,7 @@ views:
     colour: "{kind}"
     dash: "{cutoff}"
     shared: y
-    skipped_points: 2
+    skipped_share: 0.1
     height: 3.8
     panels:
       - {title: Perceptron, only: {is_online: true}}

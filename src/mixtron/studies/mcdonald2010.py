@@ -13,6 +13,7 @@ from mixtron.experiments.claims import SLACK
 from mixtron.experiments.results import (
     Frame,
     Options,
+    column,
     curve_of,
     epochs_to_reach,
     groups,
@@ -128,7 +129,8 @@ def tidy(results: Frame, options: Options) -> Iterator[Row]:
         is_tagging = isinstance(TASKS[first["task"]], TaggingTask)
         split = "dev" if is_tagging and first["final_weights"] else "test"
         # These are the counts as they were trained, which a tiny corpus lowers.
-        main = int(where(group, {"system": "subsample"})["shards"].iloc[0])
+        unmixed = where(group, {"system": ["subsample", "mix"]})["shards"]
+        main = int(next(iter(unmixed), options["shards"]))
         swept, times = where(group, {"system": "iterative"})["shards"], _times(group)
         for row in records(group):
             shards, is_by_error = row["shards"], row["mixing"] == "error"
@@ -162,7 +164,9 @@ def _times(group: Frame) -> dict[int, Row]:
     """Time each row to the target that the serial learner sets with the same kind of weights."""
     times: dict[int, Row] = {}
     for alike in groups(where(group, {"system": ["serial", "iterative"]}), "weights"):
-        arms = [records(own) for own in groups(alike, "row")]  # of which the first is serial
+        arms = [records(own) for own in groups(alike, "row")]
+        if arms[0][0]["system"] != "serial":  # its runs have failed
+            continue
         best = np.array([np.nanmax(curve_of(row)["dev_score"]) for row in arms[0]])
         targets = target_near(best, SLACK)
         serial = _spent(arms[0], targets)
@@ -203,6 +207,7 @@ def best_shard_counts(results: Frame, options: Options) -> Iterator[Row]:
     In units of a serial epoch, S shards take epochs(S) x (1 / S + the cost of one mix). Only the
     corpora that were swept the most are used, and of those the pooled ones, if any are.
     """
+    results = results[column(results, "median_epochs").notna()]  # which needs the serial runs
     results = results[results["pooled"] == results["pooled"].any()]
     epochs = [own.groupby("shards")["median_epochs"].first() for own in groups(results, "group")]
     swept = [own for own in epochs if len(own) == max(map(len, epochs))]

@@ -88,7 +88,6 @@ claims:
     b: *error
     expect: same
     measure: mistakes
-    figure: mcdonald2010-mistakes
   more-shards-more-epochs:
     text: More shards need more epochs
     called: [mixing with fewer shards, mixing with the most]
@@ -96,7 +95,6 @@ claims:
     b: {<<: *swept, is_most: true}
     measure: epochs
     target: *serial
-    figure: mcdonald2010-shards
   # "Time stops improving at about 25-50 shards" says two things.
   time-improves-to-25-50:
     text: Time still improves up to 25-50 shards
@@ -105,7 +103,6 @@ claims:
     b: {<<: *swept, knee: below, is_main: true}
     measure: time
     target: *serial
-    figure: mcdonald2010-shards
   time-stops-improving:
     text: Time stops improving beyond 25-50 shards
     called: [mixing with the most shards, mixing with 50 or just under]
@@ -114,7 +111,6 @@ claims:
     expect: no better
     measure: time
     target: *serial
-    figure: mcdonald2010-shards
   per-weight-matches-serial:
     text: Per-weight mixing matches serial training at 100 shards
     called: [per-weight mixing at 100 shards, serial training]
@@ -146,7 +142,12 @@ views:
     names: &names
       system: {serial: "serial, all data", subsample: "serial, one shard", mix: parameter mix, iterative: iterative parameter mix}
     scores: [score]
-    detail: [averaged P, averaged R]
+    printed:
+      show_where: {is_drawn: true}
+      show:
+        - {corpus: "{corpus}{family}", System: "{system}", metric: "{split} {metric_title}"}
+        - {"{weights}": "{score:.1f}{capped:*}", "Paper {weights}": "{paper_score:.1f}"}
+      notes: ["Ours are means over replicates, with the last and with the averaged weights.", "{is_drawn:-}{capped:*} Stopped by the epoch cap."]
     notes:
       - "{is_listed:-}{capped:*} Not converged: stopped by the epoch cap."
       - "{final_weights:On} {corpus}, the final weights are scored."
@@ -166,7 +167,7 @@ views:
   - view: curves
     name: mcdonald2010-time-{group}
     heading: "{corpus_title}, {main_shards} shards"
-    caption: "{corpus_title}: dev score by time, for the four systems. Modelled time gives each shard a core of its own; measured time is on the cores at hand."
+    caption: "{corpus_title}: dev score by time, for the four systems. Their first epochs lie below the plot. Modelled time gives each shard a core of its own; measured time is on the cores at hand."
     where: {is_drawn: true}
     per_epoch: true
     y: dev
@@ -175,6 +176,7 @@ views:
     line: "{system}"
     names: *names
     shared: xy
+    skipped_share: 0.25
     panel_rows: 2
     height: 5.4
     panels:

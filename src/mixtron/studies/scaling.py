@@ -56,14 +56,16 @@ def tidy(results: Frame, options: Options) -> Iterator[Row]:
     network = Network(options["latency_microseconds"] / 1e6, options["gigabytes_per_second"] * 1e9)
     costs: dict[int, Row] = {}
     for alike in groups(results, "group", "weights"):
-        arms = [records(own) for own in groups(alike, "row")]  # of which the first is serial
+        arms = [records(own) for own in groups(alike, "row")]
+        if arms[0][0]["shards"] > 1:  # the serial runs have failed, and so there is no target
+            continue
         target = np.mean([row["dev_score"] for row in arms[0]]) - options["shortfall"]
         own = [rows[0] | _costs(rows, target, network) for rows in arms]
         knees = _knees(own) if own[0]["weights"] == "averaged" else None
         for row in own:
             speedup = own[0]["modelled_seconds"] / row["modelled_seconds"]
             costs[row["row"]] = row | {"modelled_speedup": speedup, "knees": knees}
-    return (costs[row["row"]] | {"dev": row["dev"]} for row in records(results))
+    return (costs.get(row["row"], row) | {"dev": row["dev"]} for row in records(results))
 
 
 def _costs(replicates: list[Row], target: float, network: Network) -> Row:

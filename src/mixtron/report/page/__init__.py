@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.resources import files
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -14,23 +13,24 @@ import jinja2
 from mixtron.experiments.claims import figure_name
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.study import Study
-from mixtron.report.answers import evidence, headline
+from mixtron.experiments.sweep import first_few
+from mixtron.report.answers import evidence, headline, numbers_behind
 from mixtron.report.corpora import corpora_table
-from mixtron.report.page.runs import explorable
+from mixtron.report.page.runs import explorable, replicate_of
 from mixtron.report.presenting import Presentation
 from mixtron.report.shown import Section, Table
 from mixtron.report.table_files import as_text
-from mixtron.report.verdicts import CLAIMS, REPLICATION, VERDICTS
+from mixtron.report.verdicts import REPLICATION, VERDICTS
 from mixtron.runs.stored import Row, stored_rows, stored_run
 from mixtron.storage import atomic
 
 _LONG_TABLE, _MOST_ROWS = 60, 2000  # rows past which a table is folded away, and is cut short
-_MOST_LEADING = 6  # verdicts
 _PROTOCOLS = {
     "published": "by its own protocol",
     "fixed": "with fixed budgets",
     "ours": "by our protocol",
 }
+_OLD = '<p class="banner">Out of date: a later start has failed. This is an earlier report.</p>'
 _MANY_FIGURES = 12  # of a study; more are folded away
 
 
@@ -40,6 +40,7 @@ def write_page(plan: Plan, shown: Presentation) -> None:
     runs = shown.evidence.runs
     for section in sections:
         section.tables = [_shortened(table) for table in section.tables]
+    answers = first_few([own for section in sections for own in section.answers])
     studies = [design.study for design in plan.designs.values()]
 
     def image(name: str) -> str:
@@ -56,16 +57,16 @@ def write_page(plan: Plan, shown: Presentation) -> None:
         name=plan.config.name,
         opening=list(map(_opening, studies, sections)),
         gaps=shown.gaps,
+        warnings=plan.notes,
         generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
         judged=judged,
         tables={table.name: _shortened(table) for table in judged.tables},
         answers=[_answer(plan, row) for row in verdicts],
-        lead=[headline(row) for row in verdicts if not row["of_a_paper"]][:_MOST_LEADING],
+        lead=[*first_few([headline(row) for row in verdicts if not row["of_a_paper"]]), *answers],
         long_table=_LONG_TABLE,
         many_figures=_MANY_FIGURES,
         sections=sections,
-        runs=explorable(plan, runs),
-        run_count=len(runs),
+        runs=explorable(plan, runs, verdicts) if runs else None,
         deviations={study.title: study.deviations for study in studies if study.deviations},
         corpora=corpora_table(shown.evidence.corpora),
         provenance=_provenance(plan),
@@ -74,6 +75,13 @@ def write_page(plan: Plan, shown: Presentation) -> None:
     )
     atomic.write(plan.folder / "summary.txt", _summary(plan, sections, judged, verdicts))
     atomic.write(plan.folder / "report.html", html)
+
+
+def mark_as_old(plan: Plan) -> None:
+    """Put a banner on any report that an earlier start has left."""
+    if (path := plan.folder / "report.html").exists():
+        html = path.read_text(encoding="utf-8").replace(_OLD, "", 1)
+        atomic.write(path, html.replace("<main>", f"<main>{_OLD}", 1))
 
 
 def _opening(study: Study, section: Section) -> str:
@@ -86,17 +94,12 @@ def _opening(study: Study, section: Section) -> str:
 
 def _answer(plan: Plan, row: Row) -> Row:
     """Put a verdict in words, and say where its evidence is."""
-    design, groups = plan.designs[row["paper"]], [own["group"] for own in row["findings"]]
-    claim, title = design.study.claims[row["claim"]], design.study.title
-    figures = [name for name in design.figures(groups) if name.startswith(claim.figure)]
-    runs = (f"{Path(run).name} {kind}" for own in row["findings"] for run, kind in own["runs"])
+    study = plan.designs[row["paper"]].study
     return row | {
-        "heading": f"Ours, after {title}" if claim.ours else title,
+        "heading": f"Ours, after {study.title}" if row["is_ours"] else study.title,
         "evidence": evidence(row),
-        "table": next(iter(design.tables), CLAIMS.name),
+        "numbers": numbers_behind(row),
         "forest": figure_name(row["paper"], row["claim"]),
-        "figure": next(iter(figures), ""),
-        "runs": "|".join(dict.fromkeys(runs)),
     }
 
 
@@ -117,13 +120,14 @@ def _summary(plan: Plan, sections: list[Section], judged: Section, verdicts: lis
         for table, length in zip(section.tables, lengths, strict=True):
             pointer = f"{table.caption} See tables/{table.name}.md.\n"
             parts.append(as_text(table) if length <= _LONG_TABLE else pointer)
+    parts += (textwrap.fill(own, 100) + "\n" for section in sections for own in section.answers)
     by_name = {table.name: table for table in judged.tables}
     if REPLICATION.name in by_name:
         parts += (as_text(by_name[view.name]) for view in (REPLICATION, VERDICTS))
     for row in (row for row in verdicts if not row["of_a_paper"]):
         parts.append("\n  ".join([headline(row), *textwrap.wrap(evidence(row), 98)]) + "\n")
     places = {"Report": "report.html", "Tables": "tables", "Figures": "figures", "Models": "models"}
-    if not plan.corpora_with_models:
+    if not plan.models:
         del places["Models"]
     if not any(section.figures for section in sections):
         del places["Figures"]
@@ -136,11 +140,12 @@ def _provenance(plan: Plan) -> dict[str, Any]:
     records = [stored_run(run.folder).provenance for run in plan.ordinary_runs]
     records += [stored_rows(run.folder)["provenance"] for run in plan.runs.values() if run.method]
     software = {", ".join(map(" ".join, record["versions"].items())) for record in records}
-    seeds = {run.settings.seed for run in plan.ordinary_runs} or plan.config.seeds
+    replicates = {replicate_of(run) for run in plan.ordinary_runs}
     return {
         "Made": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
         "Runs": f"{len(plan.runs):,}; those with dev and test scores are in tables/runs.tsv",
-        "Seeds": ", ".join(map(str, sorted(seeds))),
+        "Replicates": ", ".join(sorted(replicates, key=lambda own: (own[:4], len(own), own)))
+        or f"seeds {plan.config.seeds}",
         "Software": "; ".join(sorted(software)),
         "Processor": "; ".join(sorted({record["cpu"] for record in records})),
         "Config": plan.config.model_dump_json(exclude_defaults=True, indent=1),
