@@ -31,6 +31,7 @@ command_line:
     --format --encoding --word-column --label-column --pos-column --xpos-column --head-column --deprel-column
     --sentence-column --separator --tag-separator --comments --no-comments --skip-lines --skip-malformed
     --label-names --label-cut --label-map
+  keys: topics --plugin
   status: --configfile --json
   clean: --configfile --delete
   predict: model file --nbest --confidence --text --lines --to --each-sentence --keep-labels

@@ -36,8 +36,7 @@ def examples(page, language):
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("configuration.md", [name for record in RECORDS for name in record.model_fields]),
-        ("sweeps.md", list(Sweep.model_fields)),
+        ("configuration.md", list(Settings.model_fields)),
         ("sweeps.md", [path.stem for path in (bundled.CONFIG / "sweeps").iterdir()]),
         ("features.md", [*preset_names(), *attributes.ATTRIBUTES]),
         ("data.md", [*registry().corpora, *registry().lexicons]),
@@ -45,6 +44,18 @@ def examples(page, language):
 )
 def test_every_name_is_documented(page, names):
     assert set(names) <= set(re.findall(r"`([\w-]+)", (DOCS / page).read_text()))
+
+
+def test_the_command_describes_every_key(cli):
+    said = cli("keys").out
+    names = {name for record in [*RECORDS, Sweep] for name in record.model_fields}
+    assert names <= set(re.findall(r"^(\w+).*\n    [A-Z`]", said, re.MULTILINE))
+    assert "\nshards = 10\n" in cli("keys", "mcdonald2010").out
+    assert "did you mean 'sweep'" in cli("keys", "sweeps").err
+
+
+def test_the_manual_is_short():
+    assert sum(len(page.read_text().split()) for page in DOCS.glob("*.md")) <= 21_000
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ class Settings(ScheduleSettings, ParserSettings, SpanSettings, LexiconSettings, 
     patience: Integer = Field(0, ge=0)
     """Stop after this many dev scores without a new best; 0 never does."""
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False, strict=True)
-    """Stop once mistakes fall by less than this percentage of the sentences; 0 never does."""
+    """Stop once the percentage of sentences with mistakes falls by less than this, from one quarter
+    of the epochs (at least three) to the next; 0 never does."""
     score_every: Integer = Field(1, ge=1)
     """Score dev after every so many epochs."""
     fraction: Positive = Field(1.0, le=1)

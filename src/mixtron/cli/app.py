@@ -341,6 +341,20 @@ def reproduce(context: typer.Context) -> None:
     raise typer.Exit(run(context.args))
 
 
+@app.command()
+def keys(
+    topics: Annotated[
+        list[str] | None,
+        Argument(metavar="[TOPIC]...", help="settings, config, corpus, sweep, claim, or a study."),
+    ] = None,
+    plugins: Plugins = None,
+) -> None:
+    """List the keys of a config and the settings of a run, with their defaults and meanings."""
+    from mixtron.cli.keys import run
+
+    run(topics or [])
+
+
 def _configs(text: str) -> Any:
     return _option("FILE", text, "--configfile")
 

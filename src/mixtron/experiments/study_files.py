@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from string import Template
 from typing import Annotated, Any, Literal
@@ -115,6 +116,15 @@ class StudyFile:
                 raise self.error_at(["options", name], explain(error, Option)[1]) from error
             fields[name] = option.annotation, Field(default, description=option.description)
         return create_model(self.path.stem, __base__=StrictModel, **fields)
+
+    @property
+    def about(self) -> str:
+        """The comment that it opens with, and the corpora that it usually runs on."""
+        opening = takewhile(lambda line: line.startswith("#"), self.text.splitlines())
+        usual = ", ".join(self._values.get("usual_corpora", ()))
+        return " ".join(line[1:].strip() for line in opening) + f" Usually on {usual}." * bool(
+            usual
+        )
 
     @property
     def options_by_corpus(self) -> list[str]:

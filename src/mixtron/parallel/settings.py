@@ -19,7 +19,8 @@ class ScheduleSettings(LearnerSettings):
     """Train on all data in turn, on one shard only, on shards that are mixed once, on shards that
     are mixed every round, or on batches of one example from each shard."""
     shards: Integer = Field(1, ge=1)
-    """Cut the training data into so many parts. More than 1 implies `iterative`."""
+    """Cut the training data into so many parts, which is also a minibatch's size. More than 1
+    implies `iterative`. The pipeline uses no more than there are sentences."""
     mixing: Annotated[str, name_in(MIXINGS)] = "uniform"
     """Weigh shards equally or by their mistakes, or mix a weight among those that change it."""
     assignment: Literal["random", "contiguous"] = "random"
