@@ -35,7 +35,7 @@ def test_it_plans_a_shipped_config_in_an_empty_folder(tmp_path):
         "-m", "mixtron", "reproduce", "--configfile=mixtron.yaml", "-np"
     )
     for needed in (
-        "report/page/vendor/tablesort.min.js",
+        "report/page/vendor/chart.umd.min.js",
         "data/workflow/profiles/slurm",
         "data/workflow/profiles/slurm-no-accounting/config.yaml",
         "data/config/sweeps",

@@ -215,6 +215,15 @@ views:
         y_label: epochs to the target
         from_zero: true
       - {y: modelled_speedup, y_label: modelled speed-up over serial, only: {mixing: uniform}, from_zero: true}
+  - view: table
+    name: mcdonald2010-best-shards
+    caption: The count of shards that reaches the target first in modelled time, as quartiles over corpora.
+    where: &averaged_sweep {system: [serial, iterative], mixing: uniform, weights: averaged}
+    rows: &best_counts mixtron.studies.mcdonald2010:best_shard_counts
+    by: [mixing_cost]
+    columns: [corpora, lower, median, upper]
+    compared: []
+    in_report: false
   - view: curves
     name: mcdonald2010-best-shards
     heading: The best count of shards, by the cost of mixing
@@ -222,8 +231,8 @@ views:
       The count of shards that reaches the target first, with averaged weights and a core for each
       shard. Time is modelled, as epochs x (1 / shards + the cost of a mix); it was not measured on a
       cluster. A count whose runs mostly never got there is never the best.
-    where: {system: [serial, iterative], mixing: uniform, weights: averaged}
-    rows: mixtron.studies.mcdonald2010:best_shard_counts
+    where: *averaged_sweep
+    rows: *best_counts
     x: mixing_cost
     x_label: cost of one mix, over that of decoding the whole training set
     y: median
