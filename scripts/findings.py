@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from answers import worded
+from answers import points, worded
 
 from mixtron import bundled
 
@@ -26,21 +26,15 @@ def link(text: str, name: str) -> str:
     return f"[{text}](../results/reference/{name}.md)"
 
 
-def change(row: Any, prefix: str = "") -> str:
-    """Word a row's difference with its interval."""
-    found = (row[prefix + key] for key in ("difference", "low", "high"))
-    return "{:+z.1f} [{:+z.1f}, {:+z.1f}]".format(*found)
-
-
 def by_corpus(rows: Any, prefix: str = "") -> str:
     """Word some rows' differences, each with its corpus."""
-    return "; ".join(f"{change(row, prefix)} on `{row['corpus']}`" for _, row in rows.iterrows())
+    return "; ".join(f"{points(row, prefix, 1)} on `{row['corpus']}`" for _, row in rows.iterrows())
 
 
 def change_table(lines: dict[str, tuple[Any, str]]) -> str:
     """Tabulate differences by corpus. Each line has a title, its rows and their columns' prefix."""
     cells = {
-        title: {row["corpus"]: change(row, prefix) for _, row in rows.iterrows()}
+        title: {row["corpus"]: points(row, prefix, 1) for _, row in rows.iterrows()}
         for title, (rows, prefix) in lines.items()
     }
     return str(pd.DataFrame(cells).T.rename_axis("Change in F").to_markdown())
@@ -222,11 +216,7 @@ def wrapped(paragraphs: list[str]) -> str:
 
 def pages() -> dict[Path, str]:
     """Give the text that each page should have."""
-    opening = [
-        "# Findings",
-        "`scripts/findings.py` writes this page from the tables in `results/reference/`.",
-    ]
-    paragraphs = [*opening, *worded("findings").split("\n\n"), *methods(), *beyond()]
+    paragraphs = [*worded("findings").split("\n\n"), *methods(), *beyond()]
     readme, answer = bundled.ROOT / "README.md", wrapped(worded("readme").split("\n\n"))
     return {
         bundled.ROOT / "docs/findings.md": wrapped(paragraphs),

@@ -151,7 +151,7 @@ def _grouped(columns: list[_Column]) -> tuple[list[_Column], list[str]]:
 
 def _with_sentences(columns: list[_Column]) -> tuple[list[_Column], tuple[str, int, float]] | None:
     """Let the first column fill the page's width, if it has long texts and the rest leave room."""
-    size, length, (first, *rest) = "footnotesize", 16, columns
+    size, length, (first, *rest) = "footnotesize", 20, columns
     others = _points(rest, size, length) + 4 * _PADDING_POINTS
     if max(map(len, first.cells), default=0) < _SENTENCE or others > 0.78 * _TEXT_POINTS:
         return None
@@ -166,7 +166,7 @@ def _points(columns: Sequence[_Column], size: str, length: int) -> float:
 
 def _layout(columns: Sequence[_Column]) -> tuple[str, int, float]:
     """Choose the size of type and the length of lines, and give the width that they come to."""
-    for size, length in product(("small", "footnotesize"), (26, 16)):  # one column is best
+    for length, size in product((26, 16), ("small", "footnotesize")):  # one column is best
         if (points := _points(columns, size, length)) <= _COLUMN_POINTS:
             return size, length, points
     for size, length in _LAYOUTS:

@@ -234,7 +234,7 @@ views:
     where: *averaged_sweep
     rows: *best_counts
     x: mixing_cost
-    x_label: cost of one mix, over that of decoding the whole training set
+    x_label: cost of one mix, in serial epochs
     y: median
     y_label: best count of shards
     log: xy
