@@ -76,9 +76,14 @@ def measure(scratch: Path, repeats: int) -> None:
         sides = (lambda own=own, work=work: timed(lambda: work(own))[:1] for own in models)
         (theirs,), (ours,) = in_turn(repeats, *sides)
         row(name, theirs, ours, times(theirs, ours))
-    scores = (mixtron.score(gold, list(own.predict(dev)), task="ner")["f1"] for own in models)
-    row("dev F", *scores, "")
-    row("objective", *(_objective(own, *train) for own in models), "")
-    converged = [own.set_params(max_iterations=None).fit(*train) for own in models]
-    row("objective at convergence", *(_objective(own, *train) for own in converged), "")
-    row("iterations to it", *(len(own.training_log_.iterations) for own in converged), "")
+
+    def quality(when: str) -> None:
+        scores = (mixtron.score(gold, list(own.predict(dev)), task="ner")["f1"] for own in models)
+        row(f"dev F {when}", *scores, "")
+        row(f"objective {when}", *(_objective(own, *train) for own in models), "")
+
+    quality("at 100 iterations")
+    for own in models:
+        own.set_params(max_iterations=None).fit(*train)
+    quality("at convergence")
+    row("iterations to it", *(len(own.training_log_.iterations) for own in models), "")

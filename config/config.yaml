@@ -2,7 +2,7 @@
 # defaults; docs/configuration.md lists every key.
 name: default
 run: [collins2002, mcdonald2010, theorems]
-seeds: [1, 2, 3]  # the corpus in its own order, and in two others
+seeds: [1, 2]  # the corpus in its own order, and in another
 
 collins2002:
   corpora: [conll2000-np, wsj-pos]
@@ -16,5 +16,5 @@ collins2002:
 mcdonald2010:
   corpora: [conll2002-es, wsj-parse]
   shard_counts: [25, 50, 100]
-  parsing_epochs: 50
+  epochs: 100
   parsing_seeds: [1]

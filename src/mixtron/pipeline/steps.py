@@ -20,7 +20,6 @@ from mixtron.pipeline.status import record_runs
 from mixtron.runs.corpus_keys import UserFiles
 from mixtron.runs.folders import CORPORA, DOWNLOADS, LOGS
 from mixtron.runs.stored import CORPUS_RECORD_FORMAT, corpus_record, is_done, write_json
-from mixtron.sources.fetch import fetch
 from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.storage import atomic
 from mixtron.tasks import TASKS
@@ -183,6 +182,8 @@ def compare_reference(snapshot: Snapshot) -> None:
 
 
 def _fetch(names: list[str]) -> None:
+    from mixtron.sources.fetch import fetch
+
     fetch({name: registry().datasets[name] for name in names}, DOWNLOADS)
 
 
