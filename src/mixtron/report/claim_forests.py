@@ -43,7 +43,7 @@ def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
         for each in (axes, right):
             each.tick_params(axis="y", length=0)
         _scale(axes, rows, [""])
-        axes.set_xlabel("effect: above 0, the first system is the better")
+        axes.set_xlabel(f"effect: about the percentage saved; within ±{MARGIN:g}, too small to matter")
     return f"{SCALE} A claim is true in its shaded range."
 
 
@@ -60,6 +60,8 @@ def draw_claim(path: Path, verdicts: Sequence[Row], originals: Sequence[Row]) ->
         for at, (_, draw, row) in enumerate(lines):
             draw(axes, row, at)
         _shade(axes, first["expect"], -1, len(lines))
+        if any(map(_dagger, [*verdicts, *apart])):
+            axes.plot([], [], " ", label="† some runs missed the target")
         axes.set_yticks(range(len(lines)), [name for name, _, _ in lines], size=7)
         for label, (_, draw, _) in zip(axes.get_yticklabels(), lines, strict=True):
             label.set_fontweight("bold" if draw in (_draw_mean, _draw_pool) else "normal")
@@ -69,8 +71,6 @@ def draw_claim(path: Path, verdicts: Sequence[Row], originals: Sequence[Row]) ->
     return (
         f"{first['text']}: the effect of {first['a']} over {first['b']}, with 95% intervals."
         " Corpora are in order of their training size. The claim is true in the shaded range."
-    ) + " † Some runs were cut off before the target." * any(
-        row["unreached"] > 0 for row in verdicts
     )
 
 
@@ -80,18 +80,18 @@ def _lines(row: Row, apart: Sequence[Row]) -> Iterator[tuple[str, Callable[..., 
         status = (
             "" if row["is_pooled"] and own["corpus_status"] == "stand-in" else own["corpus_status"]
         )
-        yield (
-            own["group"] + _STATUS.get(status, "") + "†" * bool(own["unreached"] > 0),
-            _draw_one,
-            own,
-        )
+        yield own["group"] + _STATUS.get(status, "") + _dagger(own), _draw_one, own
     if row["is_pooled"] or "panel" in row:
         label = textwrap.shorten(f"{row['task']}: {_verdict(row)}", 40)
         yield (label, _draw_pool, row["panel"]) if "panel" in row else (label, _draw_mean, row)
     for own in (own for own in apart if own["task"] == row["task"]):
-        yield f"{own['group']}, not pooled", _draw_one, own
+        yield f"{own['group']}{_dagger(own)}, not pooled", _draw_one, own
     if not math.isnan(row["paper_effect"]):
         yield f"{row['task']}: as published", _draw_published, row
+
+
+def _dagger(finding: Row) -> str:
+    return "†" * bool(finding["unreached"] > 0)
 
 
 def _verdict(row: Row) -> str:
@@ -129,7 +129,7 @@ def _draw_published(axes: Any, row: Row, line: float) -> None:
 
 def _shade(axes: Any, expect: str, top: float, bottom: float) -> None:
     ends = np.clip(TRUE_BETWEEN[expect], -2 * _WIDEST, 2 * _WIDEST)
-    axes.fill_between(ends, top, bottom, color=COLOURS[5], alpha=0.18, lw=0)
+    axes.fill_between(ends, top, bottom, color=COLOURS[5], alpha=0.18, lw=0, label="as claimed")
 
 
 def _scale(axes: Any, verdicts: Sequence[Row], ends: Sequence[str]) -> None:

@@ -230,7 +230,7 @@ views:
     caption: >-
       The count of shards that reaches the target first, with averaged weights and a core for each
       shard. Time is modelled, as epochs x (1 / shards + the cost of a mix); it was not measured on a
-      cluster. A count whose runs mostly never got there is never the best.
+      cluster. A count has the median of its replicates, and is never the best if most never got there.
     where: *averaged_sweep
     rows: *best_counts
     x: mixing_cost
