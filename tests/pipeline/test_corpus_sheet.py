@@ -59,6 +59,7 @@ def test_a_sheet_is_read_as_spreadsheets_save_it(plan, saved):
         ("b.txt", "c.txt", "s.tsv:3: b-pos.train: .*sheets/c.txt"),
         ("Y]", "Y]\tstray", "s.tsv:2: 'stray' is in a column that has no heading"),
         ("Welsh", '"Welsh', "s.tsv:2: its quotation marks"),
+        ("\t1\t", "\t#N/A\t", "s.tsv:2: a-ner.skip_lines: .*#N/A"),
     ],
 )
 def test_a_mistake_is_named_with_its_row(plan, old, new, message):

@@ -87,9 +87,9 @@ def _value(key: str, cell: str, path: Path, line: int) -> Any:
     """Take a cell as text, unless it is a number, or a list or a mapping as a config has them."""
     if key in _NUMBERS or key.endswith("_column"):
         cell = cell.removesuffix(".0")  # as pandas writes a column of numbers with gaps
-    if key not in _NUMBERS and not (
-        cell[0] + cell[-1] in ("[]", "{}") and key not in ("name", "label_cut")
-    ):
+    is_number = key in _NUMBERS and not cell.startswith("#")  # YAML would take #N/A for a comment
+    is_nested = cell[0] + cell[-1] in ("[]", "{}") and key not in ("name", "label_cut")
+    if not (is_number or is_nested):
         return cell
     try:
         return yamltext.parse(cell, path)
