@@ -65,7 +65,9 @@ def _objective(model: Any, sentences: Any, labels: Any) -> float:
 def measure(scratch: Path, repeats: int) -> None:
     train, (dev, gold) = _data("train"), _data("dev")
     CRF(max_iterations=1, **ARGUMENTS).fit(dev[:9], gold[:9]).predict_marginals(dev[:9])
-    models = [kind(max_iterations=100, **ARGUMENTS) for kind in (sklearn_crfsuite.CRF, CRF)]
+    models: list[Any] = [
+        kind(max_iterations=100, **ARGUMENTS) for kind in (sklearn_crfsuite.CRF, CRF)
+    ]
     heading("work", "sklearn-crfsuite", "mixtron", "speed-up")
     for name, work in {
         "fit (s)": lambda model: model.fit(*train),

@@ -103,7 +103,7 @@ def test_users_text_stays_text_in_the_browser_and_in_latex(swept, tmp_path):
         page.fill("#filter", "folded <i>$ fold 2")
         assert page.locator("#run-table tbody tr").count() == 2
         assert "is the best of 3 on dev" in page.inner_text(".lead >> nth=0")
-        assert "fold 1, fold 2, fold 3, seed 1" in page.inner_text("dl")
+        assert "fold 3 in 2 of the runs, seed 1 in 6 of the runs" in page.inner_text("dl")
         assert page.locator("td b, td i, .note b").count() == 0
     assert_they_fit(
         [path.read_text() for path in swept[0].glob("results/mine/tables/*.tex")], tmp_path

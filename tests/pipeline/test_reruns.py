@@ -47,7 +47,7 @@ def test_own_corpora_rerun_exactly_what_an_edit_touches(own, toy, write, tmp_pat
     assert "seed 1 drew 15 for dev and 15 for test" in said
     assert "under 30 sentences, too few to trust" in said
     page = (tmp_path / "results/own/report.html").read_text()
-    assert "&lt;b&gt;$x$" in page
+    assert "&lt;b&gt;$x$" in page and "under 30 sentences, too few to trust" in page
     before, first = trained_at(tmp_path), table(tmp_path, "s", "own")
     assert set(table(tmp_path, "runs", "own")["shards"]) == {1, 120}  # of the 500 asked for
 

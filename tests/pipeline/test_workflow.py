@@ -50,6 +50,7 @@ def test_the_demo_writes_what_the_contract_names(demo):
     assert re.findall(r'<h2 id="(\w+)"', page) == [
         "replication",
         "verdicts",
+        "evidence",
         "runs",
         "deviations",
         "provenance",

@@ -1,5 +1,8 @@
 """A report of which some runs are missing has all the rest, and says what it lacks."""
 
+import json
+import re
+
 import pytest
 from reproducing import trained
 
@@ -9,10 +12,11 @@ from mixtron.report import figures
 from mixtron.report.outputs import write_outputs
 
 CONFIG = """seeds: [1, 2]
-run: [s, mcdonald2010]
+run: [s, t, mcdonald2010]
 mcdonald2010: {corpora: demo-ner, shards: 3, epochs: 2, shard_counts: []}
 sweeps:
   s: {corpora: demo-ner, base: {epochs: 2}, variants: {flat: {order: 0}, idle: {variance: 3}}}
+  t: {corpora: demo-ner, base: {epochs: 2}, variants: {patient: {patience: 9}, raw: {weights: last}}}
 """
 
 
@@ -42,6 +46,14 @@ def report(done, monkeypatch):
 
 def runs_of(plan, study, **label):
     return next(arm.runs for arm in plan.designs[study].arms if label.items() <= arm.label.items())
+
+
+def test_a_variant_that_changes_nothing_is_named_and_rows_have_their_own_names(report):
+    page = report([])
+    assert re.findall(r"&#34;(\w+)&#34; scores exactly as the base", page) == ["patient"]
+    runs = json.loads(re.search(r'id="run-data".*?>(.*?)</script>', page)[1])["runs"]
+    assert {run["weights"] for run in runs if "t: raw" in run["name"]} == {"last"}
+    assert any("serial, one shard" in run["name"] for run in runs)
 
 
 def test_a_base_may_lack_a_seed_or_all(done, report):

@@ -1,4 +1,4 @@
-"""Finding the corpora and splits that have the same text, and so are not independent evidence."""
+"""Finding the corpora and splits that are weak evidence: those that share a text, or are tiny."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -9,6 +9,7 @@ from mixtron.corpus.overlap import shared_sentences
 from mixtron.corpus.schemes import NOT_KNOWN
 from mixtron.corpus.table import Corpus
 from mixtron.experiments.arms import StudyCorpus
+from mixtron.experiments.sweep import first_few
 from mixtron.runs.folders import CORPORA
 from mixtron.runs.stored import corpus_record
 from mixtron.sources.registry import SPLITS
@@ -16,6 +17,7 @@ from mixtron.sources.registry import SPLITS
 _SHORTEST = 6  # tokens; shorter sentences recur in unrelated texts
 _SHARED = 0.1  # of the smaller corpus's sentences
 _NOTABLE_SHARE = 0.5  # of test; datelines and the like are a quarter of CoNLL-2002's Dutch
+_FEW_SENTENCES = 30
 
 
 def shared_texts(corpora: Mapping[str, StudyCorpus]) -> dict[str, str]:
@@ -46,6 +48,15 @@ def overlap_notes(corpus: StudyCorpus) -> Iterator[str]:
             if split == "dev" and shared == whole and sizes["dev"] == sizes["test"]:
                 fact = "dev is the same as test"
             yield f"In {corpus.name}, {fact}, so the test scores are optimistic."
+
+
+def size_warnings(keys: Mapping[str, str]) -> Iterator[str]:
+    """Yield a warning if some prepared corpora, given with their keys, hold out too little."""
+    sizes = {name: corpus_record(key)["sizes"] for name, key in keys.items()}
+    few = [n for n, own in sizes.items() if min(own["dev"][0], own["test"][0]) < _FEW_SENTENCES]
+    if few:
+        cause = f"dev or test has under {_FEW_SENTENCES} sentences, too few to trust any interval"
+        yield f"{', '.join(first_few(few, 3))}: {cause}"
 
 
 def shared_with_test(key: str, split: str) -> int:

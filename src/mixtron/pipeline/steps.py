@@ -13,20 +13,18 @@ from pathlib import Path
 
 from mixtron import console
 from mixtron.errors import InputError
-from mixtron.experiments.sweep import first_few
 from mixtron.pipeline.rule_inputs import corpus_json, digest_path
 from mixtron.pipeline.snapshot import Snapshot
 from mixtron.pipeline.status import record_runs
 from mixtron.runs.corpus_keys import UserFiles
 from mixtron.runs.folders import CORPORA, DOWNLOADS, LOGS
-from mixtron.runs.stored import CORPUS_RECORD_FORMAT, corpus_record, is_done, write_json
+from mixtron.runs.stored import CORPUS_RECORD_FORMAT, is_done, write_json
 from mixtron.sources.registry import CorpusSpec, registry
 from mixtron.storage import atomic
 from mixtron.tasks import TASKS
 
 log = logging.getLogger("mixtron.pipeline")
 
-_FEW_SENTENCES = 30
 # The least that these steps show on the console. A step's log file gets everything.
 _SHOWN = {
     "training": logging.ERROR,
@@ -98,11 +96,10 @@ def _prepare(snapshot: Snapshot, name: str, key: str, spec_json: str) -> None:
 
 
 def _warn_of_few_sentences(keys: Mapping[str, str]) -> None:
-    sizes = {name: corpus_record(key)["sizes"] for name, key in keys.items()}
-    few = [n for n, own in sizes.items() if min(own["dev"][0], own["test"][0]) < _FEW_SENTENCES]
-    if few:
-        cause = f"dev or test has under {_FEW_SENTENCES} sentences, too few to trust any interval"
-        log.warning("%s: %s", ", ".join(first_few(few, 3)), cause)
+    from mixtron.experiments.texts import size_warnings
+
+    for warning in size_warnings(keys):
+        log.warning("%s", warning)
 
 
 def extract(snapshot: Snapshot, name: str) -> None:

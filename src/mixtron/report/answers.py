@@ -1,7 +1,8 @@
 """Verdicts in plain words: which system is the better, by how much, and where."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from mixtron.experiments.claims import MEASURES, figure_name
 from mixtron.experiments.sweep import first_few
@@ -23,6 +24,15 @@ def headline(row: Row) -> str:
     return f'The claim "{row["text"]}" ({row["task"]}): {row["verdict"]}.'
 
 
+def on_its_own_data(title: str, replicated: Sequence[Row]) -> str:
+    """Say which of a paper's differences replicate, given its rows of that table."""
+    claims = defaultdict[str, list[str]](list)
+    for row in (row for row in replicated if row["split"]):
+        claims[f"{row['verdict'].capitalize()} on {row['corpus']}"].append(row["text"])
+    said = " ".join(f"{verdict}: {'; '.join(texts)}." for verdict, texts in claims.items())
+    return f"{title}. {said or 'Nothing was run on its own data by its protocol.'}"
+
+
 def evidence(row: Row) -> str:
     """Say in whole sentences what a verdict rests on."""
     corpora = _counted(row["corpora"], "corpus", "corpora")
@@ -41,7 +51,7 @@ def evidence(row: Row) -> str:
     if row["is_pooled"] and row["languages"] < MANY:
         sentences.append("This says nothing of other languages.")
     sentences += missed_targets(row)
-    sentences += ["On some corpus a system was trained only once."] * row["unreplicated"]
+    sentences += ["One of the systems was trained only once on a corpus."] * row["unreplicated"]
     sentences += _in_the_panel(row) if "panel" in row else []
     if not math.isnan(row["paper_difference"]):
         sentences.append(f"The paper has {row['paper_difference']:+.2f} points.")
@@ -60,7 +70,10 @@ def numbers_behind(row: Row) -> Table:
         rows.append([name, *(f"{x:,.2f}" for x in sides), *(filled(t, own) for t in _INTERVALS)])
     header = ["corpus", row["a"], row["b"], "lead", "95% interval", "effect", "its interval"]
     caption = f"{row['text']} ({row['task']}), in {row['unit']}."
-    notes = [f"Lead and effect are above 0 where {row['a']} is the better."]
+    notes = [
+        f"Lead and effect are above 0 where {row['a']} is the better. Both are means over"
+        " replicates, one of differences and one of log ratios, so they can disagree."
+    ]
     notes += ["† Some runs were cut off before the target."] * bool(row["unreached"] > 0)
     return Table(
         f"{figure_name(row['paper'], row['claim'])}-{row['task']}", caption, header, rows, notes
@@ -81,21 +94,24 @@ def _in_the_panel(row: Row) -> Iterator[str]:
     panel = row["panel"]
     yield f'The committed panel\'s verdict, on {panel["corpora"]} corpora, is "{panel["verdict"]}".'
     for own in row["findings"][:_MOST_LISTED]:
-        yield f"The effect on {own['group']} is above that on {own['panel_smaller']} of them."
+        smaller = own["panel_smaller"] or "none"
+        yield f"Of those, {smaller} had a smaller effect than {own['group']}."
 
 
 def _comparison(row: Row) -> str:
     verb, noun, *_ = MEASURES[row["measure"]]
     change = _change(row, row["effect"])
     said = f"{row['a']} {verb} {change} {noun} {'as' if 'times' in change else 'than'} {row['b']}"
-    if not math.isnan(row["effect_low"]):
-        said += f" (95% interval: {_range(row, 'effect')})"
+    interval = "" if math.isnan(row["effect_low"]) else f" (95% interval: {_range(row, 'effect')})"
+    if row["effect"] * row["difference"] < 0:  # which needs replicates or corpora that disagree
+        return f"{row['a']} is about level with {row['b']} in {noun}{interval}"
     lead = "ahead" if row["difference"] >= 0 else "behind"
-    return f"{said}, and is {abs(row['difference']):.2f} {row['unit']} {lead}"
+    return f"{said}{interval}, and is {abs(row['difference']):.2f} {row['unit']} {lead}"
 
 
 def _range(row: Row, name: str) -> str:
-    return f"{_change(row, row[f'{name}_low'])} to {_change(row, row[f'{name}_high'])}"
+    ends = sorted((row[f"{name}_low"], row[f"{name}_high"]), reverse=row[f"{name}_high"] < 0)
+    return " to ".join(_change(row, end) for end in ends)
 
 
 def _change(row: Row, effect: float) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pandas import DataFrame, isna
 
 from mixtron.experiments.results import groups, records, summarised
+from mixtron.experiments.sweep import first_few
 
 _MOST_CORPORA = 3  # of a task, that each get a sentence
 
@@ -17,6 +18,19 @@ def best_rows(results: DataFrame) -> Iterator[str]:
             yield _over_many(of_task)
         else:
             yield from map(_on_one, groups(of_task, "group"))
+
+
+def unchanged_rows(results: DataFrame) -> Iterator[str]:
+    """Yield a warning for each row that was trained apart from the base, and scores just as it."""
+    rows = results[results["chosen"] & results["listed"]]
+    rows = rows[~rows["folder"].isin(rows.loc[rows["is_base"], "folder"])]
+    rows = rows[(rows.reindex(columns=["difference", "low", "high"]) == 0).all(axis=1)]
+    for own in groups(rows, "label"):
+        corpora = ", ".join(first_few([*own["group"]], _MOST_CORPORA))
+        yield (
+            f'On {corpora}, "{own["label"].iloc[0]}" scores exactly as the base does on test. It'
+            " may change nothing there, as when templates need a column that the corpus lacks."
+        )
 
 
 def _on_one(rows: DataFrame) -> str:

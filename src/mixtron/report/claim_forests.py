@@ -34,7 +34,8 @@ def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
                 effects = [own["effect"] for own in row["findings"]]
                 axes.plot(effects, [line] * len(effects), label="this run", **_OURS)
             _shade(axes, row["expect"], line - 0.4, line + 0.4)
-        claims = (f"{row['text']} ({row['task']}{', ours' * row['is_ours']})" for row in rows)
+        texts = ((textwrap.shorten(row["text"], 68, placeholder="…"), row) for row in rows)
+        claims = (f"{text} ({row['task']}{', ours' * row['is_ours']})" for text, row in texts)
         axes.set_yticks(range(len(rows)), [_wrapped(text, 44) for text in claims], size=7.5)
         axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
         words = [_wrapped(_verdict(row), 24) for row in rows]
@@ -43,7 +44,9 @@ def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
         for each in (axes, right):
             each.tick_params(axis="y", length=0)
         _scale(axes, rows, [""])
-        axes.set_xlabel(f"effect: about the percentage saved; within ±{MARGIN:g}, too small to matter")
+        axes.set_xlabel(
+            f"effect, about the percentage saved; under {MARGIN:g} is too small to matter"
+        )
     return f"{SCALE} A claim is true in its shaded range."
 
 

@@ -15,7 +15,7 @@ from mixtron.experiments.sensitivity import sensitivity
 from mixtron.experiments.study import Study, is_listed
 from mixtron.experiments.verdicts import SIZE, verdicts
 from mixtron.experiments.views import CurvesView, TableView, View
-from mixtron.report.best_rows import best_rows
+from mixtron.report.best_rows import best_rows, unchanged_rows
 from mixtron.report.claim_forests import draw_claim, draw_verdicts
 from mixtron.report.claim_sizes import draw_sizes
 from mixtron.report.committed import committed_replication, place_in_the_panel
@@ -45,7 +45,7 @@ class Presentation:
     def __post_init__(self) -> None:
         self._writer = TableWriter(self.folder / "tables", self.evidence.corpora, self.gaps)
         self.sections = [self._section(name, study) for name, study in self.studies.items()]
-        self.judged, self.verdicts = Section("Verdicts"), list[Row]()
+        self.judged, self.verdicts, self.replicated = Section("Verdicts"), list[Row](), list[Row]()
         if self.evidence.findings:
             self._judge()
         write_runs(self._writer.folder, self.evidence.runs)
@@ -62,6 +62,7 @@ class Presentation:
         section = Section(study.title, "; ".join(titles) or "generated data")
         if "is_base" in results:
             section.answers = [f"{study.title}. {own}" for own in best_rows(results)]
+            section.warnings = [*unchanged_rows(results)]
         for view in study.views:
             try:
                 if (rows := self._rows(view, results, study)).empty and self.gaps:
@@ -109,11 +110,13 @@ class Presentation:
             place_in_the_panel(self.verdicts)
         self.judged.tables = write_claims(self._writer, self.verdicts, moderators)
         if papers := {name: own for name, own in self.studies.items() if own.paper and own.claims}:
-            replicated = list(replication(papers, rows))
-            for row in replicated:
+            self.replicated = list(replication(papers, rows))
+            for row in self.replicated:
                 row["committed"] = committed_replication(row) if self.is_beside_the_panel else None
             varied = list(sensitivity(found))
-            self.judged.tables += write_papers(self._writer, replicated, varied, found[~is_main])
+            self.judged.tables += write_papers(
+                self._writer, self.replicated, varied, found[~is_main]
+            )
         self._draw_claims(moderators, [own for own in rows if own["original_splits"]])
 
     def _draw_claims(self, moderators: Sequence[Row], originals: Sequence[Row]) -> None:

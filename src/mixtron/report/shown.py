@@ -34,5 +34,6 @@ class Section:
     title: str
     corpora: str = ""  # that it was run on, in words
     answers: list[str] = field(default_factory=list)  # what a sweep has found, in words
+    warnings: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     figures: dict[str, str] = field(default_factory=dict)  # captions, by name

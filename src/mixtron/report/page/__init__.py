@@ -2,6 +2,8 @@
 
 import base64
 import textwrap
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -14,7 +16,8 @@ from mixtron.experiments.claims import figure_name
 from mixtron.experiments.plan import Plan
 from mixtron.experiments.study import Study
 from mixtron.experiments.sweep import first_few
-from mixtron.report.answers import evidence, headline, numbers_behind
+from mixtron.experiments.texts import size_warnings
+from mixtron.report.answers import evidence, headline, numbers_behind, on_its_own_data
 from mixtron.report.corpora import corpora_table
 from mixtron.report.page.runs import explorable, replicate_of
 from mixtron.report.presenting import Presentation
@@ -40,7 +43,9 @@ def write_page(plan: Plan, shown: Presentation) -> None:
     runs = shown.evidence.runs
     for section in sections:
         section.tables = [_shortened(table) for table in section.tables]
-    answers = first_few([own for section in sections for own in section.answers])
+    keys = {name: corpus.key for name, corpus in plan.corpora.items()}
+    unchanged = first_few([own for section in sections for own in section.warnings])
+    generated = [name for name, own in plan.corpora.items() if own.spec.dataset == "generated"]
     studies = [design.study for design in plan.designs.values()]
 
     def image(name: str) -> str:
@@ -55,14 +60,14 @@ def write_page(plan: Plan, shown: Presentation) -> None:
     )
     html = environment.get_template("page.html.jinja").render(
         name=plan.config.name,
-        opening=list(map(_opening, studies, sections)),
+        opening=[*filter(None, map(_opening, studies, sections))],
         gaps=shown.gaps,
-        warnings=plan.notes,
-        generated=any(s.spec.dataset == "generated" for s in plan.corpora.values()),
+        warnings=[*plan.notes, *size_warnings(keys), *unchanged],
+        generated=", ".join(first_few(generated, 4)),
         judged=judged,
         tables={table.name: _shortened(table) for table in judged.tables},
         answers=[_answer(plan, row) for row in verdicts],
-        lead=[*first_few([headline(row) for row in verdicts if not row["of_a_paper"]]), *answers],
+        lead=[*_lead(shown)],
         long_table=_LONG_TABLE,
         many_figures=_MANY_FIGURES,
         sections=sections,
@@ -84,12 +89,28 @@ def mark_as_old(plan: Plan) -> None:
         atomic.write(path, html.replace("<main>", f"<main>{_OLD}", 1))
 
 
+def _lead(shown: Presentation) -> Iterator[str]:
+    """Yield the answers that the page opens with."""
+    for paper in dict.fromkeys(row["paper"] for row in shown.replicated):
+        rows = [row for row in shown.replicated if row["paper"] == paper]
+        yield on_its_own_data(shown.studies[paper].title, rows)
+    if any("panel" in row for row in shown.verdicts):
+        yield (
+            "These corpora are too few to say what holds elsewhere. So each claim is set beside the"
+            " verdict of the panel: the run in over 40 languages whose results come with mixtron."
+        )
+    yield from first_few([headline(row) for row in shown.verdicts if not row["of_a_paper"]])
+    yield from first_few([own for section in shown.sections for own in section.answers])
+
+
 def _opening(study: Study, section: Section) -> str:
-    """Say what a study did, and on what."""
+    """Say what a study did, and on what, unless its answers do."""
+    if section.answers:
+        return ""
     if not study.paper:
         return f"{study.title}: run on {section.corpora}."
     how = _PROTOCOLS[study.options.get("protocol", "published")]
-    return f"We reproduced {study.title}, {how}, on {section.corpora}."
+    return f"{study.title} was run {how}, on {section.corpora}."
 
 
 def _answer(plan: Plan, row: Row) -> Row:
@@ -120,7 +141,8 @@ def _summary(plan: Plan, sections: list[Section], judged: Section, verdicts: lis
         for table, length in zip(section.tables, lengths, strict=True):
             pointer = f"{table.caption} See tables/{table.name}.md.\n"
             parts.append(as_text(table) if length <= _LONG_TABLE else pointer)
-    parts += (textwrap.fill(own, 100) + "\n" for section in sections for own in section.answers)
+    said = (own for section in sections for own in (*section.answers, *first_few(section.warnings)))
+    parts += (textwrap.fill(own, 100) + "\n" for own in said)
     by_name = {table.name: table for table in judged.tables}
     if REPLICATION.name in by_name:
         parts += (as_text(by_name[view.name]) for view in (REPLICATION, VERDICTS))
@@ -140,11 +162,12 @@ def _provenance(plan: Plan) -> dict[str, Any]:
     records = [stored_run(run.folder).provenance for run in plan.ordinary_runs]
     records += [stored_rows(run.folder)["provenance"] for run in plan.runs.values() if run.method]
     software = {", ".join(map(" ".join, record["versions"].items())) for record in records}
-    replicates = {replicate_of(run) for run in plan.ordinary_runs}
+    replicates = Counter(map(replicate_of, plan.ordinary_runs))
+    in_order = sorted(replicates, key=lambda own: (own[:4], len(own), own))
     return {
         "Made": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
         "Runs": f"{len(plan.runs):,}; those with dev and test scores are in tables/runs.tsv",
-        "Replicates": ", ".join(sorted(replicates, key=lambda own: (own[:4], len(own), own)))
+        "Replicates": ", ".join(f"{own} in {replicates[own]:,} of the runs" for own in in_order)
         or f"seeds {plan.config.seeds}",
         "Software": "; ".join(sorted(software)),
         "Processor": "; ".join(sorted({record["cpu"] for record in records})),

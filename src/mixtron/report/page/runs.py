@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from mixtron.experiments.arms import describe, text_of
+from mixtron.experiments.arms import Arm, describe, text_of
 from mixtron.experiments.plan import Plan
+from mixtron.experiments.study import Study
 from mixtron.runs.run import Run
 from mixtron.runs.stored import Row, stored_run, trained_settings
 from mixtron.tasks import TASKS
@@ -31,13 +32,11 @@ def explorable(plan: Plan, rows: Sequence[Row], verdicts: Sequence[Row]) -> dict
     A row's summary has the settings that are not those of all the runs on its corpus. Its other
     settings are in the list of `settings`, which many rows share.
     """
-    names = defaultdict[str, dict[str, None]](dict)
+    names = defaultdict[str, dict[tuple[str, str], None]](dict)  # with their weights, by run
     for study, design in plan.designs.items():
         for arm in design.arms:
-            own = describe(arm.label) if "variant" in arm.label else arm.label.get("method")
             for run in arm.runs:
-                name = f"{study}: {own or arm.label.get('system') or describe(arm.label)}"
-                names[run.name][name] = None
+                names[run.name][f"{study}: {_name(arm, design.study)}", arm.weights] = None
     described = [_described(plan, row) for row in rows]
     for corpus in plan.corpora.keys() & {row["corpus"] for row in described}:
         of_corpus = [row for row in described if row["corpus"] == corpus]
@@ -46,7 +45,8 @@ def explorable(plan: Plan, rows: Sequence[Row], verdicts: Sequence[Row]) -> dict
             row["summary"] = ", ".join(part for part in row["summary"] if part not in common)
     settings: dict[tuple[tuple[str, str], ...], int] = {}
     for row in described:
-        row["name"] = "; ".join(names[row["run"]])
+        own = [name for name, weights in names[row["run"]] if weights == row["weights"]]
+        row["name"] = "; ".join(own or dict.fromkeys(name for name, _ in names[row["run"]]))
         row["settings"] = settings.setdefault(row["settings"], len(settings))
     at = {(row["folder"], row["weights"]): number for number, row in enumerate(rows)}
     claims = [
@@ -57,6 +57,15 @@ def explorable(plan: Plan, rows: Sequence[Row], verdicts: Sequence[Row]) -> dict
         for row in verdicts
     ]
     return {"runs": described, "settings": [*map(dict, settings)], "claims": claims}
+
+
+def _name(arm: Arm, study: Study) -> str:
+    """Call an arm as its study's first table does."""
+    if "variant" in arm.label or not {"method", "system"} & arm.label.keys():
+        return describe(arm.label)
+    key = "method" if "method" in arm.label else "system"
+    name = study.views[0].names.get(key, {}).get(arm.label[key], arm.label[key])
+    return f"{arm.label['kind']} ({name})" if arm.label.get("kind", name) != name else str(name)
 
 
 def _described(plan: Plan, row: Row) -> dict[str, Any]:
