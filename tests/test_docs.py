@@ -64,7 +64,7 @@ def test_the_manual_is_short():
     ids=lambda p: p.name,
 )
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page
         assert path.exists()
         text = path.read_text().lower().replace("-", " ") if anchor else ""

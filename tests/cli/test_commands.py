@@ -184,7 +184,7 @@ def test_a_short_write_is_an_error_even_without_buffering(ner_model, toy, tmp_pa
 def test_help_has_examples_and_imports_nothing_heavy(command):
     arguments = [sys.executable, "-X", "importtime", "-m", "mixtron", *command.split(), "--help"]
     result = subprocess.run(arguments, capture_output=True, text=True, check=True)
-    assert "Examples:" in result.stdout
+    assert ("config/full.yaml" if command == "reproduce" else "Examples:") in result.stdout
     assert not any(heavy in result.stderr for heavy in ("numpy", "numba", "snakemake"))
 
 

@@ -221,7 +221,8 @@ def test_the_reports_controls_work_by_keyboard_and_every_verdict_leads_somewhere
         assert {tuple(row.split("\t")[1:4:2]) for row in rows.all_inner_texts()} == {
             ("demo-pos", "perceptron")
         }
-        assert page.locator("#legend label").all_inner_texts() == ["averaged", "last"]
+        legend = page.locator("#legend label").all_inner_texts()
+        assert [name.split(", ")[-1] for name in legend] == ["averaged", "last"]
         assert "weights\taveraged\tlast" in page.inner_text("#comparison")
 
         page.locator("#legend input").first.press("Space")
@@ -231,9 +232,8 @@ def test_the_reports_controls_work_by_keyboard_and_every_verdict_leads_somewhere
         ]
         page.hover("#curves")
         page.wait_for_timeout(200)
-        assert (
-            page.evaluate("Chart.getChart('curves').tooltip.dataPoints[0].dataset.label") == "last"
-        )
+        hovered = page.evaluate("Chart.getChart('curves').tooltip.dataPoints[0].dataset.label")
+        assert hovered == legend[1]
 
         page.press("#reset", "Enter")
         page.fill("#filter", "demo-ner shards=4 LAST")

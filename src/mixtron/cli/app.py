@@ -323,8 +323,8 @@ def reproduce(context: typer.Context) -> None:
       config/full.yaml      both papers, in over 40 languages                3 hours
       config/licensed.yaml  the papers' own corpora, from your copies
       config/methods.yaml   voting, kernels, reranking, delay and more       20 min
-      config/best.yaml      the best scores, beyond the papers
-      config/scaling.yaml   what more workers would buy
+      config/best.yaml      the best scores, beyond the papers               under 30 min
+      config/scaling.yaml   what more workers would buy                      5 min
       config/sweeps/*.yaml  ablations to copy
 
     \b

@@ -138,7 +138,8 @@ class LBFGS:
             direction, slope = direction / 2, slope / 2
         else:
             if not self.point.any() and dot(slopes, slopes) > 1:
-                raise InputError("L-BFGS finds no first step; scale the features to be near 1")
+                advice = "scale the features to be near 1, or raise the prior's variance"
+                raise InputError(f"L-BFGS finds no first step; {advice}")
             return True  # float32 can tell no better point
         change = self._gradient  # whose memory is no longer needed
         if (curvature := _add_and_dot(change, gradient, -1.0, change, 1.0, move)) > 0:

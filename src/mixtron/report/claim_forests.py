@@ -45,7 +45,7 @@ def draw_verdicts(path: Path, verdicts: Sequence[Row]) -> str:
             each.tick_params(axis="y", length=0)
         _scale(axes, rows, [""])
         axes.set_xlabel(
-            f"effect, about the percentage saved; under {MARGIN:g} is too small to matter"
+            f"effect, 100 ln of a ratio of costs; under {MARGIN:g} is too small to matter"
         )
     return f"{SCALE} A claim is true in its shaded range."
 
