@@ -33,7 +33,7 @@ _OF_A_FINDING = (
 )
 _CORPUS = {"claim": "text", "corpus": "{corpus}{family}{is_stand_in: (stand-in)}{has_unreached:†}"}
 _MISSED = "{has_unreached:†} Some runs were cut off at a budget before they reached the target."
-_GENERATED = "{generated:Some} or all of this is of generated toy text, not real corpora."
+_GENERATED = "{generated:Some} or all of these corpora are generated toy text."
 _ELSEWHERE = "{is_elsewhere:*} Ours is on test. The paper's is on a dev section that is not public."
 _PREDICTION = {"new corpus": "[{prediction_low:+.1f}, {prediction_high:+.1f}]"}
 _AS_CLAIMED = {"as claimed": "{with_sign} of {corpora}"}
