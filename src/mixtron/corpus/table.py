@@ -119,7 +119,7 @@ class Corpus:
     @property
     def sentence_numbers(self) -> np.ndarray:
         """Give the sentence that each token is in, counting from 0."""
-        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+        return owners_of(self.offsets)
 
     def position(self, name: str) -> int | None:
         """Find a column by its name or by a number in digits. Give None if there is none."""
@@ -211,6 +211,11 @@ def offsets_of(lengths: Iterable[int] | np.ndarray) -> np.ndarray:
     if not isinstance(lengths, np.ndarray):
         return np.array([0, *accumulate(lengths)], np.int64)
     return np.concatenate([[0], lengths.cumsum(dtype=np.int64)])
+
+
+def owners_of(offsets: np.ndarray) -> np.ndarray:
+    """Give the part that each item is in, where part i has the items from offsets[i] on."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
 
 
 def tokens_of(offsets: np.ndarray, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

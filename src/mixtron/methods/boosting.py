@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import optimize, special
 
+from mixtron.corpus.table import owners_of
 from mixtron.jit.kernels import kernel
 
 _SEPARATED = 1e-6  # a loss, below which the running sums would be lost in their rounding
@@ -70,7 +71,7 @@ class Boosting:
     def __init__(
         self, scores: np.ndarray, features: Any, errors: np.ndarray, offsets: np.ndarray
     ) -> None:
-        lists = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+        lists = owners_of(offsets)
         best = np.lexsort((errors, lists))[offsets[:-1]][lists]
         worse = np.flatnonzero(errors > errors[best])
         excess, ahead = errors[worse] - errors[best[worse]], scores[best[worse]] - scores[worse]
@@ -96,6 +97,6 @@ class Boosting:
 
     def predict(self, scores: np.ndarray, features: Any, offsets: np.ndarray) -> np.ndarray:
         """Find each list's best candidate, as its number among all candidates."""
-        lists = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+        lists = owners_of(offsets)
         totals = self.score_weight * scores + features @ self.weights
         return np.lexsort((-totals, lists))[offsets[:-1]]

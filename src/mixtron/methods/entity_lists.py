@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from mixtron.corpus.schemes import Spans, convert, spans_of
-from mixtron.corpus.table import Column, Corpus, offsets_of, tokens_of
+from mixtron.corpus.table import Column, Corpus, offsets_of, owners_of, tokens_of
 from mixtron.evaluation.counts import agreement, per_sentence, span_counts
 from mixtron.features.attributes import short_shape
 from mixtron.features.keys import ABSENT, KeyMaker, KeyPlan
@@ -85,7 +85,7 @@ class Lists:
 
     @cached_property
     def _sentences(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.corpus)), np.diff(self.offsets))
+        return owners_of(self.offsets)
 
     @cached_property
     def _text(self) -> tuple[np.ndarray, np.ndarray]:

@@ -65,8 +65,7 @@ def numbers_behind(row: Row) -> Table:
         sides = [own["a_cost"], own["b_cost"]]
         sides = [100 - cost for cost in sides] if row["measure"] == "score" else sides
         status = own["corpus_status"]
-        name = own["group"] + f" ({status})" * (status in ("stand-in", "generated"))
-        name += "†" * bool(own["unreached"] > 0)
+        name = own["group"] + f" ({status})" * (status in ("stand-in", "generated")) + dagger(own)
         rows.append([name, *(f"{x:,.2f}" for x in sides), *(filled(t, own) for t in _INTERVALS)])
     header = ["corpus", row["a"], row["b"], "lead", "95% interval", "effect", "its interval"]
     caption = f"{row['text']} ({row['task']}), in {row['unit']}."
@@ -74,10 +73,15 @@ def numbers_behind(row: Row) -> Table:
         f"Lead and effect are above 0 where {row['a']} is the better. Both are means over"
         " replicates, one of differences and one of log ratios, so they can disagree."
     ]
-    notes += ["† Some runs were cut off before the target."] * bool(row["unreached"] > 0)
+    notes += ["† Some runs were cut off before the target."] * bool(dagger(row))
     return Table(
         f"{figure_name(row['paper'], row['claim'])}-{row['task']}", caption, header, rows, notes
     )
+
+
+def dagger(row: Row) -> str:
+    """Give the mark of a finding or a verdict, if any of its runs missed their target."""
+    return "†" * bool(row["unreached"] > 0)
 
 
 def missed_targets(row: Row) -> list[str]:

@@ -6,6 +6,7 @@ from pandas import DataFrame, isna
 
 from mixtron.experiments.results import groups, records, summarised
 from mixtron.experiments.sweep import first_few
+from mixtron.runs.stored import Row
 
 _MOST_CORPORA = 3  # of a task, that each get a sentence
 
@@ -33,10 +34,13 @@ def unchanged_rows(results: DataFrame) -> Iterator[str]:
         )
 
 
+def _called(row: Row) -> str:
+    return "the base" if row["is_base"] else f'"{row["label"]}"'
+
+
 def _on_one(rows: DataFrame) -> str:
     (best,) = records(rows.nlargest(1, "dev_score"))
-    name = "the base" if best["is_base"] else f'"{best["label"]}"'
-    said = f"On {best['group']}, {name} is the best of {len(rows)} on dev."
+    said = f"On {best['group']}, {_called(best)} is the best of {len(rows)} on dev."
     said += f" Its test {best['metric_title']} is {best['test']:.2f}"
     if best["is_base"] or isna(best["difference"]):
         return f"{said}."
@@ -52,8 +56,7 @@ def _over_many(rows: DataFrame) -> str:
     whole = [own for own in groups(rows, "label") if len(own) == corpora] or [rows[:1]]
     best = max(whole, key=lambda own: own["dev_score"].mean())
     (first,) = records(best[:1])
-    name = "the base" if first["is_base"] else f'"{first["label"]}"'
-    said = f"On {corpora} {first['task']} corpora, {name} has the best mean on dev."
+    said = f"On {corpora} {first['task']} corpora, {_called(first)} has the best mean on dev."
     if first["is_base"]:
         return said
     gains = best.loc[best["differs"], "difference"] * (-1 if first["metric"] == "error" else 1)

@@ -10,6 +10,7 @@ import numpy as np
 
 from mixtron.experiments.claims import MARGIN, TRUE_BETWEEN
 from mixtron.experiments.verdicts import TOO_FEW
+from mixtron.report.answers import dagger
 from mixtron.report.figures import COLOURS, drawing
 from mixtron.report.verdicts import SCALE
 from mixtron.runs.stored import Row
@@ -63,7 +64,7 @@ def draw_claim(path: Path, verdicts: Sequence[Row], originals: Sequence[Row]) ->
         for at, (_, draw, row) in enumerate(lines):
             draw(axes, row, at)
         _shade(axes, first["expect"], -1, len(lines))
-        if any(map(_dagger, [*verdicts, *apart])):
+        if any(map(dagger, [*verdicts, *apart])):
             axes.plot([], [], " ", label="† some runs missed the target")
         axes.set_yticks(range(len(lines)), [name for name, _, _ in lines], size=7)
         for label, (_, draw, _) in zip(axes.get_yticklabels(), lines, strict=True):
@@ -83,18 +84,14 @@ def _lines(row: Row, apart: Sequence[Row]) -> Iterator[tuple[str, Callable[..., 
         status = (
             "" if row["is_pooled"] and own["corpus_status"] == "stand-in" else own["corpus_status"]
         )
-        yield own["group"] + _STATUS.get(status, "") + _dagger(own), _draw_one, own
+        yield own["group"] + _STATUS.get(status, "") + dagger(own), _draw_one, own
     if row["is_pooled"] or "panel" in row:
         label = textwrap.shorten(f"{row['task']}: {_verdict(row)}", 40)
         yield (label, _draw_pool, row["panel"]) if "panel" in row else (label, _draw_mean, row)
     for own in (own for own in apart if own["task"] == row["task"]):
-        yield f"{own['group']}{_dagger(own)}, not pooled", _draw_one, own
+        yield f"{own['group']}{dagger(own)}, not pooled", _draw_one, own
     if not math.isnan(row["paper_effect"]):
         yield f"{row['task']}: as published", _draw_published, row
-
-
-def _dagger(finding: Row) -> str:
-    return "†" * bool(finding["unreached"] > 0)
 
 
 def _verdict(row: Row) -> str:

@@ -18,7 +18,7 @@ import numpy as np
 
 from mixtron.config.limits import LARGEST_NUMBER, require_memory
 from mixtron.corpus.in_memory import as_lists, label_column
-from mixtron.corpus.table import Column, Corpus, offsets_of
+from mixtron.corpus.table import Column, Corpus, offsets_of, owners_of
 from mixtron.errors import InputError
 from mixtron.features.dictionary import Dictionary
 from mixtron.features.extractor import Extractor, Features
@@ -47,7 +47,7 @@ def corpus_of(sentences: Any, labels: Any, names: tuple[str, str] = ("X", "y")) 
     """
     listed = as_lists(map(_as_list, sentences))
     tokens, offsets = list(chain.from_iterable(listed)), offsets_of(map(len, listed))
-    numbers = np.arange(len(listed)).repeat(np.diff(offsets))
+    numbers = owners_of(offsets)
 
     def place(token: int) -> str:
         return f"{names[0]}[{numbers[token]}][{token - offsets[numbers[token]]}]"

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mixtron.config.limits import SPARSE_LABELS
+from mixtron.corpus.table import owners_of
 from mixtron.features.extractor import Features
 from mixtron.features.keys import ABSENT
 from mixtron.jit.kernels import inline_kernel
@@ -115,7 +116,7 @@ class Allowed(NamedTuple):
     @property
     def rows(self) -> np.ndarray:
         """The row of each of its `labels`."""
-        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+        return owners_of(self.starts)
 
 
 EVERYTHING = Allowed(np.zeros(0, np.int64), np.zeros(0, np.uint16))
